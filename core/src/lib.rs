@@ -1,0 +1,1 @@
+//! Every decision that Carryover makes, with no IO, clock or entropy of its own.

@@ -1,0 +1,22 @@
+import type { ErrorCode } from "./generated/types.ts";
+
+const marker = Symbol.for("carryover.error");
+
+/** Every failure of Carryover: a stable `code`, a message that names the cause, and a `hint` on what to do. */
+export class MemoryError extends Error {
+  override readonly name = "MemoryError";
+  readonly code: ErrorCode;
+  readonly hint: string;
+
+  constructor(failure: { code: ErrorCode; message: string; hint: string }, options?: ErrorOptions) {
+    super(`${failure.message} ${failure.hint}`, options);
+    this.code = failure.code;
+    this.hint = failure.hint;
+    Object.defineProperty(this, marker, { value: true });
+  }
+
+  /** Holds across duplicate copies of the package, which bundlers often make. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    return typeof value === "object" && value !== null && marker in value;
+  }
+}
