@@ -1,1 +1,3 @@
 //! Every decision that Carryover makes, with no IO, clock or entropy of its own.
+
+pub mod search;
