@@ -1,0 +1,56 @@
+import { MemoryError } from "../error.ts";
+import type { Head, Row, ScopeFilter, ScopeKey } from "../generated/types.ts";
+
+/** The layout of the tables that this release reads and writes. */
+export const FORMAT = 1;
+
+/** Refuses tables of any other layout, before anything is written to them. */
+export function checkFormat(found: unknown, database: string): void {
+  if (Number(found) === FORMAT) return;
+  throw new MemoryError({
+    code: "unsupported_format",
+    message: `${database} has format ${found}, and this release of Carryover reads format ${FORMAT}.`,
+    hint: "Upgrade the carryover package. Nothing was changed.",
+  });
+}
+
+/** The head of a scope that was never written. */
+export function emptyHead(): Head {
+  return { version: 0, swept: 0, dueAt: null };
+}
+
+/** The parts of a scope in the order of every store's key, which puts a user's workspaces side by side. */
+export function scopeParts(scope: ScopeKey): [string, string, string] {
+  return [scope.tenant, scope.user, scope.workspace];
+}
+
+/** Whether `list` returns this scope, for stores that have no query language. */
+export function matches(filter: ScopeFilter, scope: ScopeKey, { dueAt }: Head): boolean {
+  return (
+    (filter.tenant === null || filter.tenant === scope.tenant) &&
+    (filter.user === null || filter.user === scope.user) &&
+    (filter.dueBy === null || (dueAt !== null && dueAt <= filter.dueBy))
+  );
+}
+
+/** The last row given for each key. */
+export function lastPerKey(rows: Row[]): Row[] {
+  return [...new Map(rows.map((row) => [row.key, row])).values()];
+}
+
+/** SQL and the values of its numbered parameters. */
+export type Statement = { sql: string; params: (string | number | null)[] };
+
+/** The query behind `list`. It names only the fields that are set, so that the database can use an index. */
+export function listStatement(filter: ScopeFilter, placeholder: "?" | "$"): Statement {
+  const params: Statement["params"] = [];
+  let sql = `SELECT tenant, workspace, user_id AS "user" FROM carryover_scopes WHERE true`;
+  for (const [test, value] of [
+    ["tenant =", filter.tenant],
+    ["user_id =", filter.user],
+    ["due_at <=", filter.dueBy],
+  ] as const) {
+    if (value !== null) sql += ` AND ${test} ${placeholder}${params.push(value)}`;
+  }
+  return { sql, params };
+}

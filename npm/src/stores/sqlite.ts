@@ -1,0 +1,116 @@
+import { MemoryError } from "../error.ts";
+import type { ScopeKey } from "../generated/types.ts";
+import type { Awaitable, Store } from "../store.ts";
+import { listStatement } from "./common.ts";
+import { ephemeralHost } from "./ephemeral.ts";
+import { inMemoryStore } from "./memory.ts";
+import { commitStatements, readStatements, toPage, wasApplied } from "./sqlite-dialect.ts";
+import { builtin, createPrivately, isBusy, SqliteFile } from "./sqlite-file.ts";
+
+/** How long to keep trying what cannot be handed back to the caller: opening, reading, finishing an erasure. */
+const PATIENCE_MS = 5000;
+const RETRY_MS = 10;
+
+/** A store in one SQLite file, which several processes may share. The file is created on first use. */
+export function sqliteStore(options: { path: string }): Store {
+  const path = options?.path;
+  if (typeof path !== "string" || path === "") {
+    throw new MemoryError({
+      code: "invalid_input",
+      message: "sqliteStore needs the path of a file.",
+      hint: 'Call it as sqliteStore({ path: "memory.sqlite" }).',
+    });
+  }
+  if (path === ":memory:") return inMemoryStore();
+  const absolute = resolve(path);
+  return fileStore(absolute, () => new SqliteFile(absolute));
+}
+
+/** The store at `.carryover/memory.sqlite`. Throws `no_store` where that file would not last. */
+export function defaultSqliteStore(): Store {
+  const host = ephemeralHost();
+  if (host) throw noStore(`A local file does not last on ${host}, so there is no default store.`);
+  const path = resolve(".carryover/memory.sqlite");
+  const gitignore = resolve(".carryover/.gitignore");
+  return fileStore(path, () => {
+    createPrivately(gitignore, "*\n");
+    return new SqliteFile(path);
+  });
+}
+
+function resolve(path: string): string {
+  if (!builtin("node:sqlite")) throw noStore("This runtime has no node:sqlite (Node has it from 22.13).");
+  return builtin("node:path").resolve(path);
+}
+
+function noStore(message: string): MemoryError {
+  return new MemoryError({
+    code: "no_store",
+    message,
+    hint:
+      "Give createMemory a `backend`, or a `store`: postgresStore, durableObjectStore, d1Store, " +
+      "sqliteStore on a lasting disk, or inMemoryStore if nothing needs to be kept.",
+  });
+}
+
+function fileStore(path: string, open: () => SqliteFile): Store {
+  let file: SqliteFile | undefined;
+  // Erased text stays on disk until the log is truncated. Another process may have died just before that.
+  let mustTruncate = true;
+
+  /** Does the work, or gives undefined if another connection holds a lock. */
+  function attempt<T>(work: (file: SqliteFile) => T): T | undefined {
+    try {
+      file ??= open();
+      mustTruncate &&= !file.truncateLog();
+      return work(file);
+    } catch (cause) {
+      if (cause instanceof MemoryError) throw cause;
+      if (isBusy(cause)) return undefined;
+      const message = `Cannot use the SQLite database ${path}: ${(cause as Error).message}.`;
+      const hint =
+        "Check the path, its permissions and the free space. Restore a damaged file from a backup.";
+      throw new MemoryError({ code: "store_failed", message, hint }, { cause });
+    }
+  }
+
+  /** Synchronous unless there is a lock to wait for, and then it leaves the event loop free. */
+  function persist<T>(work: (file: SqliteFile) => T | undefined, outcome: string): Awaitable<T> {
+    const retry = async () => {
+      for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; ) {
+        await new Promise((wake) => setTimeout(wake, RETRY_MS * (1 + Math.random())));
+        const result = attempt(work);
+        if (result !== undefined) return result;
+      }
+      throw new MemoryError({
+        code: "store_failed",
+        message: `Another connection has held ${path} for ${PATIENCE_MS / 1000} seconds, so ${outcome}.`,
+        hint: "End the transaction that the other program has open.",
+      });
+    };
+    return attempt(work) ?? retry();
+  }
+
+  return {
+    read: (scope, since, limit) =>
+      persist((file) => {
+        const statements = readStatements(scope, since, limit);
+        // Most reads find nothing new, and the head alone shows that.
+        const page = toPage([file.all(statements[0])]);
+        return page.head.version <= since ? page : toPage(file.transaction("DEFERRED", statements));
+      }, "it cannot be read"),
+    commit(commit) {
+      const results = attempt((file) => file.transaction("IMMEDIATE", commitStatements(commit)));
+      if (!results || !wasApplied(results)) return false;
+      if (!commit.erase) return true;
+      mustTruncate = true;
+      return persist(() => !mustTruncate || undefined, "the deleted text stays on disk until it lets go");
+    },
+    list: (filter) =>
+      persist((file) => file.all(listStatement(filter, "?")) as ScopeKey[], "it cannot be read"),
+    close() {
+      file?.close();
+      file = undefined;
+    },
+  };
+}
