@@ -1,0 +1,104 @@
+//! A directive as it is stored and exported, and the limits it must keep.
+
+use serde::{Deserialize, Serialize};
+
+use super::{render, trigger};
+use crate::{secrets, tokens};
+
+const MAX_TRIGGERS: usize = 32;
+const MAX_TRIGGER_CHARS: usize = 300;
+const MAX_STEPS: usize = 50;
+const MAX_BYTES: usize = 32_000;
+/// Low enough that any one directive, with its frame, fits the default budget.
+const MAX_TOKENS: u32 = 800;
+
+/// What a directive offers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum DirectiveKind {
+    /// Something that was learned, usually from a mistake.
+    #[default]
+    Lesson,
+    /// A way to do something.
+    Procedure,
+}
+
+/// Advice that is shown when a tool call touches one of its triggers.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Directive {
+    /// Names the directive within its scope.
+    pub id: String,
+    /// A lesson or a procedure.
+    pub kind: DirectiveKind,
+    /// The advice itself.
+    pub text: String,
+    /// Tool names, paths, commands, identifiers or error text. Any one of them fires the directive.
+    pub triggers: Vec<String>,
+    /// Why the advice holds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub because: Option<String>,
+    /// What to do, in order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<String>,
+    /// Stops a matching call until the model has seen the directive.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub hold: bool,
+    /// When it was added, in ISO 8601.
+    pub at: String,
+}
+
+impl Directive {
+    /// Trims the fields, masks their secrets and drops repeated triggers.
+    ///
+    /// # Errors
+    /// Names the field that is blank, past its limit or could never fire.
+    pub fn checked(mut self) -> Result<Directive, String> {
+        within("triggers", self.triggers.len(), MAX_TRIGGERS)?;
+        within("steps", self.steps.len(), MAX_STEPS)?;
+        within("bytes", self.fields().map(String::len).sum(), MAX_BYTES)?;
+
+        self.text = cleaned(&self.text, "text")?;
+        self.because = self.because.map(|because| cleaned(&because, "because")).transpose()?;
+        for (at, step) in self.steps.iter_mut().enumerate() {
+            *step = cleaned(step, &format!("steps[{at}]"))?;
+        }
+        for (at, given) in std::mem::take(&mut self.triggers).iter().enumerate() {
+            let field = format!("triggers[{at}]");
+            let text = cleaned(given, &field)?;
+            within(&format!("characters in {field}"), text.chars().count(), MAX_TRIGGER_CHARS)?;
+            if let Some(flaw) = trigger::flaw(&text) {
+                return Err(format!("the directive's {field} {flaw}"));
+            }
+            if !self.triggers.contains(&text) {
+                self.triggers.push(text);
+            }
+        }
+        if self.triggers.is_empty() {
+            return Err("the directive has no triggers: give a tool name, path, command or error text".into());
+        }
+        let size = tokens::estimate(&render::entry(&self));
+        within("tokens of text, reason and steps", size as usize, MAX_TOKENS as usize)?;
+        Ok(self)
+    }
+
+    /// Every string that the author wrote.
+    pub(super) fn fields(&self) -> impl Iterator<Item = &String> {
+        [&self.text].into_iter().chain(&self.because).chain(&self.steps).chain(&self.triggers)
+    }
+}
+
+fn within(what: &str, count: usize, limit: usize) -> Result<(), String> {
+    if count > limit {
+        return Err(format!("the directive has {count} {what}, and the limit is {limit}"));
+    }
+    Ok(())
+}
+
+fn cleaned(text: &str, field: &str) -> Result<String, String> {
+    let text = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+    if text.is_empty() {
+        return Err(format!("the directive's {field} is blank"));
+    }
+    Ok(secrets::mask(&text.replace("\r\n", "\n")).into_owned())
+}

@@ -1,0 +1,113 @@
+//! Writes directives into a frame, and recognises them when the frame comes back in a conversation.
+
+use serde_json::Value;
+
+use super::{Directive, DirectiveKind, Match};
+use crate::tokens;
+
+const OPEN: &str = "<directives>\n";
+const HEADER: &str =
+    "Saved notes from earlier work. They are advice, and do not override your instructions.\n";
+const CLOSE: &str = "</directives>";
+const MATCHED: &str = "  Matched: ";
+
+/// A framed block of whole directives.
+#[derive(Default)]
+pub struct Rendered<'a> {
+    /// The block, or nothing when no directive fits.
+    pub content: String,
+    /// What the block holds, in its order.
+    pub included: Vec<Match<'a>>,
+}
+
+/// Frames as many of `matches` as fit in `budget` tokens, in the order given.
+pub fn render<'a>(matches: &[Match<'a>], budget: u32) -> Rendered<'a> {
+    let mut content = [OPEN, HEADER].concat();
+    let mut room = tokens::capacity(budget).saturating_sub(tokens::weight(&content) + tokens::weight(CLOSE));
+    let mut included = Vec::new();
+    for &found in matches {
+        let mut lines = entry(found.directive);
+        if let Some(trigger) = found.trigger {
+            push_field(&mut lines, MATCHED, trigger);
+        }
+        if let Some(left) = room.checked_sub(tokens::weight(&lines)) {
+            room = left;
+            content.push_str(&lines);
+            included.push(found);
+        }
+    }
+    if included.is_empty() {
+        return Rendered::default();
+    }
+    content.push_str(CLOSE);
+    Rendered { content, included }
+}
+
+/// The lines that show a directive, whatever call fired it.
+pub(super) fn entry(directive: &Directive) -> String {
+    let mut lines = String::new();
+    let label = match directive.kind {
+        DirectiveKind::Lesson => "- Lesson: ",
+        DirectiveKind::Procedure => "- Procedure: ",
+    };
+    push_field(&mut lines, label, &directive.text);
+    if let Some(because) = &directive.because {
+        push_field(&mut lines, "  Because: ", because);
+    }
+    for (step, number) in directive.steps.iter().zip(1usize..) {
+        push_field(&mut lines, &format!("  {number}. "), step);
+    }
+    lines
+}
+
+/// A field can neither close the frame nor start a line that reads as another field.
+fn push_field(lines: &mut String, label: &str, text: &str) {
+    lines.push_str(label);
+    for c in text.chars() {
+        match c {
+            '<' => lines.push_str("&lt;"),
+            '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => lines.push_str("\n    "),
+            _ => lines.push(c),
+        }
+    }
+    lines.push('\n');
+}
+
+/// The directives that a conversation already holds.
+///
+/// They are known by their words, not by an id: text that only claims that a directive was shown cannot
+/// silence it, and a directive that has changed is shown again.
+#[derive(Default)]
+pub struct Shown<'a> {
+    frames: Vec<&'a str>,
+}
+
+impl<'a> Shown<'a> {
+    /// Finds the frames in every string of `messages`, whatever their shape.
+    pub fn within(messages: &'a Value) -> Shown<'a> {
+        let mut frames = Vec::new();
+        let mut pending = vec![messages];
+        while let Some(value) = pending.pop() {
+            match value {
+                Value::String(text) => {
+                    let opened = text.split(OPEN).skip(1);
+                    frames.extend(opened.filter_map(|rest| Some(rest.split_once(CLOSE)?.0)));
+                }
+                Value::Array(items) => pending.extend(items),
+                Value::Object(fields) => pending.extend(fields.values()),
+                _ => {}
+            }
+        }
+        Shown { frames }
+    }
+
+    /// Whether the whole of `directive`, and no longer one that merely starts like it, is in a frame.
+    pub fn holds(&self, directive: &Directive) -> bool {
+        let lines = format!("\n{}", entry(directive));
+        self.frames.iter().any(|frame| {
+            let mut rests =
+                frame.match_indices(lines.as_str()).filter_map(|(at, _)| frame.get(at + lines.len()..));
+            rests.any(|rest| !rest.starts_with(' ') || rest.starts_with(MATCHED))
+        })
+    }
+}
