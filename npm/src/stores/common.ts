@@ -4,10 +4,14 @@ import type { Head, Row, ScopeFilter, ScopeKey } from "../generated/types.ts";
 /** The layout of the tables that this release reads and writes. */
 export const FORMAT = 1;
 
-/** Refuses tables of any other layout, before anything is written to them. */
-export function checkFormat(found: unknown, database: string): void {
-  if (Number(found) === FORMAT) return;
-  throw new MemoryError({
+/** Takes the rows of `carryover_format`, and refuses any other layout before anything is written to it. */
+export function checkFormat(rows: unknown[], database: string): void {
+  const found = (rows[0] as { version: unknown } | undefined)?.version;
+  if (Number(found) !== FORMAT) throw unsupportedFormat(found, database);
+}
+
+export function unsupportedFormat(found: unknown, database: string): MemoryError {
+  return new MemoryError({
     code: "unsupported_format",
     message: `${database} has format ${found}, and this release of Carryover reads format ${FORMAT}.`,
     hint: "Upgrade the carryover package. Nothing was changed.",
@@ -53,4 +57,27 @@ export function listStatement(filter: ScopeFilter, placeholder: "?" | "$"): Stat
     if (value !== null) sql += ` AND ${test} ${placeholder}${params.push(value)}`;
   }
   return { sql, params };
+}
+
+/** The error for a store that was given the wrong thing. */
+export function misuse(message: string, example: string): MemoryError {
+  return new MemoryError({ code: "invalid_input", message, hint: `Call it as ${example}.` });
+}
+
+/**
+ * Wraps queries so that `setUp` runs before them until it has succeeded, and again after a query has failed.
+ * Overlapping calls each run it, because a Worker's request may not await a promise that another one made.
+ */
+export function afterSetUp(setUp: () => Promise<void>): <T>(query: () => PromiseLike<T>) => Promise<T> {
+  let ready = false;
+  return async (query) => {
+    try {
+      if (!ready) await setUp();
+      ready = true;
+      return await query();
+    } catch (error) {
+      ready = false;
+      throw error;
+    }
+  };
 }

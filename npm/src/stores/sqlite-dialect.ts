@@ -1,31 +1,35 @@
 // The SQL that a SQLite file, a Durable Object and D1 share. It keeps to D1's limits, the tightest of the three.
 import type { Commit, Head, Page, Row, ScopeKey } from "../generated/types.ts";
-import { emptyHead, FORMAT, type Statement, scopeParts } from "./common.ts";
+import { emptyHead, FORMAT, lastPerKey, type Statement, scopeParts } from "./common.ts";
 
 /** A statement may have 100 parameters, and four of them name the scope and its version. */
 const CHUNKS_PER_STATEMENT = 96;
 /** A parameter may have 2 MB, and a UTF-16 code unit takes up to three bytes. */
 const CHUNK_LENGTH = 600_000;
 
-const plain = (sql: string): Statement => ({ sql, params: [] });
+export const plain = (sql: string): Statement => ({ sql, params: [] });
 
 /** Finds a row if the tables exist. */
 export const findSchema = plain("SELECT 1 FROM sqlite_master WHERE name = 'carryover_format'");
 
 export const selectFormat = plain("SELECT max(version) AS version FROM carryover_format");
 
-/** Run as one transaction. It does nothing if another instance got there first. */
-export const createSchema = [
+const SHARED_TABLES = [
   `CREATE TABLE IF NOT EXISTS carryover_format AS SELECT ${FORMAT} AS version`,
   `CREATE TABLE IF NOT EXISTS carryover_scopes (
     id INTEGER PRIMARY KEY, tenant TEXT NOT NULL, user_id TEXT NOT NULL, workspace TEXT NOT NULL,
     version INTEGER NOT NULL DEFAULT 0, swept INTEGER NOT NULL DEFAULT 0, due_at INTEGER,
     UNIQUE (tenant, user_id, workspace))`,
   "CREATE INDEX IF NOT EXISTS carryover_scopes_due ON carryover_scopes (due_at) WHERE due_at IS NOT NULL",
-  `CREATE TABLE IF NOT EXISTS carryover_rows (
-    scope INTEGER NOT NULL, key TEXT NOT NULL, version INTEGER NOT NULL, value TEXT, UNIQUE (scope, key))`,
-  "CREATE INDEX IF NOT EXISTS carryover_rows_version ON carryover_rows (scope, version)",
-].map(plain);
+];
+
+/**
+ * Run as one transaction. It does nothing if another instance got there first.
+ * `rows` must create a `carryover_rows` in which an insert replaces the row with the same scope and key.
+ */
+export function createSchema(rows: string[]): Statement[] {
+  return [...SHARED_TABLES, ...rows].map(plain);
+}
 
 const NAMED = "tenant = ?1 AND user_id = ?2 AND workspace = ?3";
 const UNCHANGED = `${NAMED} AND version = ?4`;
@@ -57,9 +61,7 @@ export function commitStatements({ scope, expected, head, rows, sweep }: Commit)
   const upsert = (columns: string, from: string, params: Statement["params"]) =>
     guarded(
       `INSERT INTO carryover_rows (scope, key, version, value) SELECT owner.id, ${columns}
-      FROM (SELECT id FROM carryover_scopes WHERE ${UNCHANGED}) AS owner ${from} WHERE true
-      ON CONFLICT (scope, key) DO UPDATE SET version = excluded.version, value = excluded.value
-      WHERE excluded.version > version`,
+      FROM (SELECT id FROM carryover_scopes WHERE ${UNCHANGED}) AS owner ${from}`,
       ...params,
     );
 
@@ -75,7 +77,7 @@ export function commitStatements({ scope, expected, head, rows, sweep }: Commit)
       head.swept,
     );
   }
-  const { chunks, oversized } = pack(rows);
+  const { chunks, oversized } = pack(lastPerKey(rows));
   for (let at = 0; at < chunks.length; at += CHUNKS_PER_STATEMENT) {
     const group = chunks.slice(at, at + CHUNKS_PER_STATEMENT);
     const values = group.map((_, index) => `(?${index + 5})`).join();

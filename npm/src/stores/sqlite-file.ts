@@ -1,7 +1,8 @@
 import type { DatabaseSync, StatementSync } from "node:sqlite";
 import { MemoryError } from "../error.ts";
 import { checkFormat, type Statement } from "./common.ts";
-import { createSchema, findSchema, selectFormat } from "./sqlite-dialect.ts";
+import { erasableRows } from "./sqlite-cells.ts";
+import { createSchema, findSchema, plain, selectFormat } from "./sqlite-dialect.ts";
 
 /** The longest that SQLite itself may wait for a lock, which blocks the event loop. */
 const BUSY_TIMEOUT_MS = 5;
@@ -34,7 +35,7 @@ export class SqliteFile {
       const isNew = this.#inspect(path);
       this.#db.exec(`PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON;
         PRAGMA temp_store = MEMORY; PRAGMA journal_mode = WAL`);
-      if (isNew) this.transaction("IMMEDIATE", createSchema);
+      if (isNew) this.transaction("IMMEDIATE", createSchema(erasableRows));
     } catch (error) {
       this.close();
       throw error;
@@ -68,7 +69,7 @@ export class SqliteFile {
 
   /** Moves the write-ahead log into the database and empties it. False if another connection is in the way. */
   truncateLog(): boolean {
-    const [result] = this.all({ sql: "PRAGMA wal_checkpoint(TRUNCATE)", params: [] });
+    const [result] = this.all(plain("PRAGMA wal_checkpoint(TRUNCATE)"));
     return (result as { busy: number }).busy === 0;
   }
 
@@ -78,7 +79,7 @@ export class SqliteFile {
 
   /** Whether the database is empty. Throws, having only read, unless it is empty or ours. */
   #inspect(path: string): boolean {
-    if (this.all({ sql: "SELECT 1 FROM sqlite_master LIMIT 1", params: [] }).length === 0) return true;
+    if (this.all(plain("SELECT 1 FROM sqlite_master LIMIT 1")).length === 0) return true;
     if (this.all(findSchema).length === 0) {
       throw new MemoryError({
         code: "store_failed",
@@ -86,7 +87,7 @@ export class SqliteFile {
         hint: "Give Carryover a file of its own. Nothing was changed.",
       });
     }
-    checkFormat((this.all(selectFormat)[0] as { version: unknown }).version, path);
+    checkFormat(this.all(selectFormat), path);
     return false;
   }
 }

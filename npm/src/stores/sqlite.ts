@@ -1,7 +1,7 @@
 import { MemoryError } from "../error.ts";
 import type { ScopeKey } from "../generated/types.ts";
 import type { Awaitable, Store } from "../store.ts";
-import { listStatement } from "./common.ts";
+import { listStatement, misuse } from "./common.ts";
 import { ephemeralHost } from "./ephemeral.ts";
 import { inMemoryStore } from "./memory.ts";
 import { commitStatements, readStatements, toPage, wasApplied } from "./sqlite-dialect.ts";
@@ -15,11 +15,7 @@ const RETRY_MS = 10;
 export function sqliteStore(options: { path: string }): Store {
   const path = options?.path;
   if (typeof path !== "string" || path === "") {
-    throw new MemoryError({
-      code: "invalid_input",
-      message: "sqliteStore needs the path of a file.",
-      hint: 'Call it as sqliteStore({ path: "memory.sqlite" }).',
-    });
+    throw misuse("sqliteStore needs the path of a file.", 'sqliteStore({ path: "memory.sqlite" })');
   }
   if (path === ":memory:") return inMemoryStore();
   const absolute = resolve(path);
