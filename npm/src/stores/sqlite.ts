@@ -10,6 +10,8 @@ import { builtin, createPrivately, isBusy, SqliteFile } from "./sqlite-file.ts";
 /** How long to keep trying what cannot be handed back to the caller: opening, reading, finishing an erasure. */
 const PATIENCE_MS = 5000;
 const RETRY_MS = 10;
+/** How often ordinary calls try to finish an erasure. Each try can wait for a lock, so they do not all try. */
+const TRUNCATE_RETRY_MS = 1000;
 
 /** A store in one SQLite file, which several processes may share. The file is created on first use. */
 export function sqliteStore(options: { path: string }): Store {
@@ -52,13 +54,20 @@ function noStore(message: string): MemoryError {
 function fileStore(path: string, open: () => SqliteFile): Store {
   let file: SqliteFile | undefined;
   // Erased text stays on disk until the log is truncated. Another process may have died just before that.
-  let mustTruncate = true;
+  let truncateAt = 0;
+
+  function truncate(file: SqliteFile): true | undefined {
+    truncateAt = Date.now() + TRUNCATE_RETRY_MS;
+    if (!file.truncateLog()) return undefined;
+    truncateAt = Number.POSITIVE_INFINITY;
+    return true;
+  }
 
   /** Does the work, or gives undefined if another connection holds a lock. */
   function attempt<T>(work: (file: SqliteFile) => T): T | undefined {
     try {
       file ??= open();
-      mustTruncate &&= !file.truncateLog();
+      if (Date.now() >= truncateAt) truncate(file);
       return work(file);
     } catch (cause) {
       if (cause instanceof MemoryError) throw cause;
@@ -98,9 +107,7 @@ function fileStore(path: string, open: () => SqliteFile): Store {
     commit(commit) {
       const results = attempt((file) => file.transaction("IMMEDIATE", commitStatements(commit)));
       if (!results || !wasApplied(results)) return false;
-      if (!commit.erase) return true;
-      mustTruncate = true;
-      return persist(() => !mustTruncate || undefined, "the deleted text stays on disk until it lets go");
+      return !commit.erase || persist(truncate, "the deleted text stays on disk until it lets go");
     },
     list: (filter) =>
       persist((file) => file.all(listStatement(filter, "?")) as ScopeKey[], "it cannot be read"),
