@@ -1,5 +1,6 @@
 import type { DatabaseSync, StatementSync } from "node:sqlite";
 import { MemoryError } from "../error.ts";
+import type { Row } from "../generated/types.ts";
 import { checkFormat, type Statement } from "./common.ts";
 import { erasableRows } from "./sqlite-cells.ts";
 import { createSchema, findSchema, plain, selectFormat } from "./sqlite-dialect.ts";
@@ -35,7 +36,7 @@ export class SqliteFile {
       const isNew = this.#inspect(path);
       this.#db.exec(`PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON;
         PRAGMA temp_store = MEMORY; PRAGMA journal_mode = WAL`);
-      if (isNew) this.transaction("IMMEDIATE", createSchema(erasableRows));
+      if (isNew) this.write(createSchema(erasableRows));
     } catch (error) {
       this.close();
       throw error;
@@ -43,20 +44,28 @@ export class SqliteFile {
   }
 
   all({ sql, params }: Statement): unknown[] {
-    let statement = this.#prepared.get(sql);
-    if (!statement) {
-      statement = this.#db.prepare(sql);
-      this.#prepared.set(sql, statement);
-    }
-    return statement.all(...params);
+    return this.#prepare(sql).all(...params);
   }
 
-  transaction(mode: "DEFERRED" | "IMMEDIATE", statements: Statement[]): unknown[][] {
+  /** Runs a query for key, version and value. Asking for arrays, where the runtime can, halves the time. */
+  rows({ sql, params }: Statement): Row[] {
+    const statement = this.#prepare(sql);
+    statement.setReturnArrays?.(true);
+    const rows = statement.all(...params) as unknown as (Row | [string, number, string | null])[];
+    return rows.map((row) => (Array.isArray(row) ? { key: row[0], version: row[1], value: row[2] } : row));
+  }
+
+  /** Runs the statements as one transaction, which takes the write lock first. */
+  write(statements: Statement[]): unknown[][] {
+    return this.transaction("IMMEDIATE", () => statements.map((statement) => this.all(statement)));
+  }
+
+  transaction<T>(mode: "DEFERRED" | "IMMEDIATE", work: () => T): T {
     this.#db.exec(`BEGIN ${mode}`);
     try {
-      const results = statements.map((statement) => this.all(statement));
+      const result = work();
       this.#db.exec("COMMIT");
-      return results;
+      return result;
     } catch (error) {
       try {
         this.#db.exec("ROLLBACK");
@@ -75,6 +84,12 @@ export class SqliteFile {
 
   close(): void {
     this.#db.close();
+  }
+
+  #prepare(sql: string): StatementSync {
+    const statement = this.#prepared.get(sql) ?? this.#db.prepare(sql);
+    this.#prepared.set(sql, statement);
+    return statement;
   }
 
   /** Whether the database is empty. Throws, having only read, unless it is empty or ours. */

@@ -99,13 +99,14 @@ function fileStore(path: string, open: () => SqliteFile): Store {
   return {
     read: (scope, since, limit) =>
       persist((file) => {
-        const statements = readStatements(scope, since, limit);
+        const [head, rows] = readStatements(scope, since, limit);
         // Most reads find nothing new, and the head alone shows that.
-        const page = toPage([file.all(statements[0])]);
-        return page.head.version <= since ? page : toPage(file.transaction("DEFERRED", statements));
+        const page = toPage([file.all(head)]);
+        if (page.head.version <= since) return page;
+        return file.transaction("DEFERRED", () => toPage([file.all(head), file.rows(rows)]));
       }, "it cannot be read"),
     commit(commit) {
-      const results = attempt((file) => file.transaction("IMMEDIATE", commitStatements(commit)));
+      const results = attempt((file) => file.write(commitStatements(commit)));
       if (!results || !wasApplied(results)) return false;
       return !commit.erase || persist(truncate, "the deleted text stays on disk until it lets go");
     },
