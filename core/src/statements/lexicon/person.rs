@@ -1,0 +1,144 @@
+//! Cues for the profile: name, health, diet and standing wishes.
+
+use crate::statements::phrases::phrases;
+
+phrases! {
+    /// Health and safety.
+    HEALTH =
+        "allerg*, anaphyla*, epipen, intoleran*, celiac, coeliac, diabet*, prediabet*, asthma*, epilep*, seizure*"
+        "pregnant, pregnancy, breastfeeding, hypertension, blood pressure, cholesterol, heart condition"
+        "heart failure, pacemaker, arrhythmia, disease, disorder, syndrome, chronic, cancer, chemo*, dialysis"
+        "arthritis, osteoporosis, migraines, crohn*, colitis, IBS, GERD, reflux, gout, lupus, sclerosis, anemi*"
+        "anaemi*, hypothyroid*, eczema, psoriasis, apnea, COPD, HIV, PCOS, endometriosis, fibromyalgia, ADHD"
+        "autis*, dyslexi*, bipolar, PTSD, OCD, depression, anxiety, immunocompromised, disabled, disability"
+        "wheelchair, blind, colorblind, colourblind, deaf, hard of hearing, visually impaired, sober, alcoholic"
+        "medication*, insulin, warfarin, metformin, statins, lithium, sertraline, blood thinner*, antidepressant*"
+        "gluten sensitiv*, sensitive to gluten, diagnosed, deficiency"
+        "alérgi*, celíac*, embarazada, asma, asmátic*, hipertens*, cœliaque, enceinte, asthme, zöliakie, schwanger"
+        "bluthochdruck, grávida, intolleran*, incinta, аллерги*, диабет*, астм*, беременна, непереносимость"
+        "过敏, 過敏, 糖尿病, 哮喘, 怀孕, 高血压, 不耐, アレルギー, 喘息, 妊娠, 高血圧, 알레르기, 알러지, 당뇨, 천식, 임신, 고혈압"
+        "حساسية, السكري, سكري, الربو, حامل, एलर्जी, मधुमेह, डायबिटीज, अस्थमा, गर्भवती, uczulon*, alerji*";
+
+    /// Conditions that German and Dutch join to the end of a longer word, as in "Erdnussallergie".
+    HEALTH_SUFFIX = "allergie, intoleranz, unverträglichkeit";
+
+    /// Diets.
+    DIET =
+        "vegan, vegetarian, pescatarian, pescetarian, flexitarian, plant-based, kosher, halal, keto*, paleo"
+        "gluten-free, dairy-free, low-carb, low-sodium, FODMAP, diet, dietary, teetotal*"
+        "vegano, vegana, vegetariano, vegetariana, végétarien*, végétalien*, végane, vegetarier*, vegetarisch"
+        "veganer, veganerin, веган, веганка, вегетариан*, 素食, 吃素, ベジタリアン, ヴィーガン, ビーガン, 채식, 비건"
+        "نباتي, نباتية, शाकाहारी";
+
+    /// Says what the speaker is or has, when a condition or a diet follows.
+    I_AM =
+        "I'm, im, I am, I was, I have, I've, ive, I had, I also have, I now have, I still have, I don't have"
+        "I do not have, I no longer, I used to be, I used to have, I became, I went, I got, I developed, I outgrew"
+        "I suffer from, I live with, I struggle with, I follow, I keep, I eat, I only eat, I stopped, I quit"
+        "I gave up, I switched to, I take, I carry, I use a, I'm on, I am on, I've been on, I was put on, as a"
+        "we're, we are, I and, and I are"
+        "soy, estoy, tengo, padezco, sufro de, je suis, je ne suis, j'ai, je n'ai, je souffre, ich bin, bin ich"
+        "ich habe, ich leide an, ich esse, ich lebe, sou, estou, tenho, sono, ho, soffro di, я, у меня, 我, 私は"
+        "僕は, 저는, 나는, أنا, عندي, لدي, أعاني, मैं, मुझे, ik ben, ik heb, jag är, jestem, mam";
+
+    /// Words that may stand between "I" and its verb.
+    ADVERB = "also, now, still, actually, really, just, recently, strictly, only, always, usually, mostly, do";
+
+    /// Between "I am" and a condition, these show that the condition is a topic or somebody else's.
+    DETOUR =
+        "for, about, on, of, in, at, to, into, that, who, if, is, are, has, 's, he, she, they, his, her, their, you"
+        "your, the, my, some, looking, writing, making, cooking, baking, studying, researching, reading, trying"
+        "working, planning, hosting, treating, building, made, tried, question*, sure, glad, sorry, think"
+        "sobre, para, buscando, sur, pour, über, für, про, для, ищу, 想, 要, 找, 的, 他, 她";
+
+    /// Other people and animals.
+    OTHERS =
+        "wife, husband, partner, girlfriend, boyfriend, son, daughter, kid*, child*, baby, mother, mom, mum, father"
+        "dad, parent*, sister*, brother*, grand*, aunt, uncle, cousin, niece, nephew, friend*, boss, colleague*"
+        "coworker*, roommate, guest*, patient*, client*, student*, people, someone"
+        "hij*, herman*, espos*, amig*, madre, fils, fille, sœur, frère, ami, amie, sohn, tochter, kind, schwester"
+        "freund*, filh*, irmã*, figli*, sorella, сын*, доч*, сестр*, друг*, 妈, 爸, 儿, 孩, 妹, 姐, 哥, 弟, 朋友, 老婆, 老公"
+        "娘, 息子, 子供, 妻, 夫, 母, 父, 友, 彼, 犬, 猫は, 딸, 아들, 아이, 친구, 동생, 엄마, 남편, 아내, ابن*, أخت*, बेट*, बहन";
+
+    /// After a condition or a diet, these are what it describes: "a vegan recipe".
+    DESCRIBED =
+        "recipe*, restaurant*, meal*, dinner, lunch, food, cake, cookbook, option*, dish*, pizza, burger, ice, coke"
+        "cat, dog, research*, nurse, doctor, specialist, educator, clinic, awareness, app, date, spot, drink*"
+        "餐, 菜, 料理, 식당";
+
+    /// Phrases that are about the speaker's name or diet whatever follows.
+    SELF_DESCRIPTION =
+        "my name is, my name's, my first name, my last name, my full name, my surname, my nickname, I go by"
+        "I'm called, I am called, I changed my name, my pronouns, my diet is, I don't eat, I dont eat, I do not eat"
+        "I never eat, I no longer eat, I stopped eating, I eat meat, I eat fish now, I started eating meat"
+        "I don't drink, I do not drink, I never drink, I quit drinking, I stopped drinking, I avoid eating"
+        "I avoid gluten, I avoid dairy, I don't consume, I do not consume"
+        "me llamo, mi nombre es, llámame, no como, je m'appelle, mon nom est, mon prénom, appelle-moi"
+        "je ne mange pas, je ne mange plus, ich heiße, ich heisse, mein name ist, nenn mich, ich esse kein*"
+        "meu nome é, me chamo, não como, mi chiamo, il mio nome, chiamami, non mangio, меня зовут, моё имя"
+        "зови меня, я не ем, 我叫, 我的名字, 叫我, 我不吃, 私の名前, 僕の名前, と申します, と呼んで, 제 이름은, 내 이름은, اسمي, لا آكل"
+        "मेरा नाम, ik heet, mijn naam is, jag heter, mam na imię, nazywam się, benim adım, nama saya, tên tôi là"
+        "tôi tên là";
+
+    /// Food that the speaker must not have. That is a matter of safety, even with no condition named.
+    CANNOT_EAT =
+        "I can't eat, I cant eat, I cannot eat, I can't drink, I can't tolerate, I can't digest, I can't have gluten"
+        "I can't have dairy, I can't have nuts, no puedo comer, je ne peux pas manger, ich vertrage kein*"
+        "não posso comer, non posso mangiare, мне нельзя, 我不能吃, 食べられません, 못 먹";
+
+    /// Openings that leave out the "I", as on a form.
+    FORM_FIELD = "allergic to, allergies, severely allergic, vegan here, vegetarian here, diabetic here";
+
+    /// Follows a condition or a diet in the languages that leave out the "I".
+    I_AM_END = "です, があり, がある, 持ち, なので, なんです, 中です, ではあり, 가 있, 이 있, 입니다, 이에요, 예요, 주의자, 중이";
+
+    /// Before a claim, these take away its truth.
+    UNREAL =
+        "if, whether, unless, wish, said, says, say, thinks, told, dreamt, dreamed, joked, not that, like, maybe"
+        "si, wenn, falls, se eu, если, 如果, 要是, 说, もし, 만약, لو, إذا, अगर";
+
+    /// Comes before a name, and before other things: "call me a cab", "I'm tired".
+    INTRODUCTION = "I'm, I am, im, soy, je suis, ich bin, sou, sono";
+
+    /// Asks for a form of address, or for a phone call.
+    CALL_ME = "call me, address me as, refer to me as, calling me";
+
+    /// Words that stand where a name could.
+    NOT_A_NAME =
+        "at, on, in, back, when, later, tomorrow, tonight, after, before, crazy, not, so, here, tired, going"
+        "American, British, English, Irish, Canadian, Australian, French, German, Italian, Spanish, Mexican"
+        "Brazilian, Indian, Chinese, Japanese, Korean, Russian, Dutch, Christian, Catholic, Muslim, Jewish";
+
+    /// Makes a wish a standing one.
+    STANDING =
+        "always, never, from now on, going forward, in future, in the future, by default, every time, whenever"
+        "no more, don't ever, when you"
+        "siempre, nunca, a partir de ahora, de ahora en adelante, toujours, jamais, désormais, immer, nie, ab jetzt"
+        "ab sofort, sempre, de agora em diante, d'ora in poi, всегда, никогда, 以后, 总是, 一直, 始终, 从现在, いつも"
+        "常に, 今後, これから, 항상, 앞으로, دائما, من الآن, हमेशा, अब से";
+
+    /// Forbids something, for once or for good.
+    PROHIBITION = "don't, do not, dont, stop, no";
+
+    /// What an assistant does when it replies.
+    REPLY_VERB =
+        "answer, reply, respond, write, speak, talk, explain, use, using, give me, show, include, add, cite, format"
+        "ask, suggest, recommend, mention, apologi*, be brief, be concise, be direct, keep it, call me, assume"
+        "responde, respóndeme, contesta*, háblame, usa, uses, réponds, répondez, parle-moi, utilise, antworte"
+        "antworten sie, sprich, benutze, verwende, responda, fale, rispondi*, отвечай*, пиши*, говори, используй*"
+        "回答, 回复, 答えて, 返事, 話して, 대답, 답변, 답해, 말해, أجب, تحدث, जवाब";
+
+    /// Replies, as the subject of a wish.
+    REPLIES =
+        "answers, replies, responses, explanations, bullet points, emoji*, markdown, when you, metric units"
+        "respuestas, réponses, antworten, respostas, risposte, ответы";
+
+    /// States a wish.
+    WISH =
+        "I prefer, I like, I want, I'd like, I'd prefer, I would prefer, I hate, I dislike, I don't like, I don't want"
+        "keep your, keep all, keep answers, keep replies, keep responses, make your, your answers should"
+        "prefiero, je préfère, ich bevorzuge, prefiro, preferisco, я предпочитаю";
+
+    /// Puts a wish to the assistant.
+    YOU = "can you, could you, would you, you can, you should, you must, I want you to, I'd like you to, I need you to, to";
+}
