@@ -1,96 +1,226 @@
 //! The incremental index of one scope.
 
 use super::{
-    DocId, Document, Evidence, Hit, Query, Ranking, Vector,
-    lexicon::{STOP, TermMap},
-    words::words,
+    DocId, Document, Query, Ranking, Vector,
+    lexicon::{Term, Word, hash, pair},
+    lists::Lists,
+    period::day_of,
+    rank::{Tally, rank},
+    semantic::Vectors,
+    traits::*,
+    updates::Updates,
+    words::{traits_of, words},
 };
+
+/// Stands for no neighbour. No entry has this id, so looking it up finds nothing.
+const NOBODY: DocId = DocId::MAX;
+
+/// A memory and how it uses one term: the id, whether only in questions, and how often, up to four times.
+#[derive(Clone, Copy)]
+pub(super) struct Posting(pub u32);
+
+impl Posting {
+    const REPEATS: u32 = 0b11;
+    const STATED: u32 = 0b100;
+
+    pub fn doc(self) -> DocId {
+        self.0 >> 3
+    }
+
+    /// The bits other than the id, from 0 to 7.
+    pub fn usage(self) -> usize {
+        (self.0 & 0b111) as usize
+    }
+}
+
+/// What every match is weighed by. Kept apart from [`Entry`], and small, to stay in the cache.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Summary {
+    /// Those of all its words together.
+    pub traits: Traits,
+    /// 0 for none.
+    pub speaker: u32,
+    pub day: i32,
+    /// How many terms it has; 0 once removed.
+    pub length: u16,
+    pub in_session: bool,
+}
+
+/// A memory's place in time and in its conversation.
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub at: i64,
+    pub order: u64,
+    pub thread: Term,
+    pub previous: DocId,
+    pub next: DocId,
+}
 
 /// The searchable form of one scope's memories. It holds no text.
 #[derive(Default)]
 pub struct Index {
-    terms: TermMap,
-    postings: Vec<Vec<DocId>>,
-    vectors: Vec<Option<Vector>>,
-    bytes: usize,
+    pub(super) summaries: Vec<Summary>,
+    pub(super) entries: Vec<Entry>,
+    pub(super) live: usize,
+    /// By term, in id order.
+    pub(super) postings: Lists,
+    /// The memories of each session, or of each day for those with no session, in write order.
+    threads: Lists,
+    /// By each word of a subject, the speaker of every memory with that subject, in ascending order.
+    pub(super) speakers: Lists,
+    pub(super) updates: Updates,
+    pub(super) vectors: Vectors,
+    /// Working space for a search, all zero between searches.
+    tallies: Vec<Tally>,
 }
 
 impl Index {
     /// Adds a memory. Ids count up from 0 and are never reused.
     pub fn insert(&mut self, document: &Document) -> DocId {
-        let doc = self.vectors.len() as DocId;
-        self.vectors.push(None);
-        for word in words(document.text).iter().filter(|word| word.traits & STOP == 0) {
-            let list = *self.terms.entry(word.term).or_insert_with(|| {
-                self.postings.push(Vec::new());
-                self.postings.len() as u32 - 1
-            });
-            if let Some(list) = self.postings.get_mut(list as usize).filter(|list| list.last() != Some(&doc))
-            {
-                list.push(doc);
-                self.bytes += 8;
+        let doc = self.entries.len() as DocId;
+        let words = words(document.text);
+        let mut length: u16 = 1;
+        for (term, word) in terms(&words) {
+            let Some(list) = self.postings.open(term) else { continue };
+            let stated = if word.is(ASKED) { 0 } else { Posting::STATED };
+            match list.last_mut().filter(|last| Posting(**last).doc() == doc) {
+                Some(last) => {
+                    *last = (*last + u32::from(*last & Posting::REPEATS < Posting::REPEATS)) | stated
+                }
+                None => list.push(doc << 3 | stated),
             }
+            length = length.saturating_add(1);
         }
+        let speaker = speaker(document);
+        for name in names(document) {
+            self.speakers.insert(name, speaker, &|other| other <= speaker);
+        }
+        let (day, in_session) = (day_of(document.at), document.session.is_some());
+        self.summaries.push(Summary { traits: traits_of(&words), speaker, day, length, in_session });
+        self.tallies.push(Tally::default());
+        self.live += 1;
+        self.link(doc, document);
+        self.updates.insert(doc, speaker, &words, &self.entries);
         doc
     }
 
-    /// Removes a memory, given the same document that was inserted.
+    /// Removes a memory, given the same document that was inserted. Removing it again does nothing.
     pub fn remove(&mut self, doc: DocId, document: &Document) {
-        for word in words(document.text) {
-            if let Some(list) =
-                self.terms.get(&word.term).and_then(|&list| self.postings.get_mut(list as usize))
-            {
-                list.retain(|&other| other != doc);
-            }
+        let Some(summary) = self.summaries.get_mut(doc as usize).filter(|summary| summary.length > 0) else {
+            return;
+        };
+        let speaker = std::mem::take(summary).speaker;
+        let words = words(document.text);
+        for (term, _) in terms(&words) {
+            self.postings
+                .remove(term, &|other| Posting(other).doc() < doc, &|other| Posting(other).doc() == doc);
         }
-        self.vectors.get_mut(doc as usize).map(Option::take);
+        for name in names(document) {
+            self.speakers.remove(name, &|other| other < speaker, &|other| other == speaker);
+        }
+        self.updates.remove(doc, speaker, &words, &self.entries);
+        self.vectors.set(doc, None);
+        self.live -= 1;
+        if let Some(&Entry { thread, previous, next, .. }) = self.entries.get(doc as usize) {
+            let written = |doc| written(&self.entries, doc);
+            self.threads.remove(thread, &|other| written(other) < written(doc), &|other| other == doc);
+            self.join(previous, next);
+        }
     }
 
     /// Gives a memory its embedding.
     pub fn set_vector(&mut self, doc: DocId, vector: &Vector) {
-        if let Some(slot) = self.vectors.get_mut(doc as usize) {
-            *slot = Some(vector.clone());
+        if self.summary(doc).length > 0 {
+            self.vectors.set(doc, Some(vector.clone()));
         }
     }
 
     /// Drops every embedding, as when the model has changed.
     pub fn clear_vectors(&mut self) {
-        self.vectors.fill(None);
+        self.vectors = Vectors::default();
     }
 
     /// The best `limit` memories for `query`, and how far to trust them.
     pub fn search(&mut self, query: &Query, limit: usize) -> Ranking {
-        let mut scores = vec![0.0; self.vectors.len()];
-        let mut known = 0;
-        for list in query.terms.iter().filter_map(|term| self.postings.get(*self.terms.get(term)? as usize)) {
-            known += usize::from(!list.is_empty());
-            let rarity = libm::logf(1.0 + scores.len() as f32 / (list.len() as f32 + 0.5));
-            for &doc in list {
-                if let Some(score) = scores.get_mut(doc as usize) {
-                    *score += rarity;
-                }
-            }
-        }
-        let mut hits = Vec::new();
-        for (doc, (score, vector)) in (0..).zip(scores.into_iter().zip(&self.vectors)) {
-            let cosine = vector.as_ref().zip(query.vector.as_ref()).map_or(0.0, |(a, b)| a.cosine(b));
-            let score = score + 10.0 * (cosine - 0.3).max(0.0);
-            if score > 0.0 {
-                hits.push(Hit { doc, score, replaced_by: None, direct: true });
-            }
-        }
-        hits.sort_unstable_by(|a, b| b.score.total_cmp(&a.score).then(b.doc.cmp(&a.doc)));
-        hits.truncate(limit);
-        let evidence = match hits.first() {
-            Some(_) if known * 3 >= query.terms.len() * 2 => Evidence::Strong,
-            Some(_) if query.personal || known == 0 => Evidence::Weak,
-            _ => Evidence::None,
-        };
-        Ranking { hits, evidence }
+        let mut tallies = std::mem::take(&mut self.tallies);
+        let ranking = rank(self, query, limit, &mut tallies);
+        self.tallies = tallies;
+        ranking
     }
 
-    /// About how much memory the index holds.
+    /// About how much memory the index holds, vectors included.
     pub fn heap_bytes(&self) -> usize {
-        self.bytes + self.terms.capacity() * 40
+        self.entries.capacity() * (size_of::<Entry>() + size_of::<Summary>() + size_of::<Tally>())
+            + [&self.postings, &self.threads, &self.speakers].map(Lists::heap_bytes).iter().sum::<usize>()
+            + self.updates.heap_bytes()
+            + self.vectors.heap_bytes()
     }
+
+    /// All zero for a memory that is not there.
+    pub(super) fn summary(&self, doc: DocId) -> Summary {
+        self.summaries.get(doc as usize).copied().unwrap_or_default()
+    }
+
+    /// The memories before and after `doc` in its thread. Either may be an id that no memory has.
+    pub(super) fn neighbours(&self, doc: DocId) -> (DocId, DocId) {
+        self.entries.get(doc as usize).map_or((NOBODY, NOBODY), |entry| (entry.previous, entry.next))
+    }
+
+    fn link(&mut self, doc: DocId, document: &Document) {
+        let day = pair(0, day_of(document.at) as Term);
+        let thread = document.session.map_or(day, |session| hash(session.as_bytes()));
+        self.entries.push(Entry {
+            at: document.at,
+            order: document.order,
+            thread,
+            previous: NOBODY,
+            next: NOBODY,
+        });
+        let written = |doc| written(&self.entries, doc);
+        let place = self.threads.insert(thread, doc, &|other| written(other) < written(doc));
+        let member = |place| self.threads.get(thread).get(place).copied().unwrap_or(NOBODY);
+        let (previous, next) = (member(place.wrapping_sub(1)), member(place + 1));
+        self.join(previous, doc);
+        self.join(doc, next);
+    }
+
+    fn join(&mut self, previous: DocId, next: DocId) {
+        if let Some(entry) = self.entries.get_mut(previous as usize) {
+            entry.next = next;
+        }
+        if let Some(entry) = self.entries.get_mut(next as usize) {
+            entry.previous = previous;
+        }
+    }
+}
+
+/// Sorts memories in write order.
+fn written(entries: &[Entry], doc: DocId) -> (u64, DocId) {
+    (entries.get(doc as usize).map_or(0, |entry| entry.order), doc)
+}
+
+/// Sorts memories by when they were said.
+pub(super) fn said(entries: &[Entry], doc: DocId) -> (i64, u64, DocId) {
+    entries.get(doc as usize).map_or((0, 0, doc), |entry| (entry.at, entry.order, doc))
+}
+
+/// What a memory is found by: its words and their topics.
+fn terms(words: &[Word]) -> impl Iterator<Item = (Term, &Word)> {
+    let searched = words.iter().filter(|word| !word.is(STOP));
+    searched
+        .flat_map(|word| [Some(word.term), word.topic()].into_iter().flatten().map(move |term| (term, word)))
+}
+
+fn speaker(document: &Document) -> u32 {
+    document.subject.map_or(0, |subject| (hash(super::fold(subject).as_bytes()) >> 32) as u32 | 1)
+}
+
+fn names(document: &Document) -> impl Iterator<Item = Term> {
+    document
+        .subject
+        .map(words)
+        .unwrap_or_default()
+        .into_iter()
+        .filter(|word| !word.is(STOP))
+        .map(|word| word.term)
 }

@@ -4,7 +4,12 @@ use std::{collections::HashMap, sync::LazyLock};
 
 use rustc_hash::FxBuildHasher;
 
-use super::{fold, stem::stem};
+use super::{
+    fold,
+    stem::stem,
+    traits::{GENERAL, Traits},
+    vocabulary::{CONTENT_WORDS, FUNCTION_WORDS, IRREGULAR, SERIES, TOPICS},
+};
 
 /// A word's identity: the 64-bit hash of its stem. No spelling is kept, so the index holds no text.
 pub(super) type Term = u64;
@@ -12,36 +17,120 @@ pub(super) type Term = u64;
 /// The only map type in this module, since each one costs code. It is never iterated.
 pub(super) type TermMap = HashMap<Term, u32, FxBuildHasher>;
 
-/// Too common to search for.
-pub(super) const STOP: u32 = 1;
-/// The speaker refers to themselves.
-pub(super) const FIRST_PERSON: u32 = 1 << 1;
+#[derive(Clone, Copy, Default)]
+pub(super) struct Word {
+    pub term: Term,
+    pub traits: Traits,
+    /// For a number, a month or a weekday.
+    pub value: u16,
+    /// Counts from 1; 0 for none.
+    topic: u8,
+}
 
-const STOP_WORDS: &str = "a about after again all also am an and any are as at be because been before being but by can \
-    could did do does doing for from had has have he hello her hey hi him his how if in into is it its just no not of ok \
-    okay on or please she should so some than thank thanks that the their them then there these they this those to too \
-    us very was were what when where which who why will with would yes you your";
+impl Word {
+    pub fn new(term: Term, traits: Traits) -> Word {
+        Word { term, traits, ..Word::default() }
+    }
 
-static TRAITS: LazyLock<TermMap> = LazyLock::new(|| {
-    let mut traits = TermMap::default();
-    for (words, flags) in [(STOP_WORDS, STOP), ("i me my mine we our", STOP | FIRST_PERSON)] {
-        for word in fold(words).split(' ') {
-            *traits.entry(hash(word.as_bytes())).or_default() |= flags;
+    /// Whether it has any of `traits`.
+    pub fn is(&self, traits: Traits) -> bool {
+        self.traits & traits != 0
+    }
+
+    /// The term that all the words of its topic share.
+    pub fn topic(&self) -> Option<Term> {
+        (self.topic != 0).then(|| hash(&[0, self.topic]))
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Lexicon {
+    spellings: TermMap,
+    stems: TermMap,
+    words: Vec<Word>,
+}
+
+pub(super) static LEXICON: LazyLock<Lexicon> = LazyLock::new(Lexicon::build);
+
+impl Lexicon {
+    /// Reads a folded word.
+    pub fn read(&self, word: &str) -> Word {
+        self.spelled(word).unwrap_or_else(|| {
+            let term = stem_term(word);
+            self.at(self.stems.get(&term)).unwrap_or(Word::new(term, 0))
+        })
+    }
+
+    /// The listed word with exactly this folded spelling.
+    pub fn spelled(&self, word: &str) -> Option<Word> {
+        self.at(self.spellings.get(&hash(word.as_bytes())))
+    }
+
+    fn at(&self, place: Option<&u32>) -> Option<Word> {
+        self.words.get(*place? as usize).copied()
+    }
+
+    fn build() -> Lexicon {
+        let mut lexicon = Lexicon::default();
+        for (traits, list) in CONTENT_WORDS {
+            lexicon.edit(list, true, &mut |word| word.traits |= traits);
+        }
+        for (topic, lists) in (1..).zip(TOPICS) {
+            for (traits, list) in [GENERAL, 0].into_iter().zip(lists.split(':')) {
+                lexicon.edit(list, true, &mut |word| {
+                    *word = Word { traits: word.traits | traits, topic, ..*word }
+                });
+            }
+        }
+        for (base, forms) in IRREGULAR.split(',').filter_map(|group| group.split_once(' ')) {
+            let base = lexicon.read(base);
+            lexicon.edit(forms, false, &mut |word| *word = base);
+        }
+        for (traits, list) in FUNCTION_WORDS {
+            lexicon.edit(list, false, &mut |word| word.traits |= traits);
+        }
+        for (traits, list) in SERIES {
+            let mut value = 0;
+            lexicon.edit(list, false, &mut |word| {
+                value += 1;
+                *word = Word { traits: word.traits | traits, value, ..*word };
+            });
+        }
+        lexicon
+    }
+
+    fn edit(&mut self, list: &str, in_any_form: bool, change: &mut dyn FnMut(&mut Word)) {
+        for spelling in fold(list).split(' ') {
+            let term = stem_term(spelling);
+            let entry = if in_any_form {
+                self.stems.entry(term)
+            } else {
+                self.spellings.entry(hash(spelling.as_bytes()))
+            };
+            let place = *entry.or_insert_with(|| {
+                self.words.push(Word::new(term, 0));
+                self.words.len() as u32 - 1
+            });
+            if let Some(word) = self.words.get_mut(place as usize) {
+                change(word);
+            }
         }
     }
-    traits
-});
+}
 
-/// The term and the traits of a folded word.
-pub(super) fn look_up(word: &str) -> (Term, u32) {
-    (hash(stem(word)), TRAITS.get(&hash(word.as_bytes())).copied().unwrap_or(0))
+/// The term of a folded word that the lexicon gives no other.
+pub(super) fn stem_term(word: &str) -> Term {
+    let (stem, ending) = stem(word);
+    extend(hash(stem), ending)
 }
 
 /// FNV-1a.
 pub(super) fn hash(bytes: &[u8]) -> Term {
-    bytes
-        .iter()
-        .fold(0xcbf2_9ce4_8422_2325, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+    extend(0xcbf2_9ce4_8422_2325, bytes)
+}
+
+fn extend(hash: Term, bytes: &[u8]) -> Term {
+    bytes.iter().fold(hash, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
 }
 
 /// The term for two things together.

@@ -1,11 +1,23 @@
 //! Finds the memories that matter to a message, and says how sure it is. `docs/recall.md` explains the method.
 
+mod best;
+mod context;
+mod focus;
 mod fold;
+mod gate;
 mod index;
 mod lexicon;
+mod lists;
+mod period;
 mod query;
+mod rank;
+mod semantic;
 mod stem;
+mod traits;
+mod unspaced;
+mod updates;
 mod vector;
+mod vocabulary;
 mod words;
 
 pub use fold::fold;

@@ -51,6 +51,43 @@ impl Vector {
     }
 }
 
-fn dot(a: &[i8], b: &[i8]) -> i32 {
+fn dot_scalar(a: &[i8], b: &[i8]) -> i32 {
     a.iter().zip(b).map(|(&a, &b)| i32::from(a) * i32::from(b)).sum()
+}
+
+#[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+use dot_scalar as dot;
+
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+fn dot(a: &[i8], b: &[i8]) -> i32 {
+    use core::arch::wasm32::*;
+
+    #[inline(always)]
+    fn products(a: &[i8; 16], b: &[i8; 16]) -> v128 {
+        // The compiler makes this one load, which needs no `unsafe`.
+        #[inline(always)]
+        fn load(&[a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p]: &[i8; 16]) -> v128 {
+            i8x16(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p)
+        }
+        let (a, b) = (load(a), load(b));
+        // No value is -128, so two products fit in 16 bits.
+        i32x4_extadd_pairwise_i16x8(i16x8_add(i16x8_extmul_low_i8x16(a, b), i16x8_extmul_high_i8x16(a, b)))
+    }
+
+    let ((a_blocks, a_rest), (b_blocks, b_rest)) = (a.as_chunks::<64>(), b.as_chunks::<64>());
+    let mut sums = i32x4_splat(0);
+    for (a, b) in a_blocks.iter().zip(b_blocks) {
+        if let ([a0, a1, a2, a3], [b0, b1, b2, b3]) = (a.as_chunks().0, b.as_chunks().0) {
+            let (low, high) = (
+                i32x4_add(products(a0, b0), products(a1, b1)),
+                i32x4_add(products(a2, b2), products(a3, b3)),
+            );
+            sums = i32x4_add(sums, i32x4_add(low, high));
+        }
+    }
+    i32x4_extract_lane::<0>(sums)
+        + i32x4_extract_lane::<1>(sums)
+        + i32x4_extract_lane::<2>(sums)
+        + i32x4_extract_lane::<3>(sums)
+        + dot_scalar(a_rest, b_rest)
 }
