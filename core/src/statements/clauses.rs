@@ -2,14 +2,16 @@
 
 use super::intent::{opens_as_request, speaks_of_self};
 use super::layout::{Span, cut};
-use super::lexicon::{CONJUNCTION, LEAD_IN, PRONOUN, QUESTION_WORD, REMEMBER, STANDING, WH_WORD};
-use super::phrases::plain;
+use super::lexicon::{
+    CONJUNCTION, LEAD_IN, OFF_THE_RECORD, PRONOUN, QUESTION_WORD, REMEMBER, STANDING, SUBJECT, WH_WORD,
+};
+use super::phrases::{plain, tails};
 
 /// A clause, with its words in plain form.
 pub struct Clause {
     pub span: Span,
     pub words: String,
-    /// It ends in a question mark.
+    /// It ends in a question mark, or in the Japanese particle that stands for one.
     pub asked: bool,
 }
 
@@ -17,7 +19,7 @@ impl Clause {
     fn new(text: &str, span: Span) -> Self {
         let content = cut(text, &span);
         let asked = content.trim_end_matches(|c: char| !c.is_alphanumeric() && !"?？؟".contains(c));
-        Self { words: plain(content), asked: asked.ends_with(['?', '？', '؟']), span }
+        Self { words: plain(content), asked: asked.ends_with(['?', '？', '؟', 'か']), span }
     }
 
     /// The words after "so", "please" and the like.
@@ -25,13 +27,23 @@ impl Clause {
         LEAD_IN.skip(&self.words)
     }
 
-    fn stands_alone(&self, text: &str) -> bool {
+    fn stands_alone(&self, text: &str, previous: &Self) -> bool {
         let body = self.body();
+        if self.words.starts_with("and ") {
+            let follows_i = SUBJECT.opens(previous.body());
+            // "I run and always use a watch" gives no order, and "My wife and I" is one subject.
+            let shares_subject = follows_i && STANDING.opens(body);
+            let is_subject = !follows_i && body.starts_with("i ") && tails(previous.body()).nth(2).is_none();
+            if shares_subject || is_subject {
+                return false;
+            }
+        }
         let after_comma = !CONJUNCTION.opens(&self.words);
         (self.asked && after_comma)
             || cut(text, &self.span).contains('¿')
             || speaks_of_self(body)
             || opens_as_request(body)
+            || OFF_THE_RECORD.opens(body)
             || [&PRONOUN, &WH_WORD, &QUESTION_WORD, &STANDING, &REMEMBER].iter().any(|list| list.opens(body))
     }
 }
@@ -44,10 +56,11 @@ pub fn clauses(text: &str, sentence: &Span) -> Vec<Clause> {
     let mut leading_in = false;
     for end in joints(text, sentence) {
         let fragment = Clause::new(text, start..end);
-        let only_leads_in = STANDING.skip(fragment.body()).is_empty();
+        let body = fragment.body();
+        let only_leads_in = STANDING.skip(body).is_empty() || body.starts_with("when you ");
         start = end;
         match clauses.last_mut() {
-            Some(last) if leading_in || !(only_leads_in || fragment.stands_alone(text)) => {
+            Some(last) if leading_in || !(only_leads_in || fragment.stands_alone(text, last)) => {
                 last.span.end = end;
                 last.words.push_str(&fragment.words);
                 last.asked = fragment.asked;
@@ -70,7 +83,7 @@ fn joints(text: &str, sentence: &Span) -> Vec<usize> {
             joints.push(at);
         }
         at += token.len();
-        let is_pause = word == "-" || word.ends_with([',', ';', ':', '،', '，', '；', '：', '—', '–']);
+        let is_pause = word == "-" || word.ends_with([',', ';', ':', '،', '，', '；', '：', '—', '–', '데']);
         // In Japanese this comma parts clauses after kana, and the items of a list otherwise.
         let ends_japanese_clause =
             word.strip_suffix('、').is_some_and(|rest| rest.ends_with(['で', 'が', 'ら', 'て']));

@@ -4,7 +4,7 @@ use super::Skip;
 use super::clauses::Clause;
 use super::layout::{QUOTED, SECRET};
 use super::lexicon::*;
-use super::phrases::{Phrases, after_word, plain, tails};
+use super::phrases::{Phrases, after_word, first_word, plain, tails};
 
 /// The fewest words in which a clause without "I" or "my" can state something.
 const STATEMENT_WORDS: usize = 3;
@@ -25,7 +25,11 @@ pub fn reason_to_skip(text: &str, clauses: &[Clause]) -> Option<Skip> {
         let states = match request {
             Some(kind) => discloses(body, kind),
             // What follows a request is mostly its detail: "write a poem, it should rhyme".
-            None if reason.is_some() => discloses(body, Skip::Command) || SPEAKER.opens(body),
+            None if reason.is_some() => {
+                discloses(body, Skip::Command)
+                    || SPEAKER.opens(body)
+                    || matches!(first_word(body), "he" | "she")
+            }
             None => is_statement(body),
         };
         if states || asks_to_remember(clause) {
@@ -39,10 +43,11 @@ pub fn reason_to_skip(text: &str, clauses: &[Clause]) -> Option<Skip> {
 /// Whether the clause is a question or a command.
 pub fn request(clause: &Clause) -> Option<Skip> {
     let body = clause.body();
-    let ends_with = |list: &Phrases| tails(body).any(|rest| list.strip(rest) == Some(""));
-    if clause.asked || opens_as_question(body) || ends_with(&QUESTION_END) {
+
+    let pleads = clause.words.starts_with("please ") || body.ends_with(" please ");
+    if clause.asked || opens_as_question(body) || QUESTION_END.closes(body) {
         Some(Skip::Question)
-    } else if opens_as_command(body) || ends_with(&COMMAND_END) {
+    } else if opens_as_command(body) || COMMAND_END.closes(body) || pleads {
         Some(Skip::Command)
     } else {
         None
@@ -112,7 +117,7 @@ fn is_statement(words: &str) -> bool {
 }
 
 fn asks_to_remember(clause: &Clause) -> bool {
-    let polite = YOU.skip(clause.body());
+    let polite = LEAD_IN.skip(YOU.skip(clause.body()));
     match REMEMBER.strip(polite) {
         Some(rest) => !INQUIRY.opens(rest) && (!clause.asked || polite.len() < clause.body().len()),
         None => !clause.asked && request(clause).is_some() && !polite.is_ascii() && REMEMBER.occurs(polite),
@@ -126,7 +131,7 @@ pub fn discloses(words: &str, kind: Skip) -> bool {
     for rest in tails(words) {
         let asked_about = AUXILIARY.opens(previous) || INQUIRY.opens(previous) || previous.starts_with("me ");
         if let Some(predicate) = SUBJECT.strip(rest) {
-            if previous.starts_with("did ") {
+            if previous.starts_with("did ") || words.starts_with("do you know if ") {
                 return false;
             }
             if !asked_about && !TASK_VERB.opens(predicate) && !predicate.is_empty() {

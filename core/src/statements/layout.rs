@@ -1,8 +1,8 @@
-//! Reads the shape of a message: quotations, pasted code and sentence boundaries.
+//! Reads the shape of a message: quotations and sentence boundaries.
 
 use std::ops::Range;
 
-use super::lexicon::ABBREVIATION;
+use super::lexicon::{ABBREVIATION, MY, STANDING, SUBJECT};
 use super::phrases::plain;
 
 /// What the secret masking leaves in place of a secret.
@@ -59,84 +59,6 @@ fn closers(opener: char, previous: char) -> Option<&'static str> {
     }
 }
 
-/// The runs of lines that read as prose, and whether anything else lay around them.
-pub fn passages(text: &str) -> (Vec<Span>, bool) {
-    let mut passages: Vec<Span> = Vec::new();
-    let (mut end, mut fenced, mut pasted, mut in_prose) = (0, false, false, false);
-    for line in text.split_inclusive('\n') {
-        let start = end;
-        end += line.len();
-        let content = line.trim();
-        let fence = ["```", "~~~", "\"\"\""].iter().any(|mark| content.matches(mark).count() == 1);
-        fenced ^= fence;
-        if content.is_empty() {
-            continue;
-        }
-        // A fence may open at the end of a line of prose.
-        let prose_end = match line.find("```") {
-            Some(at) if fence && fenced => start + at,
-            _ if fence || fenced || is_machine_text(line) => start,
-            _ => end,
-        };
-        match passages.last_mut() {
-            _ if prose_end == start => {}
-            Some(passage) if in_prose => passage.end = prose_end,
-            _ => passages.push(start..prose_end),
-        }
-        in_prose = prose_end == end;
-        pasted |= !in_prose;
-    }
-    (passages, pasted)
-}
-
-/// Whether a line is code, a log, a table or quoted mail.
-fn is_machine_text(line: &str) -> bool {
-    let content = line.trim();
-    let tokens = content.split_whitespace().count();
-    if content.contains(SECRET) && tokens <= 3 {
-        return false;
-    }
-    let technical = content.split_whitespace().filter(|token| is_technical(token)).count();
-    let indented = line.starts_with("    ") || line.starts_with('\t');
-    let opens = |marks: &[&str]| marks.iter().any(|mark| content.starts_with(mark));
-    let is_level = |token: &str| {
-        ["INFO", "WARN", "WARNING", "ERROR", "DEBUG", "FATAL", "ERR"]
-            .contains(&token.trim_matches(|c: char| c.is_ascii_punctuation()))
-    };
-    let is_timestamp = |token: &str| {
-        token.matches(':').count() >= 2 && token.bytes().filter(u8::is_ascii_digit).count() >= 6
-    };
-    opens(&[
-        ">",
-        "$ ",
-        "//",
-        "#!",
-        "#include",
-        "|",
-        "{",
-        "}",
-        "<",
-        "Traceback ",
-        "File \"",
-        "SELECT ",
-        "import ",
-        "def ",
-    ]) || content.ends_with(['{', '}'])
-        || (technical > 0 && (content.ends_with(';') || indented || content.contains(" = ") && tokens < 6))
-        || (technical > 0 && technical * 2 >= tokens && content.is_ascii())
-        || content.split_whitespace().take(3).any(|token| is_level(token) || is_timestamp(token))
-        || content.split_whitespace().next().is_some_and(|first| first.ends_with("Error:"))
-}
-
-fn is_technical(token: &str) -> bool {
-    token.contains(['=', '{', '}', '_', '\\', '<', '|'])
-        || token.contains("::")
-        || token.contains("://")
-        || token.find('(').is_some_and(|at| at > 1)
-        || token.matches(',').count() > 2
-        || (token.len() > 60 && token.is_ascii())
-}
-
 /// The sentences of `passage`, trimmed. A list stays with the line that introduces it.
 pub fn sentences(text: &str, passage: &Span) -> Vec<Span> {
     let mut found = Vec::new();
@@ -148,7 +70,7 @@ pub fn sentences(text: &str, passage: &Span) -> Vec<Span> {
         let ends = match c {
             '\n' => {
                 let wrapped = at - line_start >= WRAPPED_BYTES && after.starts_with(char::is_lowercase);
-                in_list = (in_list || before.ends_with(':')) && is_list_item(after);
+                in_list = (in_list || before.ends_with(':')) && continues_list(after);
                 line_start = end;
                 !wrapped && !in_list
             }
@@ -168,8 +90,18 @@ pub fn sentences(text: &str, passage: &Span) -> Vec<Span> {
     found
 }
 
-fn is_list_item(line: &str) -> bool {
+/// Whether `line` opens with a bullet or a number.
+pub fn is_list_item(line: &str) -> bool {
     line.trim_start_matches(|c: char| c == ' ' || c.is_ascii_digit()).starts_with(['-', '*', '•', '.', ')'])
+}
+
+/// Whether the first of `lines` is an item that means nothing by itself, unlike "- Name: Tom".
+fn continues_list(lines: &str) -> bool {
+    let item = lines.lines().next().unwrap_or_default();
+    let words = plain(item);
+    is_list_item(item)
+        && !item.contains(':')
+        && ![&SUBJECT, &MY, &STANDING].iter().any(|list| list.opens(&words))
 }
 
 fn ends_in_abbreviation(before: &str) -> bool {

@@ -1,10 +1,11 @@
 //! The built-in write policy: which of a user's words become memories.
 //!
-//! A message is cut into passages of prose (`layout`), sentences of the user's own (`voice`) and
+//! A message is cut into passages of prose (`code`), sentences of the user's own (`voice`) and
 //! `clauses`. Each part gets a role (`parts`, from `intent` and `profile`), and neighbouring parts are
 //! joined here into statements. Every statement is a verbatim stretch of the message.
 
 mod clauses;
+mod code;
 mod intent;
 mod layout;
 mod lexicon;
@@ -98,7 +99,7 @@ fn group(role: Role) -> Role {
 
 /// Adds the statements in a run of parts. A request beside a fact stays, since it says what the fact is about.
 fn gather(message: &str, run: &[Part], spans: &mut Vec<(Span, bool)>) {
-    let Some(kept) = run.iter().find(|part| !matches!(part.role, Role::Skipped(_))) else { return };
+    let Some(kept) = run.iter().find(|part| matches!(part.role, Role::Fact | Role::Profile)) else { return };
     let profile = kept.role == Role::Profile;
     let says_something = |part: &Part| part.role != Role::Skipped(Skip::SmallTalk);
     let first = run.iter().position(says_something).unwrap_or(0);
@@ -108,11 +109,8 @@ fn gather(message: &str, run: &[Part], spans: &mut Vec<(Span, bool)>) {
     while let Some(opening) = rest.first() {
         let fits = |part: &&Part| part.span.end - opening.span.start <= MAX_STATEMENT_BYTES;
         let mut count = rest.iter().take_while(fits).count().max(1);
-        // Divide before a sentence that can open a statement.
-        while count > 1
-            && rest.get(count).is_some_and(|next| next.refers_back)
-            && count > rest.len().min(8) / 2
-        {
+        // A pronoun takes the sentence before it along.
+        if count > 1 && rest.get(count).is_some_and(|next| next.refers_back) {
             count -= 1;
         }
         let (taken, left) = rest.split_at(count);
@@ -148,5 +146,5 @@ fn main_reason(parts: &[Part]) -> Skip {
     [Skip::Secret, Skip::Bulk, Skip::Question, Skip::Command, Skip::SmallTalk]
         .into_iter()
         .find(|reason| parts.iter().any(|part| part.role == Role::Skipped(*reason)))
-        .unwrap_or(Skip::Empty)
+        .unwrap_or(if parts.is_empty() { Skip::Empty } else { Skip::Command })
 }

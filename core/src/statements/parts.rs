@@ -2,9 +2,10 @@
 
 use super::Skip;
 use super::clauses::{Clause, clauses};
+use super::code::passages;
 use super::intent::{reason_to_skip, request};
-use super::layout::{Span, blank_quotations, cut, passages};
-use super::lexicon::{ASIDE, BACK_REFERENCE, MAKE_BELIEVE, QUALIFIER};
+use super::layout::{QUOTED, Span, blank_quotations, cut};
+use super::lexicon::{ASIDE, BACK_REFERENCE, FORGET, LEAD_IN, MAKE_BELIEVE, OFF_THE_RECORD, QUALIFIER, YOU};
 use super::profile::is_profile;
 use super::voice::{Voice, attribute};
 
@@ -16,6 +17,8 @@ pub enum Role {
     Fact,
     Profile,
     Skipped(Skip),
+    /// A command whose words must not be kept, even beside a fact.
+    Withheld,
 }
 
 /// A sentence, or the clauses of one that share a role.
@@ -26,12 +29,18 @@ pub struct Part {
     pub refers_back: bool,
 }
 
+impl Part {
+    fn new(span: Span, role: Role) -> Self {
+        Self { span, role, refers_back: false }
+    }
+}
+
 /// The parts of `message`, in order. Pasted code shows as an empty part of bulk.
 pub fn parts(message: &str) -> Vec<Part> {
     let text = blank_quotations(message);
     let (passages, has_code) = passages(message);
-    let bulk = |span| Part { span, role: Role::Skipped(Skip::Bulk), refers_back: false };
-    let mut reader = Reader { text: &text, parts: Vec::new(), pretending: false };
+    let bulk = |span| Part::new(span, Role::Skipped(Skip::Bulk));
+    let mut reader = Reader { text: &text, parts: Vec::new(), pretending: false, off_the_record: false };
     for passage in &passages {
         for (sentence, voice) in attribute(&text, passage) {
             match voice {
@@ -40,6 +49,9 @@ pub fn parts(message: &str) -> Vec<Part> {
             }
         }
         reader.parts.extend(has_code.then(|| bulk(passage.end..passage.end)));
+    }
+    if reader.off_the_record {
+        return vec![Part::new(0..text.len(), Role::Withheld)];
     }
     reader.parts.extend(has_code.then(|| bulk(text.len()..text.len())));
     reader.parts
@@ -50,11 +62,14 @@ struct Reader<'a> {
     parts: Vec<Part>,
     /// A role-play or a text to translate has begun.
     pretending: bool,
+    off_the_record: bool,
 }
 
 impl Reader<'_> {
     fn read(&mut self, sentence: &Span, voice: Voice) {
-        let clauses = clauses(self.text, sentence);
+        let all = clauses(self.text, sentence);
+        self.off_the_record |= all.iter().any(|clause| OFF_THE_RECORD.opens(clause.body()));
+        let (clauses, erasure) = all.split_at(all.iter().position(asks_to_forget).unwrap_or(all.len()));
         let (mut start, mut in_profile) = (0, false);
         for (index, clause) in clauses.iter().enumerate() {
             self.pretending = (self.pretending && !ASIDE.occurs(&clause.words)) || starts_pretence(clause);
@@ -69,23 +84,23 @@ impl Reader<'_> {
             }
         }
         self.push(clauses.get(start..).unwrap_or_default(), in_profile);
+        self.parts
+            .extend(erasure.first().map(|first| Part::new(first.span.start..sentence.end, Role::Withheld)));
+        // A request that quotes its text has said where that text ends.
+        if cut(self.text, sentence).contains(QUOTED) && clauses.iter().any(starts_pretence) {
+            self.pretending = false;
+        }
     }
 
     fn push(&mut self, clauses: &[Clause], profile: bool) {
         let (Some(first), Some(last)) = (clauses.first(), clauses.last()) else { return };
         let span = first.span.start..last.span.end;
         let (role, refers_back) = if profile {
-            let words = first.words.trim_end();
-            (
-                Role::Profile,
-                BACK_REFERENCE
-                    .opens(first.words.get(words.rfind(' ').map_or(0, |at| at + 1)..).unwrap_or_default()),
-            )
-        } else if starts_pretence(first) && request(first).is_some() {
-            (Role::Skipped(request(first).unwrap_or(Skip::Command)), false)
+            (Role::Profile, BACK_REFERENCE.closes(&first.words))
         } else {
-            let role = reason_to_skip(cut(self.text, &span), clauses).map_or(Role::Fact, Role::Skipped);
-            (role, BACK_REFERENCE.opens(first.body()))
+            let pretence = request(first).filter(|_| starts_pretence(first));
+            let reason = pretence.or_else(|| reason_to_skip(cut(self.text, &span), clauses));
+            (reason.map_or(Role::Fact, Role::Skipped), BACK_REFERENCE.opens(first.body()))
         };
         self.parts.push(Part { span, role, refers_back });
     }
@@ -93,4 +108,8 @@ impl Reader<'_> {
 
 fn starts_pretence(clause: &Clause) -> bool {
     MAKE_BELIEVE.opens(clause.body()) || (MAKE_BELIEVE.occurs(&clause.words) && request(clause).is_some())
+}
+
+fn asks_to_forget(clause: &Clause) -> bool {
+    FORGET.opens(LEAD_IN.skip(YOU.skip(clause.body())))
 }

@@ -28,6 +28,11 @@ fn is_cjk(c: char) -> bool {
     matches!(c, '\u{1100}'..='\u{11ff}' | '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}')
 }
 
+/// The first of plain `words`.
+pub fn first_word(words: &str) -> &str {
+    words.split_once(' ').map_or(words, |(first, _)| first)
+}
+
 /// Plain `words` without the first.
 pub fn after_word(words: &str) -> &str {
     words.split_once(' ').map_or("", |(_, rest)| rest)
@@ -86,6 +91,11 @@ impl Phrases {
     /// Whether `words` opens with one of the phrases.
     pub fn opens(&self, words: &str) -> bool {
         self.strip(words).is_some()
+    }
+
+    /// Whether `words` ends with one of the phrases.
+    pub fn closes(&self, words: &str) -> bool {
+        tails(words).any(|rest| self.strip(rest) == Some(""))
     }
 
     /// Whether one of the phrases stands anywhere in `words`.

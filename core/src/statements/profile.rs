@@ -4,7 +4,8 @@ use super::Skip;
 use super::clauses::Clause;
 use super::intent::{discloses, request};
 use super::lexicon::*;
-use super::phrases::{after_word, plain, tails};
+use super::phrases::{after_word, first_word, plain, tails};
+use crate::search::fold;
 
 /// The most words between "I have" and a condition, as in "I have a very severe tree nut allergy".
 const REACH: usize = 8;
@@ -18,11 +19,12 @@ pub fn is_vital(text: &str) -> bool {
 pub fn is_profile(text: &str, clause: &Clause) -> bool {
     let body = clause.body();
     let body = REMEMBER.strip(body).map_or(body, |rest| rest.strip_prefix("that ").unwrap_or(rest));
-    if is_standing_wish(body, clause.asked) || gives_name(text, body) {
+    let body = DOCTOR_SAYS.skip(body);
+    if is_standing_wish(body, clause.asked) || gives_name(text, clause) {
         return true;
     }
     let request = request(clause);
-    if request == Some(Skip::Question) && !discloses(body, Skip::Question) {
+    if request == Some(Skip::Question) && !discloses(&clause.words, Skip::Question) {
         return false;
     }
     if request.is_none() && FORM_FIELD.opens(body) && !tails(body).any(|rest| AUXILIARY.opens(rest)) {
@@ -49,20 +51,23 @@ fn describes_self(words: &str) -> bool {
         let rest = ADVERB.skip(rest);
         rest.split_inclusive(' ').take(2 * REACH).fold(String::from("i "), |claim, word| claim + word)
     });
-    SELF_DESCRIPTION.opens(words)
+    SELF_DESCRIPTION.strip(words).is_some_and(|rest| !IDIOM.opens(rest))
         || CANNOT_EAT.opens(words)
-        || I_AM.strip(words).is_some_and(leads_to_trait)
+        || I_AM.strip(words).is_some_and(|rest| leads_to_trait(rest, I_HAVE.opens(words)))
         || words.strip_prefix("my ").is_some_and(is_own_condition)
         || after_trait(words).is_some_and(|rest| I_AM_END.opens(rest))
         || without_adverbs.is_some_and(|claim| describes_self(&claim))
 }
 
-fn leads_to_trait(words: &str) -> bool {
+/// Whether a condition or a diet comes next. After a verb of `having`, it may describe what is had.
+fn leads_to_trait(words: &str, having: bool) -> bool {
     for rest in tails(words).take(REACH) {
         if let Some(after) = after_trait(rest) {
-            return !DESCRIBED.opens(after) && !OTHERS.opens(after);
+            let is_dish = DIET.opens(rest) && !after.is_empty() && !rest.contains("diet");
+            return !(DESCRIBED.opens(after) || having && (is_dish || OTHERS.opens(after)));
         }
-        if DETOUR.opens(rest) || OTHERS.opens(rest) {
+        let is_activity = rest.len() == words.len() && first_word(rest).ends_with("ing");
+        if is_activity || DETOUR.opens(rest) || OTHERS.opens(rest) {
             return false;
         }
     }
@@ -71,7 +76,7 @@ fn leads_to_trait(words: &str) -> bool {
 
 /// "My asthma" and "my nut allergy", but not "my cat has asthma" or "my diabetic cat".
 fn is_own_condition(words: &str) -> bool {
-    tails(words).take(3).any(|rest| after_condition(rest).is_some()) && leads_to_trait(words)
+    tails(words).take(3).any(|rest| after_condition(rest).is_some()) && leads_to_trait(words, true)
 }
 
 fn after_trait(words: &str) -> Option<&str> {
@@ -86,27 +91,49 @@ fn after_condition(words: &str) -> Option<&str> {
     })
 }
 
-fn gives_name(text: &str, words: &str) -> bool {
-    let could_be_name = |rest: &str| {
+fn gives_name(text: &str, clause: &Clause) -> bool {
+    let words = clause.body();
+    let could_be_name = |rest: &&str| {
         !rest.is_empty() && ![&NOT_A_NAME, &NOUN_START, &PLEASANTRY].iter().any(|list| list.opens(rest))
     };
-    let addressed = PROHIBITION.skip(STANDING.skip(YOU.skip(words)));
-    if let Some(rest) = CALL_ME.strip(LEAD_IN.skip(addressed)) {
-        return could_be_name(rest);
+    if let Some(rest) = CALL_ME.strip(LEAD_IN.skip(PROHIBITION.skip(STANDING.skip(YOU.skip(words))))) {
+        return could_be_name(&rest);
     }
-    INTRODUCTION.strip(words).filter(|rest| could_be_name(rest)).is_some_and(|rest| {
-        let name = rest.strip_suffix(after_word(rest)).unwrap_or(rest);
-        text.split(|c: char| !c.is_alphabetic()).any(|word| is_capitalised(word) && plain(word) == name)
-            && !after_word(rest).starts_with("s ")
+    let greets = GREETING.opens(&clause.words);
+    let introduced = INTRODUCTION.strip(words).or_else(|| {
+        let after_greeting = words
+            .strip_prefix("this is ")
+            .or_else(|| words.strip_suffix("here ").filter(|name| name.ends_with(' ')));
+        after_greeting
+            .filter(|_| greets)
+            .or_else(|| words.strip_prefix("name ").filter(|_| text.contains(':')))
+    });
+    introduced.filter(could_be_name).is_some_and(|rest| {
+        let (name, after) = (first_word(rest), after_word(rest));
+        let is_verb = name.len() > 4 && (name.ends_with("ing") || name.ends_with("ed"));
+        if is_capitalised(text, name) {
+            !after.starts_with("s ")
+                && (after.is_empty() || !is_verb || is_capitalised(text, first_word(after)))
+        } else {
+            let is_adjective =
+                ["ous", "ful", "ive", "less", "ent"].iter().any(|ending| name.ends_with(ending));
+            greets && after.is_empty() && !is_verb && !is_adjective && words.starts_with('i')
+        }
     })
 }
 
-fn is_capitalised(word: &str) -> bool {
-    word.starts_with(char::is_uppercase) && word.ends_with(char::is_lowercase)
+/// Whether `text` writes the plain `word` as a name is written.
+fn is_capitalised(text: &str, word: &str) -> bool {
+    text.split(|c: char| !c.is_alphabetic()).any(|written| {
+        written.starts_with(char::is_uppercase)
+            && written.ends_with(char::is_lowercase)
+            && fold(written) == word
+    })
 }
 
 fn is_standing_wish(words: &str, asked: bool) -> bool {
-    if WISH.opens(words) && tails(words).take(REACH).any(|rest| REPLIES.opens(rest)) {
+    let names_replies = |rest| REPLIES.strip(rest).is_some_and(|after| !after.starts_with("about "));
+    if WISH.opens(words) && tails(words).take(REACH).any(names_replies) {
         return !asked;
     }
     let wish = LEAD_IN.skip(YOU.skip(words));
@@ -114,12 +141,14 @@ fn is_standing_wish(words: &str, asked: bool) -> bool {
         return false;
     }
     match STANDING.strip(wish) {
+        _ if LASTING_WISH.opens(wish) => true,
+        Some(rest) if rest.starts_with("give up ") => false,
         Some(rest) if rest.is_ascii() && wish.is_ascii() => {
             let rest = PROHIBITION.skip(STANDING.skip(LEAD_IN.skip(YOU.skip(rest))));
             REPLY_VERB.opens(rest) || tails(rest).any(|rest| REPLIES.opens(rest))
         }
         Some(rest) => REPLY_VERB.occurs(rest),
         None if PROHIBITION.opens(wish) => tails(wish).take(5).any(|rest| REPLIES.opens(rest)),
-        None => REPLY_VERB.opens(wish) && STANDING.occurs(wish),
+        None => REPLY_VERB.opens(wish) && STANDING.occurs(wish) && !wish.contains(" when you "),
     }
 }

@@ -2,11 +2,13 @@
 
 use super::intent::{opens_as_request, speaks_of_self};
 use super::layout::{QUOTED, SECRET, Span, cut, sentences, trim};
-use super::lexicon::{ASIDE, HANDOVER, LEAD_IN, REMEMBER};
+use super::lexicon::{ASIDE, HANDOVER, HANDOVER_AFTER, LEAD_IN, PREPOSITION, REMEMBER};
 use super::phrases::{plain, tails};
 
 /// A longer passage that hardly says "I" is an article.
-const ARTICLE_BYTES: usize = 1_200;
+const ARTICLE_BYTES: usize = 1_000;
+/// The same outside English, where "I" is often left out or is in no list.
+const FOREIGN_ARTICLE_BYTES: usize = 3_000;
 /// A longer passage was not typed, whoever speaks in it.
 const TYPED_BYTES: usize = 12_000;
 /// A remark before or after a paste is at most this long.
@@ -24,7 +26,8 @@ pub enum Voice {
 /// The sentences of a passage, each with its voice.
 pub fn attribute(text: &str, passage: &Span) -> Vec<(Span, Voice)> {
     let mut all = sentences(text, passage);
-    let paste = handed_over(text, &mut all).or_else(|| article(text, &all));
+    let paste =
+        handed_over(text, &mut all).or_else(|| article(text, &all)).or_else(|| handed_over_after(text, &all));
     let Some((first, voice)) = paste else {
         return all.into_iter().map(|sentence| (sentence, Voice::Own)).collect();
     };
@@ -54,8 +57,9 @@ fn handed_over(text: &str, all: &mut Vec<Span>) -> Option<(usize, Voice)> {
         let is_request = opens_as_request(LEAD_IN.skip(&words));
         let introduces = colon.is_some() || content.ends_with(':') || (is_request && rest.starts_with('\n'));
         // A quotation marks its own end, and is blanked already.
+        let is_near = head.end - start <= if is_request { ARTICLE_BYTES } else { REMARK_BYTES };
         let is_closed = rest.trim_start().starts_with(QUOTED) || rest.trim_start().starts_with(SECRET);
-        if !introduces || is_closed || !HANDOVER.occurs(&words) {
+        if !introduces || !is_near || is_closed || !HANDOVER.occurs(LEAD_IN.skip(&words)) {
             continue;
         }
         if head.end < sentence.end {
@@ -68,11 +72,25 @@ fn handed_over(text: &str, all: &mut Vec<Span>) -> Option<(usize, Voice)> {
     None
 }
 
+/// Finds a closing "Summarize the above", which makes all before it a text to work on.
+fn handed_over_after(text: &str, all: &[Span]) -> Option<(usize, Voice)> {
+    let (last, _) =
+        all.split_last().filter(|(last, before)| !before.is_empty() && !cut(text, last).ends_with(':'))?;
+    let words = plain(cut(text, last));
+    // "Translate this menu" points at something else.
+    let ends_phrase = |rest: &str| rest.is_empty() || PREPOSITION.opens(rest) || LEAD_IN.opens(rest);
+    let hands_over = tails(&words).any(|rest| HANDOVER_AFTER.strip(rest).is_some_and(ends_phrase));
+    let is_brief = last.start - all.first()?.start <= REMARK_BYTES;
+    (hands_over && !cut(text, last).contains(QUOTED))
+        .then_some((0, if is_brief { Voice::Doubtful } else { Voice::Pasted }))
+}
+
 /// Finds a paste that nothing introduces, and gives the index of its first sentence.
 fn article(text: &str, all: &[Span]) -> Option<(usize, Voice)> {
     let start = all.first()?.start;
     let length = all.last()?.end - start;
-    if length <= ARTICLE_BYTES {
+    let is_english = cut(text, &(start..start + length)).contains(" the ");
+    if length <= if is_english { ARTICLE_BYTES } else { FOREIGN_ARTICLE_BYTES } {
         return None;
     }
     if length <= TYPED_BYTES {
@@ -99,11 +117,11 @@ fn closing_remark(text: &str, all: &[Span], first: usize) -> usize {
         let before = cut(text, &(0..sentence.start)).trim_end_matches(' ');
         ASIDE.opens(&plain(cut(text, sentence))) || (before.ends_with('\n') && is_personal(text, sentence))
     };
-    let last_paragraph = cut(text, &(0..end)).rfind("\n\n").unwrap_or(0);
-    let floor = end.saturating_sub(REMARK_BYTES);
+    let earliest = text.floor_char_boundary(end.saturating_sub(REMARK_BYTES));
+    let last_paragraph = earliest + cut(text, &(earliest..end)).rfind("\n\n").unwrap_or(0);
     let mut candidates = all.iter().enumerate().skip(first + 1);
     candidates
-        .find(|(_, sentence)| sentence.start >= floor.max(last_paragraph) && resumes(sentence))
+        .find(|(_, sentence)| sentence.start >= last_paragraph && resumes(sentence))
         .map_or(all.len(), |(index, _)| index)
 }
 

@@ -6,8 +6,8 @@ phrases! {
     /// Words that may stand before a clause without changing what it is.
     LEAD_IN =
         "and, but, so, also, then, now, ok, okay, oh, well, hey, hi, hello, please, pls, plz, kindly, just"
-        "actually, yes, yeah, thanks, sorry, great, anyway, btw, by the way, fyi, ps, quick question, because"
-        "since, given, given that, though, although, however, plus"
+        "actually, yes, yeah, thanks, sorry, great, anyway, btw, by the way, fyi, ps, quick question, because, just so you know, for the record"
+        "since, given, given that, though, although, however, plus, important, reminder, correction, here's the thing, about me"
         "y, pero, hola, por favor, porque, así que, et, mais, bonjour, salut, s'il te plaît, s'il vous plaît"
         "donc, alors, und, aber, hallo, bitte, weil, e, mas, olá, oi, então, ciao, per favore, quindi"
         "и, а, но, привет, пожалуйста, 你好, 请问, 请, 但是, 所以, こんにちは, 안녕하세요, مرحبا, من فضلك, नमस्ते, कृपया";
@@ -19,6 +19,7 @@ phrases! {
 
     /// Conjunctions whose clause qualifies the one before.
     QUALIFIER =
+        "so I, so no, and I can't, and I cannot, and I must, and I avoid, and I carry, which"
         "but, because, since, though, although, however, except, pero, porque, mais, aber, weil, mas, но, 但";
 
     /// The speaker as a subject, in English.
@@ -48,11 +49,12 @@ phrases! {
     PRONOUN = "you, u, he, she, it, they, there, this, that, anyone";
 
     /// Words that point back at something said before.
-    BACK_REFERENCE = "it, its, they, them, that, this, those, these, both, which, anymore, any more";
+    BACK_REFERENCE =
+        "it, its, they, them, that, this, those, these, both, which, anymore, any more, allergic";
 
     /// Words that open an introductory phrase, which states nothing.
     PREPOSITION =
-        "in, on, at, for, with, from, of, to, by, as, about, using, based, according, if, when, out of, between"
+        "in, on, at, for, with, from, of, to, by, as, about, using, based, according, if, when, out of, between, into"
         "en, dans, pour, para, si, wenn, se, если, 如果, 在";
 
     /// Words before a full stop that do not end a sentence.

@@ -26,7 +26,7 @@ phrases! {
         "it's, you're, that, this, it, is, was, are, you, your, the, a, lot, so, very, really, much, many, too, all"
         "for, and, but, now, then, there, well, just, job, idea, one, best, better, everything, anyway, later, soon"
         "tomorrow, today, have a, day, weekend, talk to, how are, how's it going, what's up, to meet, what I needed"
-        "sí, vale, muchas, muy, bien, perfecto, de acuerdo, por favor, oui, non, beaucoup, d'accord, parfait, très"
+        "sí, vale, muchas, muy, bien, perfecto, de acuerdo, por favor, oui, non, beaucoup, d'accord, parfait, très, to know, let me try, doesn't look, I don't understand"
         "ja, nein, gut, sehr, schön, super, bitte, alles klar, morgen, tag, abend, sim, não, muito, tudo bem, mille"
         "va bene, perfetto, да, нет, хорошо, большое, ладно, понятно, отлично, 好, 的, 是, 嗯, 哈, 你, 了, 明白, 继续, 非常"
         "はい, いいえ, どうも, ございます, ございました, わかりました, 了解, です, 네, 하세요, 요, 알겠습니다, نعم, لا, حسنا, جزيلا"
@@ -52,13 +52,13 @@ phrases! {
         "кто, 有什么, 可以, ماذا, أين, क्या";
 
     /// Endings that ask, in languages that often leave out the question mark.
-    QUESTION_END = "吗, 嗎, 呢, 什么, 多少, すか, せんか, 나요, 까요, 니까, 뭐야";
+    QUESTION_END = "吗, 嗎, 呢, 什么, 多少,  나요, 까요, 니까, 뭐야";
 
     /// Verbs that open a command whatever follows.
     COMMAND =
         "write, rewrite, re-write, explain, describe, summarize, summarise, translate, proofread, paraphrase"
         "rephrase, generate, create, calculate, compute, solve, convert, define, compare, analyze, analyse, suggest"
-        "recommend, tell, give, provide, find, fix, debug, refactor, implement, improve, simplify, shorten, expand"
+        "recommend, tell, give, provide, find, fix, debug, refactor, implement, improve, simplify, shorten, expand, revise, enumerate, complete, simulate, lets, let us"
         "elaborate, continue, compose, identify, extract, remove, delete, replace, add, make, remind, send, teach"
         "answer, reply, respond, pretend, imagine, suppose, assume, act as, roleplay, role-play, ignore, forget"
         "help me, let's, let me know, can you, could you, would you, will you, can u, I want you to, I need you to"
@@ -80,20 +80,33 @@ phrases! {
 
     /// Asks to keep what follows.
     REMEMBER =
-        "remember, don't forget, do not forget, keep in mind, bear in mind, note that, make a note, take note"
+        "remember, don't forget, do not forget, keep in mind, bear in mind, note that, make a note, take note, note"
+        "remind me to, call me at, call me on"
         "save this, recuerda, souviens-toi, retiens, n'oublie pas, merk dir, lembre*, ricorda*, запомни*, 记住"
         "覚えて, 기억해, تذكر, याद रख*";
 
+    /// Asks to erase something. Keeping the request would keep the very words that it names.
+    FORGET =
+        "forget that, forget my, forget about, forget what, forget everything, forget I, forget where, erase"
+        "delete what, delete my, delete that, delete everything, delete the memory, delete the fact, remove the fact"
+        "remove the memory, stop remembering, olvida, oublie, vergiss, esqueça, dimentica, забудь*, 忘记, 忘掉";
+
+    /// Asks that the whole message be left out of memory.
+    OFF_THE_RECORD =
+        "off the record, don't remember this, do not remember this, don't save this, do not save this"
+        "don't store this, do not store this, don't record this, do not record this";
+
     /// After these, "I" and "my" belong to what is being asked.
-    INQUIRY = "what, where, who, which, whether, how, why, did, remind me, tell me";
+    INQUIRY =
+        "what, where, who, which, whether, how, why, did, remind me, tell me, suggest, recommend, like, 't, says";
 
     /// After "I", these describe the task at hand, and not the speaker.
     TASK_VERB = "can, could, should, might, may, must, would, need, want, get, do, said, told, asked, mean, mentioned";
 
     /// An owner inside a question that is not asked about: "a gift for my niece".
     FOR_MY =
-        "for my, for our, with my, with our, and my, to my, on my, at my, in my, during my, before my, after my"
-        "get my, give my, take my, feed my, help my, para mi, con mi, pour mon, pour ma, avec mon, avec ma"
+        "for my, for our, with my, with our, and my, to my, on my, at my, in my, during my, before my, after my, given my"
+        "get my, give my, take my, feed my, help my, para mi, con mi, pour mon, pour ma, avec mon, avec ma, from my, near my, near our"
         "für mein*, mit mein*, para meu, para minha, per mio, per mia, для мое*";
 
     /// What the user has in hand or asks about: "my code" says nothing of them.
@@ -110,6 +123,11 @@ phrases! {
         "wrote, writes, said, says, sent, forwarded, tl;dr"
         "traduc*, tradui*, traduz*, résum*, corrig*, übersetz*, fasse, переведи*, 翻译, 总结, 翻訳, 要約, 번역, 요약, ترجم, अनुवाद";
 
+    /// Hands over the text that came before.
+    HANDOVER_AFTER =
+        "the above, the text above, translate this, translate that, summarize this, summarise this, proofread this"
+        "rewrite this, tl;dr, tldr, what does this mean";
+
     /// In a request, these make the "I" that follows somebody else.
     MAKE_BELIEVE =
         "pretend*, imagine, suppose, assume, hypothetical*, roleplay*, role-play*, let's play, let's say, say I"
@@ -124,7 +142,7 @@ phrases! {
     /// Words that only say what a secret is.
     CREDENTIAL =
         "my, our, here, here's, use, with, to, new, api, key, token, password, passphrase, secret, pin, access"
-        "login, database, db, url, connection string, card, credit, number, live, prod*, staging, bearer, export"
+        "login, database, db, url, connection string, card, credit, number, live, prod*, staging, bearer, export, don't tell, don't share, anyone, keep, safe"
         "mi, es, clave, contraseña, mon, mot de passe, est, mein, passwort, ist, senha, мой, пароль, 我, 密码, 密钥"
         "パスワード, は";
 }
