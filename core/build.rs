@@ -56,7 +56,7 @@ fn extend(runs: &mut Vec<Run>, first: u32, target: u32) {
 /// Hangul is composed by arithmetic instead. The rest would cost kilobytes and is seldom typed: Coptic, phonetic and
 /// historic letters, compatibility ideographs and Arabic presentation forms.
 fn is_too_rare(c: char) -> bool {
-    matches!(c, '\u{1d00}'..='\u{1dbf}' | '\u{2100}'..='\u{2fff}' | '\u{3130}'..='\u{faff}' | '\u{fb50}'..='\u{fdff}')
+    matches!(c, '\u{1d00}'..='\u{1dbf}' | '\u{2100}'..='\u{2125}' | '\u{212c}'..='\u{2bff}' | '\u{2c60}'..='\u{2fff}' | '\u{3130}'..='\u{faff}' | '\u{fb50}'..='\u{fdff}')
         || matches!(c, '\u{fe30}'..='\u{fefe}' | '\u{ffa0}'..)
 }
 

@@ -3,109 +3,123 @@
 use super::{
     DocId,
     best::Scored,
-    index::Summary,
+    index::{Index, Summary},
     lexicon::TermMap,
-    query::{Stance, TermSet},
-    rank::Search,
-    traits::*,
+    matches::Matches,
+    stance::Stance,
+    traits::{ASKED, when},
 };
 
-const PREVIOUS_ASKS: f32 = 0.7;
-const PREVIOUS: f32 = 0.3;
-const NEXT: f32 = 0.3;
-const BACK_TWO: f32 = 0.3;
-const AHEAD_TWO: f32 = 0.2;
-const THREAD_TERMS: f32 = 0.2;
-const THREAD_BEST: f32 = 0.3;
-const ECHO: f32 = 0.4;
+/// The share of a term's weight that a memory gets when only a neighbour has it.
+const FROM_QUESTION: f32 = 0.8;
+const FROM_NEAR: f32 = 0.35;
+const FROM_FAR: f32 = 0.15;
+/// The share that it gets of the best score in its thread.
+const FROM_THREAD: f32 = 0.5;
+/// Memories that share only a day are less surely one conversation.
 const NO_SESSION: f32 = 0.7;
-const ADVICE_CONTEXT: f32 = 0.3;
+/// A taste stands alone, and context would bury it under talk of the same topic.
+const FOR_ADVICE: f32 = 0.3;
+/// People open a session with their news.
 const OPENING: f32 = 1.1;
-const REPLY: f32 = 1.0;
-const CROWDING: f32 = 0.0;
+/// For variety, each memory of a thread counts for this much less than the one before.
+const CROWDING: f32 = 0.02;
 /// How many of the best matches bring in their neighbours.
-const SPREADING_SEEDS: usize = 40;
+const SPREADING_SEEDS: usize = 30;
 
-/// What the matches in one thread have between them.
 #[derive(Clone, Copy, Default)]
 struct Thread {
-    terms: TermSet,
     best: f32,
-    seen: f32,
+    crowding: f32,
 }
 
 /// Scores `seeds`, which are best first, and with `spread` also the neighbours of the best.
-pub(super) fn rescore(search: &mut Search, seeds: &[Scored], spread: bool) -> Vec<Scored> {
-    let index = search.index;
-    let thread_of = |doc: DocId| index.entries.get(doc as usize).map_or(0, |entry| entry.thread);
+pub(super) fn rescore(matches: &mut Matches, seeds: &[Scored], spread: bool) -> Vec<Scored> {
+    let index = matches.index;
     let mut places = TermMap::with_capacity_and_hasher(seeds.len(), Default::default());
-    let mut threads: Vec<Thread> = Vec::new();
-    let mut candidates = Vec::with_capacity(seeds.len() + 4 * SPREADING_SEEDS);
+    let mut threads: Vec<Thread> = Vec::with_capacity(seeds.len());
+    let mut candidates = Vec::with_capacity(seeds.len() + 6 * SPREADING_SEEDS);
     for (rank, seed) in seeds.iter().enumerate() {
-        let place = *places.entry(thread_of(seed.doc)).or_insert_with(|| {
+        let own = matches.tally(seed.doc);
+        let thread = index.entries.get(seed.doc as usize).map_or(0, |entry| entry.thread);
+        let place = *places.entry(thread).or_insert_with(|| {
             threads.push(Thread::default());
             threads.len() as u32 - 1
         }) as usize;
         if let Some(thread) = threads.get_mut(place) {
-            let tally = search.tally(seed.doc);
-            thread.terms |= tally.terms;
-            thread.best = thread.best.max(tally.score);
+            thread.best = thread.best.max(own.score);
         }
-        if search.list(seed.doc) {
+        if (own.direct || spread && is_in_conversation(index, seed.doc)) && matches.visit(seed.doc) {
             candidates.push((seed.doc, place));
         }
-        if spread && rank < SPREADING_SEEDS {
-            for doc in around(search, seed.doc) {
-                if is_in_conversation(search, doc) && search.list(doc) {
+        if spread && own.direct && rank < SPREADING_SEEDS {
+            for doc in around(index, seed.doc, Direction::Reached) {
+                if is_in_conversation(index, doc) && matches.visit(doc) {
                     candidates.push((doc, place));
                 }
             }
         }
     }
-    let score = |(doc, place): (DocId, usize)| {
-        let thread = threads.get(place).copied().unwrap_or_default();
+    let mut scored = Vec::with_capacity(candidates.len());
+    for (doc, place) in candidates {
         if let Some(thread) = threads.get_mut(place) {
-            thread.seen += 1.0;
+            scored
+                .push(Scored { doc, score: in_context(matches, doc, thread.best) / (1.0 + thread.crowding) });
+            thread.crowding += CROWDING;
         }
-        Scored { doc, score: in_context(search, doc, thread) / (1.0 + CROWDING * thread.seen) }
-    };
-    candidates.into_iter().map(score).collect()
+    }
+    scored
 }
 
-/// The memories one before, one after, two before and two after `doc`.
-fn around(search: &Search, doc: DocId) -> [DocId; 4] {
-    let (previous, next) = search.index.neighbours(doc);
-    [previous, next, search.index.neighbours(previous).0, search.index.neighbours(next).1]
+/// A topic carries further forward than back.
+#[derive(Clone, Copy)]
+enum Direction {
+    /// The neighbours whose terms reach a memory.
+    Reaching,
+    /// The neighbours that a memory's terms reach.
+    Reached,
+}
+
+/// Four neighbours on one side of `doc` and two on the other, nearest first.
+fn around(index: &Index, doc: DocId, direction: Direction) -> [DocId; 6] {
+    let step = |doc| match (index.neighbours(doc), direction) {
+        ((previous, next), Direction::Reaching) => (previous, next),
+        ((previous, next), Direction::Reached) => (next, previous),
+    };
+    let (first, other) = step(doc);
+    let second = step(first).0;
+    let third = step(second).0;
+    [first, other, second, step(other).1, third, step(third).0]
 }
 
 /// Whether `doc` is a turn of talk. A plain fact has nothing to do with the facts stored beside it.
-fn is_in_conversation(search: &Search, doc: DocId) -> bool {
-    let memory = search.index.summary(doc);
-    let (previous, next) = search.index.neighbours(doc);
-    let [previous, next] = [previous, next].map(|doc| search.index.summary(doc));
-    let is_other = |other: Summary| other.length > 0 && other.speaker != memory.speaker;
-    (memory.traits & (REFERS_BACK | COURTESY) | previous.traits & ASKED) != 0
-        || memory.in_session && (is_other(previous) || is_other(next))
+fn is_in_conversation(index: &Index, doc: DocId) -> bool {
+    let memory = index.summary(doc);
+    memory.is_talk || {
+        let (previous, next) = index.neighbours(doc);
+        let (previous, next) = (index.summary(previous), index.summary(next));
+        let is_reply = |other: Summary| other.is_talk && other.speaker != memory.speaker;
+        previous.traits & ASKED != 0 || is_reply(previous) || is_reply(next)
+    }
 }
 
-fn in_context(search: &Search, doc: DocId, thread: Thread) -> f32 {
-    let (own, memory) = (search.tally(doc), search.index.summary(doc));
-    let around = around(search, doc);
-    let [previous, ..] = around.map(|doc| search.index.summary(doc));
-    let replies = previous.traits & ASKED != 0;
-    let shares = [if replies { PREVIOUS_ASKS } else { PREVIOUS }, NEXT, BACK_TWO, AHEAD_TWO];
-    // A neighbour counts most for the terms that nothing nearer has.
+fn in_context(matches: &Matches, doc: DocId, best_in_thread: f32) -> f32 {
+    let index = matches.index;
+    let (own, memory) = (matches.tally(doc), index.summary(doc));
+    let around @ [previous, _, second, ..] = around(index, doc, Direction::Reaching);
+    let from_previous = if index.summary(previous).traits & ASKED != 0 { FROM_QUESTION } else { FROM_NEAR };
+    // Each term counts once, from the nearest memory that has it, so that repeating a word gains nothing.
     let mut covered = own.terms;
-    let mut context = THREAD_BEST * thread.best;
-    for (neighbour, share) in around.into_iter().zip(shares) {
-        let tally = search.tally(neighbour);
-        context += share * (ECHO * tally.score + (1.0 - ECHO) * search.weight(tally.terms & !covered));
-        covered |= tally.terms;
+    let mut context = FROM_THREAD * best_in_thread;
+    for (&neighbour, share) in
+        around.iter().zip(&[from_previous, FROM_NEAR, FROM_NEAR, FROM_NEAR, FROM_FAR, FROM_FAR])
+    {
+        let terms = matches.tally(neighbour).terms;
+        context += share * matches.weight(terms & !covered);
+        covered |= terms;
     }
-    context += THREAD_TERMS * search.weight(thread.terms & !covered);
-    let factor = |applies: bool, factor: f32| if applies { factor } else { 1.0 };
-    context *= factor(!memory.in_session, NO_SESSION)
-        * factor(search.query.stance == Stance::Advice, ADVICE_CONTEXT);
-    let opens = memory.in_session && search.index.summary(around[2]).length == 0;
-    (own.score + context) * search.prior(memory) * factor(opens, OPENING) * factor(replies, REPLY)
+    context *=
+        when(!memory.in_session, NO_SESSION) * when(matches.query.stance == Stance::Advice, FOR_ADVICE);
+    let opens = memory.in_session && memory.is_talk && index.summary(second).length == 0;
+    (own.score + context) * matches.prior.of(memory) * when(opens, OPENING)
 }

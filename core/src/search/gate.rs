@@ -6,32 +6,29 @@
 use super::{
     Evidence,
     best::Scored,
-    query::{Clause, Stance, TermSet},
-    rank::Search,
+    matches::Matches,
+    query::{Clause, TermSet},
+    stance::Stance,
     traits::*,
 };
 
-const GENERAL_WEAK: f32 = 0.55;
-const GENERAL_STRONG: f32 = 0.8;
-const PERSONAL_WEAK: f32 = 0.22;
-const PERSONAL_STRONG: f32 = 0.4;
-const ADVICE_WEAK: f32 = 0.01;
-const ADVICE_STRONG: f32 = 0.1;
-const LIFT_GENERAL: f32 = 0.35;
-const LIFT_PERSONAL: f32 = 0.18;
-const LIFT_STRONG: f32 = 0.1;
+/// The shares of a clause that one memory must cover for weak and for strong evidence.
+const GENERAL_SHARES: (f32, f32) = (0.55, 0.75);
+const PERSONAL_SHARES: (f32, f32) = (0.2, 0.3);
+const ADVICE_SHARES: (f32, f32) = (0.01, 0.1);
+/// Likewise for how far the closest vector stands out.
+const GENERAL_LIFTS: (f32, f32) = (0.35, 0.45);
+const PERSONAL_LIFTS: (f32, f32) = (0.18, 0.28);
 /// How many of the best matches are examined.
 const WITNESSES: usize = 24;
 
-pub(super) fn evidence(search: &Search, seeds: &[Scored]) -> Evidence {
-    let query = search.query;
+pub(super) fn evidence(matches: &Matches, seeds: &[Scored]) -> Evidence {
+    let Matches { index, query, .. } = *matches;
     let witnesses = seeds.get(..WITNESSES).unwrap_or(seeds);
-    let names_speaker = search.names & having(search, CAPITAL | FRAGMENT) != 0;
+    // A subject such as "user" is also a plain word, so it takes a capital to be sure.
+    let names_speaker = matches.speakers & query.having(CAPITAL | FRAGMENT) != 0;
     let asks_by_date = query.stance == Stance::Recalling
-        && witnesses.iter().any(|seed| search.timeliness(search.index.summary(seed.doc)) > 0.0);
-    if names_speaker || asks_by_date || query.asks_for_everything() {
-        return Evidence::Strong;
-    }
+        && witnesses.iter().any(|seed| matches.prior.timeliness(index.summary(seed.doc)) > 0.0);
     let mut evidence = Evidence::None;
     let mut consider = |value: f32, (weak, strong): (f32, f32)| {
         if value >= strong {
@@ -41,48 +38,40 @@ pub(super) fn evidence(search: &Search, seeds: &[Scored]) -> Evidence {
         }
     };
     for clause in &query.clauses {
-        // A name that the scope knows makes a request personal, as "my" does.
-        let familiar = clause.terms & (search.names | search.known & having(search, NAME)) != 0;
-        let thresholds = match clause.stance {
-            Stance::General if !familiar => (GENERAL_WEAK, GENERAL_STRONG),
-            Stance::Advice => (ADVICE_WEAK, ADVICE_STRONG),
-            _ => (PERSONAL_WEAK, PERSONAL_STRONG),
+        // A name or an identifier that the scope knows makes a request personal, as "my" does.
+        let is_known = clause.terms & (matches.speakers | matches.names) != 0;
+        let shares = match clause.stance {
+            _ if clause.terms & matches.familiar != 0 => ADVICE_SHARES,
+            Stance::Advice => ADVICE_SHARES,
+            Stance::General if !is_known => GENERAL_SHARES,
+            _ => PERSONAL_SHARES,
         };
-        consider(coverage(search, clause, witnesses), thresholds);
+        consider(coverage(matches, clause, witnesses), shares);
     }
-    if let Some(closeness) = &search.closeness {
+    if let Some(closeness) = &matches.closeness {
         let lift = witnesses.iter().fold(0.0, |lift, seed| closeness.lift(seed.doc).max(lift));
-        let weak = if query.stance == Stance::General { LIFT_GENERAL } else { LIFT_PERSONAL };
-        consider(lift, (weak, weak + LIFT_STRONG));
+        consider(lift, if query.stance == Stance::General { GENERAL_LIFTS } else { PERSONAL_LIFTS });
     }
-    evidence
-}
-
-/// The query's terms that have any of `traits`.
-fn having(search: &Search, traits: Traits) -> TermSet {
-    search
-        .query
-        .terms
-        .iter()
-        .rev()
-        .fold(0, |terms, term| terms << 1 | TermSet::from(term.traits & traits != 0))
+    let asks_for_all = query.asks_for_everything() && query.period.is_none();
+    if names_speaker || asks_by_date || asks_for_all { Evidence::Strong } else { evidence }
 }
 
 /// The largest share of the clause's weight that one memory matches.
-fn coverage(search: &Search, clause: &Clause, witnesses: &[Scored]) -> f32 {
-    let telling = clause.terms & !having(search, VAGUE);
+fn coverage(matches: &Matches, clause: &Clause, witnesses: &[Scored]) -> f32 {
+    let query = matches.query;
+    let is_personal = clause.stance != Stance::General;
+    let telling = clause.terms & !query.having(VAGUE);
+    // Vague words count alone only in a question that has no others: "what do I like?"
+    let is_vague_question = telling == 0 && is_personal && query.traits & QUESTION != 0;
     let mut most: f32 = 0.0;
     for seed in witnesses {
-        let mut matched = search.tally(seed.doc).terms;
-        if clause.stance != Stance::General {
-            for (place, term) in search.query.terms.iter().enumerate() {
-                matched |= TermSet::from(matched & term.topic != 0) << place;
-            }
+        let mut matched = matches.tally(seed.doc).terms;
+        for (place, term) in query.terms.iter().enumerate().filter(|_| is_personal) {
+            matched |= TermSet::from(matched & term.topics != 0) << place;
         }
-        // Vague words count alone only when the user speaks of themselves in no others: "what do I like?"
-        if matched & telling != 0 || telling == 0 && clause.stance != Stance::General {
-            most = most.max(search.weight(matched & clause.terms));
+        if matched & telling != 0 || is_vague_question {
+            most = most.max(matches.weight(matched & clause.terms));
         }
     }
-    if most > 0.0 { most / search.weight(clause.terms) } else { 0.0 }
+    if most > 0.0 { most / matches.weight(clause.terms) } else { 0.0 }
 }

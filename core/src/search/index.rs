@@ -4,32 +4,29 @@ use super::{
     DocId, Document, Query, Ranking, Vector,
     lexicon::{Term, Word, hash, pair},
     lists::Lists,
+    matches::{Matches, Tally},
     period::day_of,
-    rank::{Tally, rank},
+    rank::rank,
     semantic::Vectors,
     traits::*,
     updates::Updates,
-    words::{traits_of, words},
+    words::{is_talk, traits_of, words},
 };
 
 /// Stands for no neighbour. No entry has this id, so looking it up finds nothing.
 const NOBODY: DocId = DocId::MAX;
 
-/// A memory and how it uses one term: the id, whether only in questions, and how often, up to four times.
+/// A memory that has a term, and in the lowest bit whether it uses the term as a name.
 #[derive(Clone, Copy)]
 pub(super) struct Posting(pub u32);
 
 impl Posting {
-    const REPEATS: u32 = 0b11;
-    const STATED: u32 = 0b100;
-
     pub fn doc(self) -> DocId {
-        self.0 >> 3
+        self.0 >> 1
     }
 
-    /// The bits other than the id, from 0 to 7.
-    pub fn usage(self) -> usize {
-        (self.0 & 0b111) as usize
+    pub fn is_name(self) -> bool {
+        self.0 & 1 == 1
     }
 }
 
@@ -44,6 +41,7 @@ pub(super) struct Summary {
     /// How many terms it has; 0 once removed.
     pub length: u16,
     pub in_session: bool,
+    pub is_talk: bool,
 }
 
 /// A memory's place in time and in its conversation.
@@ -80,23 +78,27 @@ impl Index {
         let doc = self.entries.len() as DocId;
         let words = words(document.text);
         let mut length: u16 = 1;
-        for (term, word) in terms(&words) {
-            let Some(list) = self.postings.open(term) else { continue };
-            let stated = if word.is(ASKED) { 0 } else { Posting::STATED };
+        each_term(&words, &mut |term, is_name| {
+            let Some(list) = self.postings.open(term) else { return };
             match list.last_mut().filter(|last| Posting(**last).doc() == doc) {
-                Some(last) => {
-                    *last = (*last + u32::from(*last & Posting::REPEATS < Posting::REPEATS)) | stated
-                }
-                None => list.push(doc << 3 | stated),
+                Some(last) => *last |= u32::from(is_name),
+                None => list.push(doc << 1 | u32::from(is_name)),
             }
             length = length.saturating_add(1);
-        }
+        });
         let speaker = speaker(document);
         for name in names(document) {
             self.speakers.insert(name, speaker, &|other| other <= speaker);
         }
         let (day, in_session) = (day_of(document.at), document.session.is_some());
-        self.summaries.push(Summary { traits: traits_of(&words), speaker, day, length, in_session });
+        self.summaries.push(Summary {
+            traits: traits_of(&words),
+            speaker,
+            day,
+            length,
+            in_session,
+            is_talk: is_talk(&words),
+        });
         self.tallies.push(Tally::default());
         self.live += 1;
         self.link(doc, document);
@@ -111,10 +113,10 @@ impl Index {
         };
         let speaker = std::mem::take(summary).speaker;
         let words = words(document.text);
-        for (term, _) in terms(&words) {
+        each_term(&words, &mut |term, _| {
             self.postings
                 .remove(term, &|other| Posting(other).doc() < doc, &|other| Posting(other).doc() == doc);
-        }
+        });
         for name in names(document) {
             self.speakers.remove(name, &|other| other < speaker, &|other| other == speaker);
         }
@@ -143,7 +145,7 @@ impl Index {
     /// The best `limit` memories for `query`, and how far to trust them.
     pub fn search(&mut self, query: &Query, limit: usize) -> Ranking {
         let mut tallies = std::mem::take(&mut self.tallies);
-        let ranking = rank(self, query, limit, &mut tallies);
+        let ranking = rank(Matches::find(self, query, &mut tallies), limit);
         self.tallies = tallies;
         ranking
     }
@@ -204,11 +206,12 @@ pub(super) fn said(entries: &[Entry], doc: DocId) -> (i64, u64, DocId) {
     entries.get(doc as usize).map_or((0, 0, doc), |entry| (entry.at, entry.order, doc))
 }
 
-/// What a memory is found by: its words and their topics.
-fn terms(words: &[Word]) -> impl Iterator<Item = (Term, &Word)> {
-    let searched = words.iter().filter(|word| !word.is(STOP));
-    searched
-        .flat_map(|word| [Some(word.term), word.topic()].into_iter().flatten().map(move |term| (term, word)))
+/// Visits what a memory is found by, its words and their topics, with whether each is a name.
+fn each_term(words: &[Word], visit: &mut dyn FnMut(Term, bool)) {
+    for word in words.iter().filter(|word| !word.is(STOP)) {
+        visit(word.term, word.is(NAME | CODE));
+        word.topic_terms().for_each(|topic| visit(topic, false));
+    }
 }
 
 fn speaker(document: &Document) -> u32 {

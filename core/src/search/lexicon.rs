@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 use super::{
     fold,
     stem::stem,
-    traits::{GENERAL, Traits},
+    traits::{GENERAL, STOP, Traits, VAGUE},
     vocabulary::{CONTENT_WORDS, FUNCTION_WORDS, IRREGULAR, SERIES, TOPICS},
 };
 
@@ -23,8 +23,8 @@ pub(super) struct Word {
     pub traits: Traits,
     /// For a number, a month or a weekday.
     pub value: u16,
-    /// Counts from 1; 0 for none.
-    topic: u8,
+    /// Up to two, counted from 1; 0 for none.
+    pub topics: [u8; 2],
 }
 
 impl Word {
@@ -37,9 +37,19 @@ impl Word {
         self.traits & traits != 0
     }
 
-    /// The term that all the words of its topic share.
-    pub fn topic(&self) -> Option<Term> {
-        (self.topic != 0).then(|| hash(&[0, self.topic]))
+    /// Whether it can tell one memory from another.
+    pub fn is_telling(&self) -> bool {
+        !self.is(STOP | VAGUE)
+    }
+
+    /// Whether it is a form of one of `spellings`, which are folded and parted by spaces.
+    pub fn is_one_of(&self, spellings: &str) -> bool {
+        spellings.split(' ').any(|spelling| stem_term(spelling) == self.term)
+    }
+
+    /// For each of its topics, the term that all the topic's words share.
+    pub fn topic_terms(&self) -> impl Iterator<Item = Term> {
+        self.topics.into_iter().take_while(|&topic| topic != 0).map(|topic| hash(&[0, topic]))
     }
 }
 
@@ -78,7 +88,8 @@ impl Lexicon {
         for (topic, lists) in (1..).zip(TOPICS) {
             for (traits, list) in [GENERAL, 0].into_iter().zip(lists.split(':')) {
                 lexicon.edit(list, true, &mut |word| {
-                    *word = Word { traits: word.traits | traits, topic, ..*word }
+                    word.traits |= traits;
+                    word.topics = [topic, word.topics[0]];
                 });
             }
         }
@@ -119,7 +130,7 @@ impl Lexicon {
 }
 
 /// The term of a folded word that the lexicon gives no other.
-pub(super) fn stem_term(word: &str) -> Term {
+fn stem_term(word: &str) -> Term {
     let (stem, ending) = stem(word);
     extend(hash(stem), ending)
 }

@@ -8,11 +8,16 @@ mod gate;
 mod index;
 mod lexicon;
 mod lists;
+mod matches;
 mod period;
+mod prior;
 mod query;
 mod rank;
 mod semantic;
+mod stance;
 mod stem;
+#[cfg(test)]
+mod tests;
 mod traits;
 mod unspaced;
 mod updates;

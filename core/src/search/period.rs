@@ -1,7 +1,7 @@
 //! The stretch of days that a query asks about: "on 3 May 2023", "in June", "last week".
 
 use super::{
-    lexicon::{Word, stem_term},
+    lexicon::Word,
     traits::{CAPITAL, MONTH, NUMBER, OPENS, STOP, WEEKDAY},
 };
 
@@ -59,7 +59,7 @@ fn year(word: Option<&Word>) -> Option<i32> {
 }
 
 fn is(word: Option<&Word>, spellings: &str) -> bool {
-    word.is_some_and(|word| spellings.split(' ').any(|spelling| stem_term(spelling) == word.term))
+    word.is_some_and(|word| word.is_one_of(spellings))
 }
 
 /// A date with its month at `at`: "3 May 2023", "3rd of May", "May 3, 2023", "May 2023" or "2023-05-03".

@@ -44,15 +44,29 @@ pub(super) const LIVES: Traits = 1 << 18;
 pub(super) const LINK: Traits = 1 << 19;
 /// "is", "are".
 pub(super) const COPULA: Traits = 1 << 20;
+/// "you", "your".
+pub(super) const LISTENER: Traits = 1 << 21;
+/// "what", "how", "why".
+pub(super) const WHAT: Traits = 1 << 22;
+/// "not", "don't".
+pub(super) const NEGATION: Traits = 1 << 23;
 /// Starts with a capital letter.
-pub(super) const CAPITAL: Traits = 1 << 21;
+pub(super) const CAPITAL: Traits = 1 << 24;
 /// Has a capital in the middle of a sentence.
-pub(super) const NAME: Traits = 1 << 22;
+pub(super) const NAME: Traits = 1 << 25;
 /// An identifier, a path or an error code.
-pub(super) const CODE: Traits = 1 << 23;
+pub(super) const CODE: Traits = 1 << 26;
 /// A few characters of a script without spaces, which may be only part of a word.
-pub(super) const FRAGMENT: Traits = 1 << 24;
+pub(super) const FRAGMENT: Traits = 1 << 27;
 /// The first word of its sentence.
-pub(super) const OPENS: Traits = 1 << 25;
+pub(super) const OPENS: Traits = 1 << 28;
 /// In a sentence that ends with a question mark.
-pub(super) const ASKED: Traits = 1 << 26;
+pub(super) const ASKED: Traits = 1 << 29;
+
+/// Any sign of a question, since people often leave out the mark.
+pub(super) const QUESTION: Traits = ASKED | WHAT | WHEN | WHICH;
+
+/// `factor` if it `applies`, and otherwise 1.
+pub(super) fn when(applies: bool, factor: f32) -> f32 {
+    if applies { factor } else { 1.0 }
+}

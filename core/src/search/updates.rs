@@ -9,7 +9,7 @@ use super::{
     lexicon::{Term, Word, pair},
     lists::Lists,
     traits::*,
-    words::{by_sentence, traits_of},
+    words::{by_sentence, is_talk, traits_of},
 };
 
 /// The most keys that are kept for one memory.
@@ -19,8 +19,24 @@ const MAX_STATEMENT_WORDS: usize = 7;
 /// How many of a key's latest announcements are weighed.
 const MAX_RIVALS: usize = 4;
 
-/// A hash of the speaker and the matter. Its lowest bit is set for an attribute, which has one value at a time.
-type Key = u32;
+/// The votes that a later statement gets for announcing a key: an attribute, a name, any other word.
+const ATTRIBUTE_VOTES: u32 = 7;
+const NAME_VOTES: u32 = 2;
+const WORD_VOTES: u32 = 1;
+
+/// A hash of the speaker and the matter, with its votes in the lowest three bits.
+#[derive(Clone, Copy)]
+struct Key(u32);
+
+impl Key {
+    fn term(self) -> Term {
+        (self.0 >> 3).into()
+    }
+
+    fn votes(self) -> usize {
+        (self.0 & 7) as usize
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Updates {
@@ -41,7 +57,7 @@ impl Updates {
             }
             if announced {
                 self.announcements
-                    .insert(key.into(), doc, &|other| said(entries, other) < said(entries, doc));
+                    .insert(key.term(), doc, &|other| said(entries, other) < said(entries, doc));
             }
         }
         self.ends.push(self.keys.len() as u32);
@@ -50,7 +66,7 @@ impl Updates {
     pub fn remove(&mut self, doc: DocId, speaker: u32, words: &[Word], entries: &[Entry]) {
         for (key, _) in keys(speaker, words) {
             let precedes = |other| said(entries, other) < said(entries, doc);
-            self.announcements.remove(key.into(), &precedes, &|other| other == doc);
+            self.announcements.remove(key.term(), &precedes, &|other| other == doc);
         }
     }
 
@@ -60,12 +76,11 @@ impl Updates {
         let keys = self.keys.get(end(doc.wrapping_sub(1))..end(doc))?;
         let mut votes: Vec<(DocId, usize)> = Vec::new();
         for &key in keys {
-            let latest = self.announcements.get(key.into()).iter().rev().take(MAX_RIVALS);
+            let latest = self.announcements.get(key.term()).iter().rev().take(MAX_RIVALS);
             for &later in latest.take_while(|&&other| said(entries, other) > said(entries, doc)) {
-                let weight = if key & 1 == 1 { MAX_KEYS } else { 1 };
                 match votes.iter_mut().find(|(other, _)| *other == later) {
-                    Some((_, count)) => *count += weight,
-                    None => votes.push((later, weight)),
+                    Some((_, count)) => *count += key.votes(),
+                    None => votes.push((later, key.votes())),
                 }
             }
         }
@@ -81,56 +96,77 @@ impl Updates {
 /// A memory's distinct keys, attributes first, each with whether the memory announces it.
 fn keys(speaker: u32, words: &[Word]) -> Vec<(Key, bool)> {
     let mut keys: Vec<(Key, bool)> = Vec::new();
-    let mut add = |matter: Term, is_attribute: bool, announced: bool| {
-        let key = (pair(speaker.into(), matter) >> 32) as Key & !1 | Key::from(is_attribute);
+    let mut add = |matter: Term, votes: u32, announced: bool| {
+        let key = Key((pair(speaker.into(), matter) >> 32) as u32 & !7 | votes);
         let has_room = keys.len() < 4 * MAX_KEYS;
-        match keys.iter_mut().find(|(known, _)| *known == key) {
+        match keys.iter_mut().find(|(known, _)| known.term() == key.term()) {
             Some((_, known)) => *known |= announced,
             None => keys.extend(has_room.then_some((key, announced))),
         }
     };
-    let is_telling = |word: &&Word| !word.is(STOP | VAGUE | CHANGE | ASKED);
-    let is_brief = words.iter().filter(is_telling).count() <= MAX_STATEMENT_WORDS;
-    let statements = || by_sentence(words).filter(|sentence| traits_of(sentence) & ASKED == 0);
-    for sentence in statements() {
+    let is_matter = |word: &&Word| !word.is(CHANGE) && (word.is_telling() || word.is(PREFERENCE));
+    let is_brief = |words: &[Word]| words.iter().filter(is_matter).count() <= MAX_STATEMENT_WORDS;
+    let is_short = is_brief(words);
+    let is_fact = is_short && !is_talk(words);
+    // Sentences are read twice, so that attributes are kept when there is no room for more.
+    for sentence in by_sentence(words) {
         let changes = traits_of(sentence) & CHANGE != 0;
         for at in 0..sentence.len() {
-            if let Some((attribute, is_plain)) = attribute(sentence, at) {
-                add(attribute, true, is_plain || changes);
-                // "I quit my job" and "I now work at Initech" are more than a passing mention.
-                if changes || is_brief {
-                    add(pair(attribute, 0), false, changes);
+            if let Some((attribute, certainty)) = attribute(sentence, at) {
+                let announced = certainty == Certainty::Plain || changes && certainty == Certainty::Likely;
+                if announced || is_fact || is_short && certainty == Certainty::Likely {
+                    add(attribute, ATTRIBUTE_VOTES, announced || changes || certainty == Certainty::Likely);
+                    // "I now work at Initech" has a better claim than a passing mention of work.
+                    add(pair(attribute, 0), WORD_VOTES, changes);
                 }
             }
         }
     }
-    for sentence in statements() {
-        let changes = traits_of(sentence) & CHANGE != 0
-            && sentence.iter().filter(is_telling).count() <= MAX_STATEMENT_WORDS;
-        for word in sentence.iter().filter(is_telling).filter(|_| is_brief || changes) {
-            add(word.term, false, changes);
-            word.topic().into_iter().for_each(|topic| add(topic, false, changes));
+    for sentence in by_sentence(words) {
+        let traits = traits_of(sentence);
+        let changes = traits & CHANGE != 0 && traits & (ASKED | LISTENER) == 0 && is_brief(sentence);
+        for word in sentence.iter().filter(is_matter).filter(|_| is_fact || changes) {
+            let votes = if word.is(NAME) && is_fact { NAME_VOTES } else { WORD_VOTES };
+            add(word.term, votes, changes || traits & NEGATION != 0 && word.is_telling());
+            word.topic_terms().for_each(|topic| add(topic, votes, changes && is_short));
         }
     }
     keys
 }
 
-/// The attribute that the word at `at` begins to give a value, and whether it does so beyond doubt.
-fn attribute(sentence: &[Word], at: usize) -> Option<(Term, bool)> {
+/// How sure it is that a phrase gives an attribute its value.
+#[derive(Clone, Copy, PartialEq)]
+enum Certainty {
+    /// "I work at Acme".
+    Plain,
+    /// "My car is a Honda", which has the same form as "my car is dirty".
+    Likely,
+    /// "I quit my job".
+    Mention,
+}
+
+/// The attribute that the word at `at` begins to give a value.
+fn attribute(sentence: &[Word], at: usize) -> Option<(Term, Certainty)> {
     let (before, [word, after @ ..]) = sentence.split_at_checked(at)? else { return None };
-    if word.is(WORKS | LIVES) {
-        // "I work at", "we just moved to" and "Moved to", but not "my sister works at".
-        let doer = before.iter().rev().find(|word| word.is(SELF) || !word.is(STOP | VAGUE | CHANGE));
-        let has_place = after.iter().take(2).any(|word| word.is(LINK | NAME)) || word.is(FRAGMENT);
-        let attribute = Term::from(word.traits & (WORKS | LIVES));
-        return match doer {
-            Some(doer) if !doer.is(SELF) => has_place.then(|| (pair(doer.term, attribute), true)),
-            _ => Some((attribute, has_place)),
-        };
+    if word.is(OWN) {
+        let name = after.get(..after.iter().take(4).position(|word| word.is(COPULA))?)?;
+        let name = name.iter().filter(|word| !word.is(STOP) && !word.is_one_of("new current"));
+        return Some((name.map(|word| word.term).reduce(pair)?, Certainty::Likely));
     }
-    // "My favourite colour is".
-    let name =
-        after.get(..after.iter().take(4).position(|word| word.is(COPULA))?).filter(|_| word.is(OWN))?;
-    let name = name.iter().filter(|word| !word.is(STOP) && word.term != super::lexicon::stem_term("new"));
-    Some((name.map(|word| word.term).reduce(pair)?, true))
+    let attribute = Some(Term::from(word.traits & (WORKS | LIVES))).filter(|&attribute| attribute != 0)?;
+    let links = if word.is(WORKS) { "at for as in en chez bei als em в" } else { "in to at en nach em в" };
+    let leads_to_place = |word: &Word| word.is(LINK) && word.is_one_of(links) || word.is(NAME | COPULA);
+    let mut after = after.iter().take(4).filter(|word| !word.is(CHANGE | TIME));
+    let has_place = word.is(FRAGMENT)
+        || after.next().is_some_and(|next| {
+            leads_to_place(next)
+                || next.is(STOP) && !next.is_one_of("with on") && after.next().is_some_and(leads_to_place)
+        });
+    // "I work", "we just moved" and a bare "Moved" are about the speaker; "Ana works" is about Ana.
+    let is_doer =
+        |word: &&Word| word.is(SELF | LISTENER | REFERS_BACK) || word.is_telling() && !word.is(CHANGE);
+    match before.iter().rev().take(8).find(is_doer) {
+        Some(doer) if !doer.is(SELF) => has_place.then_some((pair(doer.term, attribute), Certainty::Likely)),
+        _ => Some((attribute, if has_place { Certainty::Plain } else { Certainty::Mention })),
+    }
 }

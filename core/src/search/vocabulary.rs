@@ -4,7 +4,7 @@
 use super::traits::*;
 
 /// Words matched exactly as written, after folding.
-pub(super) const FUNCTION_WORDS: [(Traits, &str); 14] = [
+pub(super) const FUNCTION_WORDS: [(Traits, &str); 18] = [
     (
         STOP,
         "a about above after again all along already also although always am among an and another any anything around \
@@ -50,10 +50,14 @@ pub(super) const FUNCTION_WORDS: [(Traits, &str); 14] = [
         "it its that this these those they them their he him his she her hers there one ones 他 她 它 那",
     ),
     (STOP | RECALLS, "did"),
+    (VAGUE | RECALLS, "happened"),
+    (STOP | LISTENER, "you your yours"),
+    (STOP | WHAT, "what whats how why"),
+    (STOP | NEGATION, "not never dont doesnt cant cannot"),
     (STOP | ADVICE, "should"),
     (STOP | WHEN, "when cuando quand wann quando когда"),
     (STOP | WHICH, "where which who whom whose"),
-    (STOP | LINK, "at in for to as en a chez bei nach als em na no в في में 在"),
+    (STOP | LINK, "at in for to as from en chez bei nach als em в في में 在"),
     (STOP | COPULA, "is are es est ist e 是"),
     (
         STOP | CHANGE,
@@ -68,18 +72,19 @@ pub(super) const CONTENT_WORDS: [(Traits, &str); 9] = [
         VAGUE,
         "get give go make take put say tell ask know think want need try use find look see show come keep let help \
          explain describe write list create thing stuff way kind type sort bit good great well new like mean call \
-         likely possible able happen feel start time people",
+         likely possible able happen feel start time people continue mind wrong right shorter rewrite redo retry \
+         answer reply question example detail",
     ),
     (VAGUE | RECALLS, "remember recall remind mention earlier previously"),
     (
         VAGUE | ADVICE,
         "recommend suggest advice advise idea tip option best suitable recomienda recommande empfehlen посоветуй 推荐",
     ),
-    (VAGUE | PREFERENCE, "like love enjoy prefer favorite"),
+    (VAGUE | PREFERENCE, "like love enjoy prefer favorite use"),
     (PREFERENCE, "dislike hate avoid refuse allergic allergy intolerant averse aversion afraid strict"),
     (
         CHANGE,
-        "switch change quit stop cancel replace migrate rename reschedule postpone sell divorce correction",
+        "switch change move quit leave stop cancel replace migrate rename reschedule postpone sell divorce",
     ),
     (
         VAGUE | TIME,
@@ -114,8 +119,12 @@ pub(super) const IRREGULAR: &str = "become became,begin began begun,break broke 
     movie film films,favorite favourite favourites fave fav,color colour colours,allergy allergic,marry marriage,\
     dog puppy puppies pup pups,cat kitten kittens,bike bicycle,name named called,die died death";
 
+/// The topic that also holds every name that follows "in", "to" or "from".
+pub(super) const PLACES: u8 = 1;
+
 /// Everyday topics: the words that name one, then after a colon the things that belong to it.
-pub(super) const TOPICS: [&str; 20] = [
+pub(super) const TOPICS: [&str; 25] = [
+    "city town country place location hometown:village suburb neighborhood",
     "food eat meal dinner lunch breakfast snack cook recipe dish restaurant cuisine dining diet dessert:vegan vegetarian \
      gluten dairy lactose nut peanut meat beef pork chicken fish seafood shellfish sushi pizza pasta salad soup cheese \
      egg bread cake cookie chocolate sugar spicy fruit vegetable bake bakery cafe halal kosher keto flavor nutrition",
@@ -126,13 +135,15 @@ pub(super) const TOPICS: [&str; 20] = [
     "partner spouse relationship marry:wife husband girlfriend boyfriend fiance wedding divorce",
     "job work career profession occupation employer company:employ hire boss colleague coworker office salary promotion \
      engineer developer teacher nurse manager business internship",
-    "live city town country hometown:move relocate reside neighborhood suburb",
+    "live:move relocate reside based",
     "travel trip vacation holiday visit destination:flight abroad tour tourist sightseeing beach cruise",
     "hotel accommodation lodging:hostel resort motel airbnb",
     "transport transportation vehicle car commute:drive truck suv sedan bus train subway taxi motorcycle fly",
     "sport exercise workout fitness:gym run jog swim bike yoga pilates football soccer basketball baseball tennis golf \
-     boxing ski surf climb marathon cardio",
-    "hobby activity pastime:hike camp paint pottery knit garden dance photography fishing craft chess volunteer",
+     boxing ski surf climb marathon cardio \
+     hike dance kickboxing karate",
+    "hobby activity pastime outdoor:hike camp knit garden dance photography craft kayak picnic volunteer paint pottery \
+     swim run surf ski climb yoga chess",
     "music song band album playlist instrument:sing singer concert guitar piano violin drum jazz rock pop rap classical",
     "book read author:novel fiction fantasy biography poetry literature",
     "movie watch tv television series:documentary comedy drama horror thriller anime sitcom episode netflix",
@@ -141,5 +152,9 @@ pub(super) const TOPICS: [&str; 20] = [
     "school study education learn course:university college degree class student exam lecture textbook tutor",
     "clothes clothing outfit wear fashion:shirt dress jacket coat jeans shoe sneaker boot fabric wool leather cotton",
     "home house apartment furniture decor:sofa couch bed table chair kitchen bedroom rug lamp",
+    "art artwork:paint draw sketch pottery sculpture gallery museum",
+    "game gaming:chess rpg console playstation xbox nintendo multiplayer puzzle",
+    "skincare beauty cosmetic makeup:skin hair shampoo moisturizer sunscreen perfume fragrance scent",
+    "money finance budget:invest loan debt mortgage bank afford expensive cheap",
     "computer device gadget tech:laptop phone smartphone tablet iphone android mac windows linux",
 ];

@@ -5,6 +5,7 @@ use super::{
     lexicon::{LEXICON, Lexicon, Word, pair},
     traits::*,
     unspaced::{is_unspaced, push_fragments},
+    vocabulary::PLACES,
 };
 
 /// Every word of `text` in order, stop words included.
@@ -55,6 +56,13 @@ fn sentence_end(text: &str) -> usize {
     text.len()
 }
 
+/// Whether `words` read as a turn of talk, which leans on its neighbours, rather than as a fact that stands alone.
+pub(super) fn is_talk(words: &[Word]) -> bool {
+    let opening = words.iter().take(2).any(|word| word.is(REFERS_BACK) || word.is(COURTESY) && word.is(STOP));
+    let praise = matches!(words, [first, second, ..] if first.is(COURTESY) && second.is(COURTESY | NAME));
+    opening || praise || traits_of(words) & (LISTENER | ASKED) != 0
+}
+
 pub(super) fn is_question(sentence: &str) -> bool {
     sentence.trim_end_matches('!').ends_with(['?', '？', '؟'])
 }
@@ -79,9 +87,17 @@ impl Reader {
             rest = tail;
         }
         let asked = if is_question(sentence) { ASKED } else { 0 };
-        for (place, word) in self.words.iter_mut().skip(first).enumerate() {
-            let name = if word.is(CAPITAL) && !word.is(STOP | VAGUE | TIME) { NAME } else { 0 };
-            word.traits |= asked | if place == 0 { OPENS } else { name };
+        let mut previous = None;
+        for word in self.words.iter_mut().skip(first) {
+            word.traits |= asked | if previous.is_none() { OPENS } else { 0 };
+            if let Some(previous) =
+                previous.replace(*word).filter(|_| word.is(CAPITAL) && !word.is(STOP | VAGUE | TIME))
+            {
+                word.traits |= NAME;
+                if previous.is(LINK) && previous.is_one_of("in to from en nach em в") {
+                    word.topics = [PLACES, word.topics[0]];
+                }
+            }
         }
     }
 
@@ -91,7 +107,7 @@ impl Reader {
         if matches!(gap, "'" | "’") && run.len() <= 2 {
             // The end of a contraction is no word, and "won't" has nothing to do with "won".
             if let Some(word) = self.words.last_mut().filter(|_| run.eq_ignore_ascii_case("t")) {
-                *word = Word::new(0, STOP);
+                *word = Word::new(0, STOP | NEGATION);
             }
             return;
         }

@@ -1,0 +1,210 @@
+//! What each memory matches by itself: words, meaning, date or speaker.
+
+use super::{
+    DocId, Query,
+    best::Scored,
+    index::{Index, Posting},
+    prior::Prior,
+    query::TermSet,
+    semantic::Closeness,
+    stance::Stance,
+    traits::{CODE, NAME, VAGUE},
+};
+
+/// Added to the scope's size, so that a word that all of a tiny scope has is still worth something.
+const IMAGINED_MEMORIES: f32 = 8.0;
+/// In the text, a speaker's name is mostly someone else addressing them.
+const SPEAKER_IN_TEXT: f32 = 0.05;
+/// The score for each standard deviation of closeness past the first.
+const MEANING: f32 = 2.0;
+/// The least lift at which meaning alone makes a match.
+const MEANING_LIFT: f32 = 0.12;
+/// A memory that still waits for its vector is taken to be as close as its words suggest.
+const UNEMBEDDED: f32 = 0.6;
+/// The scores for only being from the right days, and for only being by the right speaker.
+const DATE_ALONE: f32 = 1.5;
+const SPEAKER_ALONE: f32 = 0.01;
+/// With fewer matches than this, a named speaker's other memories are offered too.
+const FEW_MATCHES: usize = 16;
+/// A name in this many memories is someone or something in the user's life.
+const FAMILIAR: usize = 12;
+const MAX_SPEAKERS: usize = 16;
+
+/// What one memory has matched.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tally {
+    pub terms: TermSet,
+    pub score: f32,
+    /// Whether it matched by more than vague words.
+    pub direct: bool,
+    visited: bool,
+}
+
+/// One search's view of the index. Dropping it zeroes the tallies again.
+pub(super) struct Matches<'a> {
+    pub index: &'a Index,
+    pub query: &'a Query,
+    pub prior: Prior,
+    pub closeness: Option<Closeness>,
+    /// The terms that name a speaker.
+    pub speakers: TermSet,
+    /// The names and identifiers that the scope knows, and those of them that it knows well.
+    pub names: TermSet,
+    pub familiar: TermSet,
+    /// What a match on each term is worth.
+    weights: Vec<f32>,
+    tallies: &'a mut [Tally],
+    /// Every memory with a score.
+    scored: Vec<DocId>,
+    visited: Vec<DocId>,
+}
+
+impl<'a> Matches<'a> {
+    pub fn find(index: &'a Index, query: &'a Query, tallies: &'a mut [Tally]) -> Matches<'a> {
+        let (prior, weights, scored, visited) = (Prior::new(query), Vec::new(), Vec::new(), Vec::new());
+        let mut matches = Matches {
+            index,
+            query,
+            prior,
+            closeness: None,
+            speakers: 0,
+            names: 0,
+            familiar: 0,
+            weights,
+            tallies,
+            scored,
+            visited,
+        };
+        matches.by_words();
+        matches.by_meaning();
+        matches.by_circumstance();
+        matches
+    }
+
+    /// Every match, scored without its context.
+    pub fn all(&self) -> Vec<Scored> {
+        let score = |doc| self.tally(doc).score * self.prior.of(self.index.summary(doc));
+        self.scored.iter().map(|&doc| Scored { doc, score: score(doc) }).collect()
+    }
+
+    pub fn tally(&self, doc: DocId) -> Tally {
+        self.tallies.get(doc as usize).copied().unwrap_or_default()
+    }
+
+    /// What a match on all of `terms` is worth.
+    pub fn weight(&self, mut terms: TermSet) -> f32 {
+        let mut sum = 0.0;
+        while terms != 0 {
+            sum += self.weights.get(terms.trailing_zeros() as usize).unwrap_or(&0.0);
+            terms &= terms - 1;
+        }
+        sum
+    }
+
+    /// True the first time for each memory that exists, until [`Matches::forget_visits`].
+    pub fn visit(&mut self, doc: DocId) -> bool {
+        let Some(tally) = self.tallies.get_mut(doc as usize).filter(|tally| !tally.visited) else {
+            return false;
+        };
+        tally.visited = true;
+        self.visited.push(doc);
+        true
+    }
+
+    pub fn forget_visits(&mut self) {
+        while let Some(tally) = self.visited.pop().and_then(|doc| self.tallies.get_mut(doc as usize)) {
+            tally.visited = false;
+        }
+    }
+
+    /// `score` must be above zero.
+    #[inline(always)]
+    fn add(&mut self, doc: DocId, terms: TermSet, score: f32, direct: bool) {
+        if let Some(tally) = self.tallies.get_mut(doc as usize) {
+            if tally.score == 0.0 {
+                self.scored.push(doc);
+            }
+            tally.terms |= terms;
+            tally.score += score;
+            tally.direct |= direct;
+        }
+    }
+
+    fn by_words(&mut self) {
+        let Matches { index, query, .. } = *self;
+        let all_vague = query.terms.iter().all(|term| term.traits & VAGUE != 0);
+        for (place, term) in query.terms.iter().enumerate() {
+            let postings = index.postings.get(term.term);
+            let rarity =
+                libm::logf((index.live as f32 + IMAGINED_MEMORIES) / (postings.len().max(1) as f32 + 0.5));
+            let mut weight = term.weight * rarity;
+            let mut speakers = index.speakers.get(term.term);
+            if !speakers.is_empty() {
+                weight *= SPEAKER_IN_TEXT;
+                self.speakers |= 1 << place;
+            }
+            // Walking a speaker's thousands of mentions would cost much and change little.
+            let is_noise = !speakers.is_empty() && postings.len() > 4 * FEW_MATCHES;
+            while let Some(&speaker) = speakers.first().filter(|_| self.prior.speakers.len() < MAX_SPEAKERS) {
+                self.prior.speakers.push(speaker);
+                speakers =
+                    speakers.get(speakers.partition_point(|&other| other <= speaker)..).unwrap_or_default();
+            }
+            self.weights.push(weight);
+            let direct = all_vague || term.traits & VAGUE == 0;
+            let mut as_name = 0;
+            for &posting in if is_noise { &[] } else { postings } {
+                self.add(Posting(posting).doc(), 1 << place, weight, direct);
+                as_name += usize::from(Posting(posting).is_name());
+            }
+            let is_name =
+                !postings.is_empty() && (term.traits & (NAME | CODE) != 0 || 2 * as_name > postings.len());
+            self.names |= TermSet::from(is_name) << place;
+            self.familiar |= TermSet::from(is_name && postings.len() >= FAMILIAR) << place;
+        }
+    }
+
+    fn by_meaning(&mut self) {
+        let vector = self.query.vector.as_ref();
+        let Some(closeness) = vector.and_then(|vector| self.index.vectors.compare(vector)) else { return };
+        for doc in 0..self.tallies.len() as DocId {
+            let score = match closeness.deviations(doc) {
+                Some(deviations) => MEANING * (deviations - 1.0),
+                None => UNEMBEDDED * self.tally(doc).score,
+            };
+            if score > 0.0 {
+                self.add(doc, 0, score, closeness.lift(doc) >= MEANING_LIFT);
+            }
+        }
+        self.closeness = Some(closeness);
+    }
+
+    /// Finds what shares no word with the query: "what did I do yesterday?", "tell me about Ada".
+    fn by_circumstance(&mut self) {
+        let Matches { index, query, .. } = *self;
+        let by_date = query.period.is_some() && (query.stance == Stance::Recalling || self.speakers != 0);
+        let anyone = query.period.is_none() && query.asks_for_everything();
+        let by_speaker = self.speakers != 0 && self.scored.len() < FEW_MATCHES;
+        if !(by_date || anyone || by_speaker) {
+            return;
+        }
+        for (doc, &memory) in (0..).zip(&index.summaries).filter(|(_, memory)| memory.length > 0) {
+            let mut score = if by_date { DATE_ALONE * self.prior.timeliness(memory) } else { 0.0 };
+            if anyone || by_speaker && self.prior.speakers.contains(&memory.speaker) {
+                score += SPEAKER_ALONE;
+            }
+            if score > 0.0 {
+                self.add(doc, 0, score, true);
+            }
+        }
+    }
+}
+
+impl Drop for Matches<'_> {
+    fn drop(&mut self) {
+        self.forget_visits();
+        for &doc in &self.scored {
+            self.tallies.get_mut(doc as usize).map(std::mem::take);
+        }
+    }
+}
