@@ -38,7 +38,7 @@ fn wording(text: &str) -> String {
     let mut rest = text;
     while let Some(first) = rest.chars().next() {
         let length = rest.find(|c| !is_letter(c)).unwrap_or(rest.len()).max(first.len_utf8());
-        let (token, after) = rest.split_at(length);
+        let (token, after) = rest.split_at_checked(length).unwrap_or((rest, ""));
         let next = after.chars().next().unwrap_or(' ');
         if is_letter(first) {
             wording.push_word(token, previous, english);

@@ -2,7 +2,12 @@
 
 use carryover_core::statements::{MAX_STATEMENT_BYTES, MAX_STATEMENTS, Skip, Statement, is_vital, select};
 
-const MESSAGES: &str = include_str!("fixtures/messages.txt");
+const MESSAGES: &str = concat!(
+    include_str!("fixtures/messages/skipped.txt"),
+    include_str!("fixtures/messages/profile.txt"),
+    include_str!("fixtures/messages/facts.txt"),
+    include_str!("fixtures/messages/parts.txt"),
+);
 
 /// Each message of the fixture, with the outcome that its label asks for.
 fn cases() -> Vec<(String, Vec<String>)> {
@@ -78,6 +83,24 @@ fn statements_around_a_megabyte_of_paste_are_kept() {
         let kept = outcome(&format!("I work at Acme.\n\n{paste}\n\nBy the way, I'm allergic to sesame."));
         assert_eq!(kept, ["fact: I work at Acme.", "profile: By the way, I'm allergic to sesame."], "{unit}");
     }
+}
+
+#[test]
+fn an_article_is_skipped_and_the_users_own_words_in_it_are_not() {
+    let article = "The council met on Monday to discuss the bridge. Work would take three years. ".repeat(7);
+    for message in [
+        format!("{article}{article}"),
+        format!("Summarize this article. {article}"),
+        format!("What do you think of this?\n\n{article}"),
+        format!("{article}I have asthma. {article}\n\nTranslate the above."),
+    ] {
+        assert_eq!(select(&message), Err(Skip::Bulk), "{message}");
+    }
+    assert_eq!(outcome(&format!("{article}I'm vegan. {article}")), ["profile: I'm vegan."]);
+    assert_eq!(
+        outcome(&format!("I'm a nurse. Summarize this:\n{article}\nAlso I'm vegan.")),
+        ["fact: I'm a nurse.", "profile: Also I'm vegan."]
+    );
 }
 
 #[test]

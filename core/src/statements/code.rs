@@ -1,6 +1,7 @@
 //! Tells prose from pasted code, logs and tables, line by line.
 
-use super::layout::{SECRET, Span, is_list_item};
+use super::layout::{Span, is_list_item};
+use crate::secrets::MASK;
 
 const FENCES: [&str; 3] = ["```", "~~~", "\"\"\""];
 const CODE_OPENINGS: [&str; 15] = [
@@ -14,7 +15,7 @@ const CODE_OPENINGS: [&str; 15] = [
     "│",
     "{",
     "}",
-    "<",
+    "<!",
     "Traceback ",
     "File \"",
     "SELECT ",
@@ -26,10 +27,13 @@ const LOG_LEVELS: [&str; 7] = ["INFO", "WARN", "WARNING", "ERROR", "DEBUG", "FAT
 pub fn passages(text: &str) -> (Vec<Span>, bool) {
     let mut machine_lines_left = text.lines().filter(|line| is_machine_text(line)).count();
     let mut passages: Vec<Span> = Vec::new();
-    let (mut end, mut fenced, mut pasted, mut in_prose) = (0, false, false, false);
+    let mut end = 0;
+    let (mut fenced, mut pasted, mut in_prose, mut in_output) = (false, false, false, false);
     for line in text.split_inclusive('\n') {
         let start = end;
         end += line.len();
+        // A shell command's output runs to the next blank line.
+        in_output = line.starts_with("$ ") || (in_output && !line.trim().is_empty());
         if line.trim().is_empty() {
             continue;
         }
@@ -38,7 +42,7 @@ pub fn passages(text: &str) -> (Vec<Span>, bool) {
         let machine = is_machine_text(line);
         machine_lines_left = machine_lines_left.saturating_sub(usize::from(machine));
         // Code has lines such as "else" or "return total", which only their neighbours give away.
-        let is_fragment = is_indented(line) || line.split_whitespace().nth(2).is_none();
+        let is_fragment = in_output || is_indented(line) || line.split_whitespace().nth(2).is_none();
         let amid_code = pasted && !in_prose && (machine_lines_left > 0 || is_fragment);
         // A fence may open at the end of a line of prose.
         let prose_end = match line.find("```") {
@@ -71,7 +75,7 @@ fn is_indented(line: &str) -> bool {
 fn is_machine_text(line: &str) -> bool {
     let content = line.trim();
     let tokens = content.split_whitespace().count();
-    if content.contains(SECRET) && tokens <= 3 {
+    if content.contains(MASK) && tokens <= 3 {
         return false;
     }
     let technical = content.split_whitespace().filter(|token| is_technical(token)).count();
@@ -79,9 +83,10 @@ fn is_machine_text(line: &str) -> bool {
     let has_code_shape = content.ends_with(';')
         || is_indented(line)
         || is_terse && (content.ends_with(':') || content.contains(" = "));
-    let is_mostly_technical = technical * 2 >= tokens && content.is_ascii();
+    let is_mostly_technical = technical * 2 > tokens && content.is_ascii();
     CODE_OPENINGS.iter().any(|opening| content.starts_with(opening))
         || content.ends_with(['{', '}'])
+        || (content.starts_with('<') && content.ends_with('>'))
         || (is_terse && content.ends_with(';') && !is_list_item(content))
         || (technical > 0 && (has_code_shape || is_mostly_technical) && !says_who(content))
         || (content.split_whitespace().take(3).any(is_log_field) && !says_who(content))

@@ -2,9 +2,10 @@
 
 use super::Skip;
 use super::clauses::Clause;
-use super::layout::{QUOTED, SECRET};
+use super::layout::QUOTED;
 use super::lexicon::*;
 use super::phrases::{Phrases, after_word, first_word, plain, tails};
+use crate::secrets::MASK;
 
 /// The fewest words in which a clause without "I" or "my" can state something.
 const STATEMENT_WORDS: usize = 3;
@@ -12,7 +13,7 @@ const STATEMENT_WORDS: usize = 3;
 /// Why these neighbouring clauses of one sentence are not worth keeping, if they are not. `text` is theirs.
 pub fn reason_to_skip(text: &str, clauses: &[Clause]) -> Option<Skip> {
     let words: String = clauses.iter().map(|clause| clause.words.as_str()).collect();
-    if text.contains(SECRET) && unknown_words(&words, &[&CREDENTIAL, &PLEASANTRY, &GREETING]) <= 1 {
+    if is_only_secret(text) {
         return Some(Skip::Secret);
     }
     if is_small_talk(text, &words) {
@@ -30,7 +31,7 @@ pub fn reason_to_skip(text: &str, clauses: &[Clause]) -> Option<Skip> {
                     || SPEAKER.opens(body)
                     || matches!(first_word(body), "he" | "she")
             }
-            None => is_statement(body),
+            None => is_statement(body) && !clause.words.starts_with("given a "),
         };
         if states || asks_to_remember(clause) {
             return None;
@@ -82,11 +83,18 @@ fn opens_as_command(words: &str) -> bool {
     }
 }
 
+fn is_only_secret(text: &str) -> bool {
+    // The rest of a URL or an assignment goes with its secret.
+    let around = text.split_whitespace().filter(|token| !(token.contains(MASK) && token.is_ascii()));
+    let says_more = |words: String| unknown_words(&words, &[&CREDENTIAL, &PLEASANTRY, &GREETING]) > 1;
+    text.contains(MASK) && !says_more(around.map(plain).collect())
+}
+
 fn is_small_talk(text: &str, words: &str) -> bool {
     if words.is_empty() {
         return !text.contains(QUOTED);
     }
-    match unknown_words(words, &[&PLEASANTRY, &GREETING]) {
+    match unknown_words(words, &[&PLEASANTRY, &GREETING, &LEAD_IN]) {
         0 => !text.contains(QUOTED),
         // A greeting may name whom it greets.
         1 => text.split_whitespace().next_back().is_some_and(|last| {

@@ -5,8 +5,6 @@ use std::ops::Range;
 use super::lexicon::{ABBREVIATION, MY, STANDING, SUBJECT};
 use super::phrases::plain;
 
-/// What the secret masking leaves in place of a secret.
-pub const SECRET: &str = "[secret]";
 /// Stands in for each quoted byte.
 pub const QUOTED: char = '"';
 /// A line at least this long that runs on in lower case was wrapped by an editor.

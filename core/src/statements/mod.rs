@@ -97,13 +97,15 @@ fn group(role: Role) -> Role {
     }
 }
 
-/// Adds the statements in a run of parts. A request beside a fact stays, since it says what the fact is about.
+/// Adds the statements in a run of parts. A question beside a fact stays, as does a command before it,
+/// since they say what the fact is about.
 fn gather(message: &str, run: &[Part], spans: &mut Vec<(Span, bool)>) {
     let Some(kept) = run.iter().find(|part| matches!(part.role, Role::Fact | Role::Profile)) else { return };
     let profile = kept.role == Role::Profile;
     let says_something = |part: &Part| part.role != Role::Skipped(Skip::SmallTalk);
     let first = run.iter().position(says_something).unwrap_or(0);
-    let last = run.iter().rposition(says_something).unwrap_or(0);
+    let is_closing = |part: &Part| says_something(part) && part.role != Role::Skipped(Skip::Command);
+    let last = run.iter().rposition(is_closing).unwrap_or(0);
 
     let mut rest = run.get(first..=last).unwrap_or_default();
     while let Some(opening) = rest.first() {

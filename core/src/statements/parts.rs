@@ -1,13 +1,14 @@
 //! Cuts a message into parts, and gives each its role.
 
-use super::Skip;
 use super::clauses::{Clause, clauses};
 use super::code::passages;
 use super::intent::{reason_to_skip, request};
 use super::layout::{QUOTED, Span, blank_quotations, cut};
-use super::lexicon::{ASIDE, BACK_REFERENCE, FORGET, LEAD_IN, MAKE_BELIEVE, OFF_THE_RECORD, QUALIFIER, YOU};
+use super::lexicon::*;
+use super::phrases::{plain, tails};
 use super::profile::is_profile;
 use super::voice::{Voice, attribute};
+use super::{MAX_STATEMENT_BYTES, Skip};
 
 /// A longer clause would crowd the rest of the profile out of its share of the budget.
 const PROFILE_BYTES: usize = 400;
@@ -39,6 +40,10 @@ impl Part {
 pub fn parts(message: &str) -> Vec<Part> {
     let text = blank_quotations(message);
     let (passages, has_code) = passages(message);
+    // Code is kept when the user asks for just that.
+    if has_code && message.len() <= MAX_STATEMENT_BYTES && REMEMBER.opens(LEAD_IN.skip(&plain(message))) {
+        return vec![Part::new(0..message.len(), Role::Fact)];
+    }
     let bulk = |span| Part::new(span, Role::Skipped(Skip::Bulk));
     let mut reader = Reader { text: &text, parts: Vec::new(), pretending: false, off_the_record: false };
     for passage in &passages {
@@ -67,49 +72,65 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn read(&mut self, sentence: &Span, voice: Voice) {
-        let all = clauses(self.text, sentence);
-        self.off_the_record |= all.iter().any(|clause| OFF_THE_RECORD.opens(clause.body()));
-        let (clauses, erasure) = all.split_at(all.iter().position(asks_to_forget).unwrap_or(all.len()));
-        let (mut start, mut in_profile) = (0, false);
+        let clauses = clauses(self.text, sentence);
+        let (mut start, mut role) = (0, Role::Fact);
         for (index, clause) in clauses.iter().enumerate() {
+            self.off_the_record |= OFF_THE_RECORD.opens(clause.body());
             self.pretending = (self.pretending && !ASIDE.occurs(&clause.words)) || starts_pretence(clause);
-            let qualifies = in_profile && QUALIFIER.opens(&clause.words) && request(clause).is_none();
-            let profile = voice == Voice::Own
-                && !self.pretending
-                && clause.span.len() <= PROFILE_BYTES
-                && (qualifies || is_profile(cut(self.text, &clause.span), clause));
-            if profile != in_profile {
-                self.push(clauses.get(start..index).unwrap_or_default(), in_profile);
-                (start, in_profile) = (index, profile);
+            let next = self.role(clause, role, voice);
+            if next != role {
+                self.push(clauses.get(start..index).unwrap_or_default(), role);
+                (start, role) = (index, next);
             }
         }
-        self.push(clauses.get(start..).unwrap_or_default(), in_profile);
-        self.parts
-            .extend(erasure.first().map(|first| Part::new(first.span.start..sentence.end, Role::Withheld)));
+        self.push(clauses.get(start..).unwrap_or_default(), role);
         // A request that quotes its text has said where that text ends.
         if cut(self.text, sentence).contains(QUOTED) && clauses.iter().any(starts_pretence) {
             self.pretending = false;
         }
     }
 
-    fn push(&mut self, clauses: &[Clause], profile: bool) {
+    /// The role of a clause that follows one of role `previous`. A `Fact` may yet be skipped.
+    fn role(&self, clause: &Clause, previous: Role, voice: Voice) -> Role {
+        // "Forget my address, it's 12 Elm Street" goes on; "forget Oslo, I live in Bergen" starts afresh.
+        let goes_on_forgetting = previous == Role::Withheld && !SUBJECT.opens(&clause.words);
+        if goes_on_forgetting || FORGET.opens(LEAD_IN.skip(YOU.skip(clause.body()))) {
+            return Role::Withheld;
+        }
+        let qualifies =
+            previous == Role::Profile && QUALIFIER.opens(&clause.words) && request(clause).is_none();
+        let may_be_profile = voice == Voice::Own && !self.pretending && clause.span.len() <= PROFILE_BYTES;
+        if may_be_profile && (qualifies || is_profile(cut(self.text, &clause.span), clause)) {
+            Role::Profile
+        } else {
+            Role::Fact
+        }
+    }
+
+    fn push(&mut self, clauses: &[Clause], mut role: Role) {
         let (Some(first), Some(last)) = (clauses.first(), clauses.last()) else { return };
         let span = first.span.start..last.span.end;
-        let (role, refers_back) = if profile {
-            (Role::Profile, BACK_REFERENCE.closes(&first.words))
-        } else {
-            let pretence = request(first).filter(|_| starts_pretence(first));
-            let reason = pretence.or_else(|| reason_to_skip(cut(self.text, &span), clauses));
-            (reason.map_or(Role::Fact, Role::Skipped), BACK_REFERENCE.opens(first.body()))
+        let refers_back = match role {
+            Role::Profile => BACK_REFERENCE.closes(&first.words),
+            _ => BACK_REFERENCE.opens(first.body()) || is_afterthought(first),
         };
+        if role == Role::Fact {
+            let pretence = request(first).filter(|_| starts_pretence(first));
+            role = pretence
+                .or_else(|| reason_to_skip(cut(self.text, &span), clauses))
+                .map_or(role, Role::Skipped);
+        }
         self.parts.push(Part { span, role, refers_back });
     }
 }
 
-fn starts_pretence(clause: &Clause) -> bool {
-    MAKE_BELIEVE.opens(clause.body()) || (MAKE_BELIEVE.occurs(&clause.words) && request(clause).is_some())
+/// "Also kiwi", "Not anymore" and "my sister is" mean nothing alone.
+fn is_afterthought(clause: &Clause) -> bool {
+    let words = &clause.words;
+    let adds = AFTERTHOUGHT.opens(words) && !SUBJECT.occurs(words);
+    tails(words).nth(3).is_none() && (adds || words.ends_with(" anymore ") || AUXILIARY.closes(words))
 }
 
-fn asks_to_forget(clause: &Clause) -> bool {
-    FORGET.opens(LEAD_IN.skip(YOU.skip(clause.body())))
+fn starts_pretence(clause: &Clause) -> bool {
+    MAKE_BELIEVE.opens(clause.body()) || (MAKE_BELIEVE.occurs(&clause.words) && request(clause).is_some())
 }

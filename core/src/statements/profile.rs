@@ -94,7 +94,8 @@ fn after_condition(words: &str) -> Option<&str> {
 fn gives_name(text: &str, clause: &Clause) -> bool {
     let words = clause.body();
     let could_be_name = |rest: &&str| {
-        !rest.is_empty() && ![&NOT_A_NAME, &NOUN_START, &PLEASANTRY].iter().any(|list| list.opens(rest))
+        !rest.is_empty()
+            && ![&NOT_A_NAME, &NOUN_START, &PLEASANTRY, &GREETING].iter().any(|list| list.opens(rest))
     };
     if let Some(rest) = CALL_ME.strip(LEAD_IN.skip(PROHIBITION.skip(STANDING.skip(YOU.skip(words))))) {
         return could_be_name(&rest);

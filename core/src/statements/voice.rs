@@ -1,9 +1,10 @@
 //! Tells the user's own sentences from pasted prose.
 
 use super::intent::{opens_as_request, speaks_of_self};
-use super::layout::{QUOTED, SECRET, Span, cut, sentences, trim};
-use super::lexicon::{ASIDE, HANDOVER, HANDOVER_AFTER, LEAD_IN, PREPOSITION, REMEMBER};
-use super::phrases::{plain, tails};
+use super::layout::{QUOTED, Span, cut, sentences, trim};
+use super::lexicon::{ASIDE, HANDOVER, HANDOVER_AFTER, LEAD_IN, PREPOSITION, REMEMBER, STANDING};
+use super::phrases::{first_word, plain, tails};
+use crate::secrets::MASK;
 
 /// A longer passage that hardly says "I" is an article.
 const ARTICLE_BYTES: usize = 1_000;
@@ -13,6 +14,8 @@ const FOREIGN_ARTICLE_BYTES: usize = 3_000;
 const TYPED_BYTES: usize = 12_000;
 /// A remark before or after a paste is at most this long.
 const REMARK_BYTES: usize = 400;
+/// The last sentences of a paste that are read to tell whether it says "I".
+const TONE_SENTENCES: usize = 50;
 
 /// Whose words a sentence is.
 #[derive(Clone, Copy, PartialEq)]
@@ -23,28 +26,46 @@ pub enum Voice {
     Pasted,
 }
 
+/// Text that the user did not write, or may not have.
+#[derive(Clone, Copy, PartialEq)]
+enum Paste {
+    /// Introduced as something to work on, or too long to have been typed.
+    Certain,
+    /// Introduced, but short enough to be a report: "My boss said: no travel in June".
+    Brief,
+    /// Only its length and its impersonal tone suggest a paste, so sentences that say "I" are kept.
+    Suspected,
+}
+
 /// The sentences of a passage, each with its voice.
 pub fn attribute(text: &str, passage: &Span) -> Vec<(Span, Voice)> {
     let mut all = sentences(text, passage);
-    let paste =
-        handed_over(text, &mut all).or_else(|| article(text, &all)).or_else(|| handed_over_after(text, &all));
-    let Some((first, voice)) = paste else {
+    let found = handed_over(text, &mut all).or_else(|| handed_over_after(text, &all));
+    let Some((first, paste)) = found.or_else(|| article(text, &all)) else {
         return all.into_iter().map(|sentence| (sentence, Voice::Own)).collect();
     };
     let remark = closing_remark(text, &all, first);
-    let paste_says_i = all.iter().take(remark).skip(first).any(|sentence| is_personal(text, sentence));
+    let paste_says_i = all
+        .iter()
+        .take(remark)
+        .skip(first)
+        .rev()
+        .take(TONE_SENTENCES)
+        .any(|sentence| is_personal(text, sentence));
     let is_aside = all.get(remark).is_some_and(|sentence| ASIDE.occurs(&plain(cut(text, sentence))));
-    let remark_voice = if paste_says_i && !is_aside { Voice::Doubtful } else { Voice::Own };
-    let voice_at = |index| match index {
+    let voice = |index, sentence: &Span| match paste {
         _ if index < first => Voice::Own,
-        _ if index < remark => voice,
-        _ => remark_voice,
+        Paste::Suspected if index >= remark || is_personal(text, sentence) => Voice::Own,
+        // The last paragraph of a letter looks just like a remark after it.
+        _ if index >= remark && (is_aside || !paste_says_i) => Voice::Own,
+        _ if index >= remark || paste == Paste::Brief => Voice::Doubtful,
+        _ => Voice::Pasted,
     };
-    all.into_iter().enumerate().map(|(index, sentence)| (sentence, voice_at(index))).collect()
+    all.iter().enumerate().map(|(index, sentence)| (sentence.clone(), voice(index, sentence))).collect()
 }
 
 /// Finds "Summarize this:" and the like, ends the sentence there, and gives the index of the next.
-fn handed_over(text: &str, all: &mut Vec<Span>) -> Option<(usize, Voice)> {
+fn handed_over(text: &str, all: &mut Vec<Span>) -> Option<(usize, Paste)> {
     let end = all.last()?.end;
     let start = all.first()?.start;
     for index in 0..all.len() {
@@ -58,7 +79,7 @@ fn handed_over(text: &str, all: &mut Vec<Span>) -> Option<(usize, Voice)> {
         let introduces = colon.is_some() || content.ends_with(':') || (is_request && rest.starts_with('\n'));
         // A quotation marks its own end, and is blanked already.
         let is_near = head.end - start <= if is_request { ARTICLE_BYTES } else { REMARK_BYTES };
-        let is_closed = rest.trim_start().starts_with(QUOTED) || rest.trim_start().starts_with(SECRET);
+        let is_closed = rest.trim_start().starts_with(QUOTED) || rest.trim_start().starts_with(MASK);
         if !introduces || !is_near || is_closed || !HANDOVER.occurs(LEAD_IN.skip(&words)) {
             continue;
         }
@@ -67,47 +88,59 @@ fn handed_over(text: &str, all: &mut Vec<Span>) -> Option<(usize, Voice)> {
             *all.get_mut(index)? = trim(text, head);
         }
         let is_brief = !is_request && rest.len() <= REMARK_BYTES;
-        return Some((index + 1, if is_brief { Voice::Doubtful } else { Voice::Pasted }));
+        return Some((index + 1, if is_brief { Paste::Brief } else { Paste::Certain }));
     }
     None
 }
 
-/// Finds a closing "Summarize the above", which makes all before it a text to work on.
-fn handed_over_after(text: &str, all: &[Span]) -> Option<(usize, Voice)> {
-    let (last, _) =
-        all.split_last().filter(|(last, before)| !before.is_empty() && !cut(text, last).ends_with(':'))?;
-    let words = plain(cut(text, last));
+/// Finds a closing "Summarize the above", and gives the index at which the text that it means begins.
+fn handed_over_after(text: &str, all: &[Span]) -> Option<(usize, Paste)> {
+    let [first, .., last] = all else { return None };
+    let request = cut(text, last);
     // "Translate this menu" points at something else.
     let ends_phrase = |rest: &str| rest.is_empty() || PREPOSITION.opens(rest) || LEAD_IN.opens(rest);
-    let hands_over = tails(&words).any(|rest| HANDOVER_AFTER.strip(rest).is_some_and(ends_phrase));
-    let is_brief = last.start - all.first()?.start <= REMARK_BYTES;
-    (hands_over && !cut(text, last).contains(QUOTED))
-        .then_some((0, if is_brief { Voice::Doubtful } else { Voice::Pasted }))
+    let hands_over = tails(&plain(request)).any(|rest| HANDOVER_AFTER.strip(rest).is_some_and(ends_phrase));
+    if !hands_over || request.ends_with(':') || request.contains(QUOTED) {
+        None
+    } else if last.start - first.start <= REMARK_BYTES {
+        Some((0, Paste::Brief))
+    } else {
+        Some((opening_remark(text, all), Paste::Certain))
+    }
 }
 
 /// Finds a paste that nothing introduces, and gives the index of its first sentence.
-fn article(text: &str, all: &[Span]) -> Option<(usize, Voice)> {
-    let start = all.first()?.start;
-    let length = all.last()?.end - start;
-    let is_english = cut(text, &(start..start + length)).contains(" the ");
-    if length <= if is_english { ARTICLE_BYTES } else { FOREIGN_ARTICLE_BYTES } {
-        return None;
+fn article(text: &str, all: &[Span]) -> Option<(usize, Paste)> {
+    let content = cut(text, &(all.first()?.start..all.last()?.end));
+    if content.len() > TYPED_BYTES {
+        return Some((opening_remark(text, all), Paste::Certain));
     }
-    if length <= TYPED_BYTES {
-        let personal = all.iter().filter(|sentence| is_personal(text, sentence)).count();
-        if personal * 3 >= all.len() || REMEMBER.opens(LEAD_IN.skip(&plain(cut(text, all.first()?)))) {
-            return None;
-        }
+    let points_at_text = |sentence: &Span| {
+        let words = plain(cut(text, sentence));
+        let body = LEAD_IN.skip(&words);
+        HANDOVER.opens(body)
+            || (opens_as_request(body) && (HANDOVER.occurs(body) || body.ends_with(" this ")))
+    };
+    let longest_own = match content.contains(" the ") {
+        _ if points_at_text(all.first()?) || points_at_text(all.last()?) => REMARK_BYTES,
+        true => ARTICLE_BYTES,
+        false => FOREIGN_ARTICLE_BYTES,
+    };
+    let is_article = content.len() > longest_own
+        && all.iter().filter(|sentence| says(text, sentence, speaks_of_self)).count() * 3 < all.len()
+        && !REMEMBER.opens(LEAD_IN.skip(&plain(content)));
+    is_article.then(|| (opening_remark(text, all), Paste::Suspected))
+}
+
+/// How many sentences are the user's before a paste: a short first paragraph, or those that say "I".
+fn opening_remark(text: &str, all: &[Span]) -> usize {
+    let start = all.first().map_or(0, |first| first.start);
+    let opening = || all.iter().take_while(|sentence| sentence.end - start <= REMARK_BYTES);
+    let ends_paragraph = |sentence: &Span| cut(text, &(sentence.end..text.len())).starts_with("\n\n");
+    match opening().position(ends_paragraph) {
+        Some(index) => index + 1,
+        None => opening().take_while(|sentence| is_personal(text, sentence)).count(),
     }
-    let opening = all.iter().take_while(|sentence| sentence.end - start <= REMARK_BYTES);
-    let mut own = 0;
-    for (sentence, count) in opening.zip(1..) {
-        if cut(text, &(sentence.end..text.len())).starts_with("\n\n") {
-            return Some((count, Voice::Pasted));
-        }
-        own = if is_personal(text, sentence) { count } else { own };
-    }
-    Some((own, Voice::Pasted))
 }
 
 /// The index at which the user speaks again after the paste that begins at `first`.
@@ -115,7 +148,10 @@ fn closing_remark(text: &str, all: &[Span], first: usize) -> usize {
     let end = all.last().map_or(0, |last| last.end);
     let resumes = |sentence: &Span| {
         let before = cut(text, &(0..sentence.start)).trim_end_matches(' ');
-        ASIDE.opens(&plain(cut(text, sentence))) || (before.ends_with('\n') && is_personal(text, sentence))
+        let words = plain(cut(text, sentence));
+        ASIDE.opens(&words)
+            || (before.ends_with('\n') && says(text, sentence, speaks_of_self))
+            || STANDING.opens(LEAD_IN.skip(&words)) && before.ends_with("\n\n")
     };
     let earliest = text.floor_char_boundary(end.saturating_sub(REMARK_BYTES));
     let last_paragraph = earliest + cut(text, &(earliest..end)).rfind("\n\n").unwrap_or(0);
@@ -125,6 +161,11 @@ fn closing_remark(text: &str, all: &[Span], first: usize) -> usize {
         .map_or(all.len(), |(index, _)| index)
 }
 
+/// Whether the sentence says "I" or "my". Papers and press releases say "we".
 fn is_personal(text: &str, sentence: &Span) -> bool {
-    tails(&plain(cut(text, sentence))).any(speaks_of_self)
+    says(text, sentence, |words| speaks_of_self(words) && !matches!(first_word(words), "we" | "our"))
+}
+
+fn says(text: &str, sentence: &Span, opens: fn(&str) -> bool) -> bool {
+    tails(&plain(cut(text, sentence))).any(opens)
 }
