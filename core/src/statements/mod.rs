@@ -104,7 +104,8 @@ fn gather(message: &str, run: &[Part], spans: &mut Vec<(Span, bool)>) {
     let profile = kept.role == Role::Profile;
     let says_something = |part: &Part| part.role != Role::Skipped(Skip::SmallTalk);
     let first = run.iter().position(says_something).unwrap_or(0);
-    let is_closing = |part: &Part| says_something(part) && part.role != Role::Skipped(Skip::Command);
+    let is_closing =
+        |part: &Part| says_something(part) && (part.role != Role::Skipped(Skip::Command) || part.refers_back);
     let last = run.iter().rposition(is_closing).unwrap_or(0);
 
     let mut rest = run.get(first..=last).unwrap_or_default();

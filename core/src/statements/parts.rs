@@ -26,7 +26,7 @@ pub enum Role {
 pub struct Part {
     pub span: Span,
     pub role: Role,
-    /// It has a word such as "it" or "them", and so needs the part before.
+    /// It belongs with the part before, as "It was cold" and "Translate that" do.
     pub refers_back: bool,
 }
 
@@ -112,7 +112,7 @@ impl Reader<'_> {
         let span = first.span.start..last.span.end;
         let refers_back = match role {
             Role::Profile => BACK_REFERENCE.closes(&first.words),
-            _ => BACK_REFERENCE.opens(first.body()) || is_afterthought(first),
+            _ => BACK_REFERENCE.opens(first.body()) || is_afterthought(first) || starts_pretence(first),
         };
         if role == Role::Fact {
             let pretence = request(first).filter(|_| starts_pretence(first));

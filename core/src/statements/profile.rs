@@ -91,6 +91,7 @@ fn after_condition(words: &str) -> Option<&str> {
     })
 }
 
+/// "Call me Max", "I'm Priya" and "Hi, Sam here", in which only the shape of a word marks it as a name.
 fn gives_name(text: &str, clause: &Clause) -> bool {
     let words = clause.body();
     let could_be_name = |rest: &&str| {

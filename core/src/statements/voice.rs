@@ -77,8 +77,8 @@ fn handed_over(text: &str, all: &mut Vec<Span>) -> Option<(usize, Paste)> {
         let words = plain(cut(text, &head));
         let is_request = opens_as_request(LEAD_IN.skip(&words));
         let introduces = colon.is_some() || content.ends_with(':') || (is_request && rest.starts_with('\n'));
-        // A quotation marks its own end, and is blanked already.
         let is_near = head.end - start <= if is_request { ARTICLE_BYTES } else { REMARK_BYTES };
+        // A quotation marks its own end, and is blanked already.
         let is_closed = rest.trim_start().starts_with(QUOTED) || rest.trim_start().starts_with(MASK);
         if !introduces || !is_near || is_closed || !HANDOVER.occurs(LEAD_IN.skip(&words)) {
             continue;
