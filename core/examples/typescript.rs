@@ -1,0 +1,40 @@
+//! Prints the TypeScript declaration of every type that crosses the boundary.
+
+use std::collections::BTreeMap;
+
+use carryover_core::api::{Config, Request, Response};
+use carryover_core::{Reply, Step};
+use ts_rs::{TS, TypeVisitor};
+
+struct Declarations {
+    config: ts_rs::Config,
+    by_name: BTreeMap<String, String>,
+}
+
+impl TypeVisitor for Declarations {
+    fn visit<T: TS + 'static + ?Sized>(&mut self) {
+        // Primitives and containers have no declaration of their own.
+        if T::output_path().is_none() {
+            return;
+        }
+        let declaration = format!("{}export {}", T::docs().unwrap_or_default(), T::decl(&self.config));
+        if self.by_name.insert(T::ident(&self.config), declaration).is_none() {
+            T::visit_dependencies(self);
+        }
+    }
+}
+
+fn main() {
+    let config = ts_rs::Config::new().with_large_int("number");
+    let mut declarations = Declarations { config, by_name: BTreeMap::new() };
+    declarations.visit::<Config>();
+    declarations.visit::<Request>();
+    declarations.visit::<Response>();
+    declarations.visit::<Reply>();
+    declarations.visit::<Step>();
+
+    println!("// Generated from the Rust types by `make build`.");
+    for declaration in declarations.by_name.values() {
+        println!("\n{declaration}");
+    }
+}

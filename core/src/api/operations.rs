@@ -1,0 +1,118 @@
+//! The one table of operations.
+
+use serde::de::DeserializeOwned;
+
+use super::*;
+use crate::runtime::Op;
+use crate::{Digest, Error, Result, limits, ops, turn};
+
+macro_rules! operations {
+    ($($(#[$doc:meta])* $name:ident($request:ty) -> $response:ty = $run:path;)*) => {
+        /// Something to do, by name: `{ "recall": { … } }` in JSON.
+        #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+        #[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "OperationRequest"))]
+        #[serde(rename_all = "camelCase")]
+        pub enum Request {
+            $($(#[$doc])* $name($request),)*
+        }
+
+        /// The answer to the request of the same name.
+        #[derive(Clone, Debug, PartialEq, serde::Serialize)]
+        #[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "OperationResponse"))]
+        #[serde(rename_all = "camelCase")]
+        pub enum Response {
+            $($name($response),)*
+        }
+
+        impl Request {
+            pub(crate) async fn run(self, op: &Op) -> Result<Response> {
+                Ok(match self {
+                    $(Self::$name(request) => Response::$name(Box::pin($run(op, request)).await?),)*
+                })
+            }
+        }
+    };
+}
+
+operations! {
+    /// Stores text verbatim, with secrets masked.
+    Remember(RememberRequest) -> Remembered = ops::remember::remember;
+    /// Stores what the write policy keeps of some messages.
+    Capture(CaptureRequest) -> Captured = ops::capture::capture;
+    /// Searches a scope.
+    Recall(RecallRequest) -> Recall = ops::recall::recall;
+    /// Fits recalled memories into a budget.
+    BuildContext(BuildContextRequest) -> Context = ops::recall::build_context;
+    /// Recalls for a conversation, and fits the result into a budget.
+    ContextFor(ContextForRequest) -> Context = ops::recall::context_for;
+    /// Adds memory to a conversation, and queues the user's half. It reports failures and never returns one.
+    BeginTurn(BeginTurnRequest) -> BegunTurn = turn::begin_turn;
+    /// Ends a turn, and queues the assistant's half. It reports failures and never returns one.
+    FinishTurn(FinishTurnRequest) -> () = turn::finish_turn;
+    /// Replaces a memory's text, and keeps the history.
+    Revise(ReviseRequest) -> Revised = ops::revise::revise;
+    /// Erases a memory or a directive.
+    Forget(ForgetRequest) -> Forgotten = ops::forget::forget;
+    /// Erases a scope.
+    ForgetAll(ScopeRequest) -> Forgotten = ops::forget::forget_all;
+    /// Erases a user, in every workspace.
+    ForgetUser(ForgetUserRequest) -> Forgotten = ops::forget::forget_user;
+    /// Erases a tenant.
+    ForgetTenant(ForgetTenantRequest) -> Forgotten = ops::forget::forget_tenant;
+    /// Gives everything that a scope knows.
+    Export(ExportRequest) -> Exported = ops::export::export;
+    /// Adds an export to a scope, all or nothing.
+    Import(ImportRequest) -> Imported = ops::import::import;
+    /// Finds near-duplicates, and joins them on request.
+    Merge(MergeRequest) -> Merged = ops::merge::merge;
+    /// Starts a session, or gives the one that is running.
+    StartSession(ScopeRequest) -> Session = ops::sessions::start;
+    /// Adds messages to a session.
+    AppendSession(AppendRequest) -> Session = ops::sessions::append;
+    /// Gives a session, or null.
+    GetSession(ScopeRequest) -> Option<Session> = ops::sessions::get;
+    /// Ends a session.
+    EndSession(EndSessionRequest) -> EndedSession = ops::sessions::end;
+    /// Queues a capture durably.
+    EnqueueRemember(EnqueueRequest) -> Enqueued = ops::jobs::enqueue;
+    /// Runs the jobs that are due.
+    DrainJobs(DrainRequest) -> Jobs = ops::jobs::drain;
+    /// Lists a scope's jobs, failed ones included.
+    ListJobs(ScopeRequest) -> Jobs = ops::jobs::list;
+    /// Saves whatever this engine still has queued.
+    Flush(()) -> () = ops::upkeep::flush;
+
+    /// For wrappers: plans one model call.
+    OpenStep(OpenStepRequest) -> OpenedStep = turn::open_step;
+    /// For wrappers: takes note of its answer.
+    CloseStep(CloseStepRequest) -> ClosedStep = turn::close_step;
+    /// For wrappers: tells whether a refused call can be mended. It needs no store.
+    Repair(RepairRequest) -> Option<Repair> = turn::repair;
+    /// For wrappers: a key that every call of one turn shares. It needs no store.
+    IdentifyTurn(IdentifyTurnRequest) -> Digest = turn::identify;
+}
+
+/// Reads a caller's JSON, naming the field at fault if it cannot.
+pub fn parse<T: DeserializeOwned>(json: &str) -> Result<T> {
+    limits::at_most("request", json.len(), limits::REQUEST_BYTES, "bytes")?;
+    serde_json::from_str(json).map_err(|error| explain(json, &error))
+}
+
+fn explain(json: &str, error: &serde_json::Error) -> Error {
+    let message = error.to_string();
+    let problem = message.rsplit_once(" at line ").map_or(message.as_str(), |(problem, _)| problem);
+    let problem = limits::clip(problem, 300);
+    if error.is_eof() {
+        return Error::invalid("The JSON is cut short.");
+    }
+    if !error.is_data() {
+        return Error::invalid(&format!("Bad JSON at line {}: {problem}.", error.line()));
+    }
+    let lines_before = json.split_inclusive('\n').take(error.line().saturating_sub(1));
+    let read = limits::clip(json, lines_before.map(str::len).sum::<usize>() + error.column());
+    let field = read.rsplit_once("\":").and_then(|(before, _)| before.rsplit('"').next());
+    match field.filter(|_| !problem.contains(" field `")) {
+        Some(field) => Error::invalid(&format!("Bad `{}`: {problem}.", limits::clip(field, 60))),
+        None => Error::invalid(&format!("Bad input: {problem}.")),
+    }
+}

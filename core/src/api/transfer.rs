@@ -1,0 +1,73 @@
+use macro_rules_attribute::apply;
+use serde_json::value::RawValue;
+
+use super::{MemoryRecord, Scope, Session};
+use crate::directives::Directive;
+use crate::{Data, Input, Names, Wire};
+
+#[apply(Input!)]
+#[derive(Default)]
+pub struct ExportRequest {
+    pub scope: Scope,
+    pub include_sessions: Option<bool>,
+    /// Adds the text that revisions replaced.
+    pub include_history: Option<bool>,
+    /// Default: `json`.
+    pub format: Option<ExportFormat>,
+}
+
+#[apply(Names!)]
+pub enum ExportFormat {
+    Json,
+    /// A view for people. It cannot be imported.
+    Markdown,
+}
+
+/// The document, or its markdown view.
+#[apply(Wire!)]
+#[serde(untagged)]
+pub enum Exported {
+    Document(ExportDocument),
+    Markdown(String),
+}
+
+/// Everything that a scope knows.
+#[apply(Data!)]
+pub struct ExportDocument {
+    /// Always `"carryover"`.
+    pub format: String,
+    pub version: u32,
+    /// In the order in which they were written.
+    pub memories: Vec<MemoryRecord>,
+    pub directives: Vec<Directive>,
+    pub sessions: Option<Vec<Session>>,
+}
+
+#[apply(Input!)]
+pub struct ImportRequest {
+    pub scope: Scope,
+    /// An export, or its JSON text.
+    #[cfg_attr(feature = "ts", ts(type = "ExportDocument | string"))]
+    pub data: RawJson,
+}
+
+/// JSON whose shape is not known until its version has been read.
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+pub struct RawJson(pub Box<RawValue>);
+
+impl PartialEq for RawJson {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.get() == other.0.get()
+    }
+}
+
+/// How many of each were added.
+#[apply(Data!)]
+#[derive(Default)]
+pub struct Imported {
+    pub memories: u32,
+    pub directives: u32,
+    pub sessions: u32,
+    /// How many were there already.
+    pub unchanged: u32,
+}

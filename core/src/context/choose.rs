@@ -1,0 +1,114 @@
+//! Decides which memories a conversation should be shown.
+
+use std::rc::Rc;
+
+use super::{Packed, find, fit, pack};
+use crate::api::{MemoryKind, Output};
+use crate::conversation::Conversation;
+use crate::runtime::Op;
+use crate::search::{Evidence, RetrievalProfile, WEAK_LINES};
+use crate::storage::{Found, ScopeKey, Shelf, StoredMemory};
+use crate::{Digest, Result, Span, SpanName, secrets, statements, tokens, write};
+
+/// Below this, text that occurs in the prompt may be a coincidence.
+const DISTINCTIVE_BYTES: usize = 12;
+
+/// The memories that deserve a place in a turn's block, best first.
+pub(crate) struct Findings {
+    scope: ScopeKey,
+    budget: u32,
+    found: Vec<Found>,
+}
+
+/// Recalls for a conversation, from a loaded shelf.
+pub(crate) async fn gather(
+    op: &Op,
+    shelf: &Shelf,
+    conversation: &Conversation,
+    profile: Option<RetrievalProfile>,
+    budget: u32,
+) -> Findings {
+    let limit = (budget as usize / 8).clamp(32, 4000);
+    let (mut matches, evidence) = find(op, shelf, conversation.recent(), profile, limit).await;
+    matches.truncate(match evidence {
+        Evidence::None => 0,
+        Evidence::Weak => WEAK_LINES,
+        Evidence::Strong => limit,
+    });
+
+    let mut found = standing(op, shelf, budget);
+    matches.retain(|it| !found.iter().any(|other| other.stored.memory.id == it.stored.memory.id));
+    found.append(&mut matches);
+
+    let prompt = Prompt::of(conversation);
+    leave_out(&mut found, &|stored| prompt.shows(stored));
+    Findings { scope: shelf.key.clone(), budget, found }
+}
+
+impl Findings {
+    /// The block, without the memories that earlier blocks have `shown`.
+    pub async fn pack(&self, op: &Op, shown: &[&str]) -> Result<Packed> {
+        let mut found = self.found.clone();
+        leave_out(&mut found, &|stored| shown.contains(&stored.memory.id.as_str()));
+        let packed = fit(op, &found, self.budget, Output::Prompt).await?;
+        packed.trace(op, Some(&self.scope));
+        Ok(packed)
+    }
+}
+
+impl Packed {
+    pub(crate) fn trace(&self, op: &Op, scope: Option<&ScopeKey>) {
+        let (tokens, dropped) = (Some(self.context.estimated_tokens), Some(self.context.dropped.len() as u32));
+        op.emit(|| Span { tokens, dropped, ..op.span(SpanName::Block, scope, &mut self.context.memory_ids.iter()) });
+    }
+}
+
+/// A statement whose successor is in the prompt goes too: coming later, it would read as the current one.
+fn leave_out(found: &mut Vec<Found>, is_shown: &dyn Fn(&StoredMemory) -> bool) {
+    found.retain(|it| !is_shown(&it.stored) && !it.successor.as_deref().is_some_and(is_shown));
+}
+
+/// The profile memories that fit a quarter of the budget: health and safety first, then the newest.
+fn standing(op: &Op, shelf: &Shelf, budget: u32) -> Vec<Found> {
+    let state = shelf.state.borrow();
+    let mut profiles = state.memories.profiles().to_vec();
+    for stored in shelf.queued_memories() {
+        let is_new = !profiles.iter().any(|other| other.memory.text == stored.memory.text);
+        if stored.memory.kind == MemoryKind::Profile && is_new {
+            profiles.push(stored);
+        }
+    }
+    profiles.retain(|stored| !stored.is_expired(op.now()));
+    StoredMemory::sort(&mut profiles);
+    let (vital, others): (Vec<Rc<_>>, Vec<Rc<_>>) =
+        profiles.into_iter().rev().partition(|stored| statements::is_vital(&stored.memory.text));
+    let ranked: Vec<Found> = vital.into_iter().chain(others).map(Found::from).collect();
+    let (chosen, _) = pack::select(&ranked, tokens::capacity(budget) / 4, Output::Prompt);
+    chosen.into_iter().map(Found::from).collect()
+}
+
+/// What the conversation itself tells the model.
+struct Prompt<'a> {
+    latest: &'a str,
+    /// The system prompt and the earlier user messages.
+    earlier: String,
+    said: Vec<Digest>,
+}
+
+impl<'a> Prompt<'a> {
+    fn of(conversation: &'a Conversation) -> Self {
+        let mut texts: Vec<&str> = conversation.exchanges.iter().map(|exchange| exchange.said.as_str()).collect();
+        let said = texts.iter().map(|text| write::said(&secrets::mask(text))).collect();
+        let latest = texts.pop().unwrap_or("").trim();
+        texts.push(&conversation.instructions);
+        Self { latest, earlier: texts.join("\n"), said }
+    }
+
+    /// The latest message may quote a memory in order to ask about it, so containing one is not enough there.
+    fn shows(&self, stored: &StoredMemory) -> bool {
+        let text = stored.memory.text.as_str();
+        text == self.latest
+            || stored.sources.iter().any(|source| self.said.contains(source))
+            || (text.len() >= DISTINCTIVE_BYTES && self.earlier.contains(text))
+    }
+}

@@ -1,0 +1,30 @@
+//! One search of one scope.
+
+use std::borrow::Cow;
+
+use crate::runtime::Op;
+use crate::search::{Evidence, Query, RetrievalProfile};
+use crate::storage::{Found, Shelf};
+use crate::{SpanName, secrets, write};
+
+/// Searches a loaded shelf for `latest`, read in the light of the `earlier` messages, newest first.
+pub(crate) async fn find(
+    op: &Op,
+    shelf: &Shelf,
+    (latest, earlier): (&str, Vec<&str>),
+    profile: Option<RetrievalProfile>,
+    limit: usize,
+) -> (Vec<Found>, Evidence) {
+    let earlier: Vec<Cow<str>> = earlier.into_iter().map(secrets::mask).collect();
+    let earlier: Vec<&str> = earlier.iter().map(Cow::as_ref).collect();
+    let mut query = Query::new(&secrets::mask(latest), &earlier, op.now().0, profile.unwrap_or_default());
+    if let Some(vector) = op.or_report(write::embed_query(op, shelf, query.text()).await).flatten() {
+        query.set_vector(vector);
+    }
+
+    let queued = shelf.queued_memories();
+    let (mut found, evidence) = shelf.state.borrow_mut().memories.search(&query, limit, &queued);
+    found.retain(|it| ![&it.stored].into_iter().chain(&it.successor).any(|stored| stored.is_expired(op.now())));
+    op.trace(SpanName::Recall, &shelf.key, found.iter().map(|it| &it.stored.memory.id));
+    (found, evidence)
+}

@@ -1,0 +1,109 @@
+//! Fits whole memories into a token budget, best first.
+
+use std::rc::Rc;
+
+use crate::api::{Capability, Context, MemoryRecord, Output, Recall};
+use crate::runtime::{Op, ask};
+use crate::storage::{Found, StoredMemory};
+use crate::{Result, limits, secrets, tokens};
+
+/// How often the host's `countTokens` is asked about one block, at most.
+const COUNTS: u32 = 8;
+
+/// A block, with the memories in it.
+#[derive(Default)]
+pub(crate) struct Packed {
+    pub context: Context,
+    pub memories: Vec<Rc<StoredMemory>>,
+    weight: u32,
+}
+
+/// Fits recalled memories into `budget` tokens by the built-in estimate.
+pub fn assemble(recall: Recall, budget: u32, output: Output) -> Result<Context> {
+    Ok(pack(&from_recall(recall)?, tokens::capacity(budget), output).context)
+}
+
+/// Memories from outside the store, made safe to show.
+pub(crate) fn from_recall(recall: Recall) -> Result<Vec<Found>> {
+    limits::at_most("recall.memories", recall.memories.len(), 10 * limits::RECALL, "memories")?;
+    let mask = |text: &str| secrets::mask(text).into_owned();
+    let stored = (0..).zip(&recall.memories).map(|(order, it)| {
+        let (id, text, subject) = (it.id.clone(), mask(&it.text), it.subject.as_deref().map(mask));
+        let memory = MemoryRecord { id, text, subject, kind: it.kind, at: it.at, ..MemoryRecord::default() };
+        Rc::new(StoredMemory { order, ..memory.into() })
+    });
+    let stored: Vec<_> = stored.collect();
+    let by_id = |id: &String| stored.iter().find(|other| other.memory.id == *id).cloned();
+    let found = recall.memories.iter().zip(&stored).filter(|(it, _)| !it.text.trim().is_empty()).map(|(it, stored)| {
+        let successor = it.replaced_by.as_ref().and_then(by_id);
+        Found { stored: Rc::clone(stored), score: it.score, successor, direct: true }
+    });
+    Ok(found.collect())
+}
+
+/// Packs by the estimate, and then, if the host can count tokens, until its count fits.
+pub(crate) async fn fit(op: &Op, found: &[Found], budget: u32, output: Output) -> Result<Packed> {
+    let mut packed = pack(found, tokens::capacity(budget), output);
+    if !op.config().has(Capability::CountTokens) {
+        return Ok(packed);
+    }
+    let mut best = pack(found, 0, output);
+    let mut too_heavy = u32::MAX;
+    for round in 0..COUNTS {
+        if packed.weight <= best.weight {
+            break;
+        }
+        let (weight, count) = (packed.weight, ask!(op, CountTokens(packed.context.content.clone())).await?);
+        if count <= budget {
+            packed.context.estimated_tokens = count;
+            best = packed;
+            if best.context.dropped.is_empty() || count >= budget - budget / 10 {
+                break;
+            }
+        } else {
+            too_heavy = weight;
+        }
+        let in_proportion = u64::from(weight) * u64::from(budget) / u64::from(count.max(1));
+        // Counts that are far from proportional would otherwise use up the rounds.
+        let ceiling = if round < COUNTS / 2 { too_heavy - 1 } else { too_heavy / 2 };
+        packed = pack(found, in_proportion.min(ceiling.into()) as u32, output);
+    }
+    Ok(best)
+}
+
+/// Takes each memory that still fits `capacity`, along with its successor.
+pub(super) fn select(found: &[Found], capacity: u32, output: Output) -> (Vec<Rc<StoredMemory>>, u32) {
+    let heading = output.heading_weight();
+    let mut chosen: Vec<Rc<StoredMemory>> = Vec::new();
+    let mut weight = 0_u32;
+    for Found { stored, successor, .. } in found {
+        let (count_before, weight_before) = (chosen.len(), weight);
+        for stored in successor.iter().chain([stored]) {
+            if !chosen.iter().any(|other| Rc::ptr_eq(other, stored)) {
+                let new_day = !chosen.iter().any(|other| other.memory.at.day() == stored.memory.at.day());
+                weight = weight.saturating_add(output.line_weight(stored)).saturating_add(heading * u32::from(new_day));
+                chosen.push(Rc::clone(stored));
+            }
+        }
+        if weight > capacity {
+            chosen.truncate(count_before);
+            weight = weight_before;
+        }
+    }
+    (chosen, weight)
+}
+
+fn pack(found: &[Found], capacity: u32, output: Output) -> Packed {
+    let frame = output.frame_weight();
+    let (mut memories, weight) = select(found, capacity.saturating_sub(frame), output);
+    StoredMemory::sort(&mut memories);
+    let left_out = found.iter().filter(|it| !memories.iter().any(|other| Rc::ptr_eq(other, &it.stored)));
+    let content = output.render(&memories);
+    let context = Context {
+        estimated_tokens: tokens::estimate(&content),
+        content,
+        memory_ids: memories.iter().map(|stored| stored.memory.id.clone()).collect(),
+        dropped: left_out.map(|it| it.stored.memory.id.clone()).collect(),
+    };
+    Packed { context, weight: if memories.is_empty() { 0 } else { weight + frame }, memories }
+}

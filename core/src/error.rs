@@ -1,0 +1,76 @@
+//! Failures, as callers see them.
+
+use std::fmt;
+
+use macro_rules_attribute::apply;
+
+use crate::{Data, Names, secrets};
+
+/// The result of anything that a caller can get wrong or a host can fail at.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// The stable name of a kind of failure.
+#[apply(Names!)]
+pub enum ErrorCode {
+    InvalidInput,
+    TooLarge,
+    NotFound,
+    Conflict,
+    Unsupported,
+    UnsupportedFormat,
+    NoScope,
+    NoStore,
+    StoreFailed,
+    HookFailed,
+    Timeout,
+    Trapped,
+}
+
+impl ErrorCode {
+    fn hint(self) -> &'static str {
+        match self {
+            Self::InvalidInput => "Correct it and call again; nothing was changed.",
+            Self::TooLarge => "Send less at a time; nothing was changed.",
+            Self::NotFound => "Check the id and the scope.",
+            Self::Conflict => "Use a new idempotency key for new content.",
+            Self::Unsupported => "See the manual for what each set-up supports.",
+            Self::UnsupportedFormat => "Upgrade Carryover if a newer release wrote it; nothing was changed.",
+            Self::NoScope => "Pass `scope` to the wrapper, or in `providerOptions.carryover`.",
+            Self::NoStore => "Pass a `store`.",
+            Self::StoreFailed => "Check that the store is reachable and has room, then try again.",
+            Self::HookFailed => "Check the function that you passed.",
+            Self::Timeout => "Try again, or raise `timeoutMs`.",
+            Self::Trapped => "A fresh instance has started, so try again.",
+        }
+    }
+}
+
+/// What went wrong, and what to do about it.
+#[apply(Data!)]
+#[cfg_attr(feature = "ts", ts(rename = "ErrorData"))]
+pub struct Error {
+    pub code: ErrorCode,
+    /// Names the cause. It may quote a host's own error, with secrets masked.
+    pub message: String,
+    /// What to do. It never holds user text.
+    pub hint: String,
+}
+
+impl Error {
+    /// An error with the code's usual hint.
+    pub fn new(code: ErrorCode, message: &str) -> Self {
+        Self { code, message: secrets::mask(message).into_owned(), hint: code.hint().to_owned() }
+    }
+
+    pub(crate) fn invalid(message: &str) -> Self {
+        Self::new(ErrorCode::InvalidInput, message)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.message, self.hint)
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,26 @@
+use crate::Result;
+use crate::api::{CaptureRequest, Captured};
+use crate::runtime::Op;
+use crate::storage::Receipt;
+use crate::write::{self, Idempotency};
+
+pub async fn capture(op: &Op, request: CaptureRequest) -> Result<Captured> {
+    let CaptureRequest { scope, messages, idempotency_key } = request;
+    let key = scope.key()?;
+    let idempotency = Idempotency::optional("capture", idempotency_key.as_deref(), &messages)?;
+    let mut messages = write::screen(op, messages).await?;
+
+    let shelf = super::loaded(op, &key).await?;
+    if idempotency.as_ref().is_some_and(|it| shelf.state.borrow().get::<Receipt>(&it.id).is_some()) {
+        // The receipt has the answer, so `extract` need not be paid for again.
+        messages.clear();
+    }
+    let distilled = write::distill(op, &shelf, &scope, &messages).await?;
+    let writing = shelf.transact(op, |draft| {
+        Idempotency::once(idempotency.as_ref(), draft, &mut |draft| Ok(distilled.admit(draft)))
+    });
+    let captured = writing.await?;
+    captured.trace(op, &key);
+    op.later_embed(&shelf);
+    Ok(captured)
+}

@@ -1,0 +1,70 @@
+use crate::api::{ForgetRequest, ForgetTenantRequest, ForgetUserRequest, Forgotten, ScopeRequest};
+use crate::directives::Directive;
+use crate::runtime::Op;
+use crate::storage::{Draft, ScopeFilter, ScopeKey, StoredMemory};
+use crate::{Error, Result, Span, SpanName, limits, write};
+
+/// An id that the scope does not have counts as none forgotten, so that a retry succeeds.
+pub async fn forget(op: &Op, ForgetRequest { scope, memory_id }: ForgetRequest) -> Result<Forgotten> {
+    let key = scope.key()?;
+    limits::id("memoryId", &memory_id)?;
+    let shelf = super::settled(op, &key).await?;
+    let erasing = shelf.transact(op, |draft| {
+        let (memory, directive) = (draft.get::<StoredMemory>(&memory_id), draft.get::<Directive>(&memory_id));
+        memory.as_ref().inspect(|stored| write::erase_memory(draft, stored));
+        draft.delete::<Directive>(&memory_id);
+        draft.erase = true;
+        Ok(memory.is_some() || directive.is_some())
+    });
+    let erased = erasing.await?;
+    op.trace(SpanName::Erasure, &key, erased.then_some(&memory_id));
+    Ok(Forgotten { forgotten: erased.into() })
+}
+
+pub async fn forget_all(op: &Op, ScopeRequest { scope }: ScopeRequest) -> Result<Forgotten> {
+    if scope.session_id.is_some() || scope.agent_id.is_some() {
+        return Err(Error::invalid("`forgetAll` erases a whole scope, so it takes no `sessionId` or `agentId`."));
+    }
+    wipe(op, vec![scope.key()?]).await
+}
+
+pub async fn forget_user(op: &Op, ForgetUserRequest { user_id, tenant_id }: ForgetUserRequest) -> Result<Forgotten> {
+    limits::id("userId", &user_id)?;
+    limits::optional_id("tenantId", tenant_id.as_deref())?;
+    wipe_matching(op, tenant_id.unwrap_or_default(), Some(user_id)).await
+}
+
+pub async fn forget_tenant(op: &Op, ForgetTenantRequest { tenant_id }: ForgetTenantRequest) -> Result<Forgotten> {
+    limits::id("tenantId", &tenant_id)?;
+    wipe_matching(op, tenant_id, None).await
+}
+
+async fn wipe_matching(op: &Op, tenant: String, user: Option<String>) -> Result<Forgotten> {
+    let filter = ScopeFilter { tenant: Some(tenant.clone()), user: user.clone(), due_by: None };
+    // A scope may so far exist only in this engine's outbox.
+    let mut keys = op.cache().unsaved();
+    let stored = super::list_scopes(op, filter).await?;
+    keys.retain(|key| !stored.contains(key));
+    keys.extend(stored);
+    // Checked again, so that a careless store cannot widen an erasure.
+    keys.retain(|key| key.tenant == tenant && user.as_ref().is_none_or(|user| key.user == *user));
+    wipe(op, keys).await
+}
+
+async fn wipe(op: &Op, keys: Vec<ScopeKey>) -> Result<Forgotten> {
+    let mut forgotten = 0;
+    for key in keys {
+        let shelf = op.cache().shelf(&key);
+        // A scope with a damaged row cannot be settled, and must still be erasable. The wipe voids its outbox.
+        shelf.settle(op).await.ok();
+        let mut count = 0;
+        let mut erase = |draft: &mut Draft| {
+            count = write::wipe(draft) as u32;
+            Ok(())
+        };
+        shelf.transact_unchecked(op, &mut erase).await?;
+        op.emit(|| Span { count, ..op.span(SpanName::Erasure, Some(&key), &mut std::iter::empty()) });
+        forgotten += count;
+    }
+    Ok(Forgotten { forgotten })
+}

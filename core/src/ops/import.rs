@@ -1,0 +1,99 @@
+use serde::Deserialize;
+
+use super::export::{FORMAT, VERSION};
+use super::sessions;
+use crate::api::{ExportDocument, ImportRequest, Imported, MemoryRecord, RawJson, Session, parse};
+use crate::directives::Directive;
+use crate::runtime::Op;
+use crate::storage::{Draft, StoredMemory};
+use crate::{Error, ErrorCode, Result, SpanName, Timestamp, limits, write};
+
+/// Whatever the scope already has, by id or as an exact repeat, stays as it is.
+pub async fn import(op: &Op, ImportRequest { scope, data }: ImportRequest) -> Result<Imported> {
+    let key = scope.key()?;
+    let ExportDocument { mut memories, directives, sessions, .. } = read(&data)?;
+    limits::at_most("memories", memories.len(), 2 * limits::BATCH, "memories")?;
+    limits::at_most("directives", directives.len(), limits::BATCH, "directives")?;
+    memories.iter_mut().try_for_each(check_memory)?;
+    write::mask_all(op, memories.iter_mut().flat_map(texts_of).collect()).await?;
+    let memories: Vec<StoredMemory> = memories.into_iter().map(StoredMemory::from).collect();
+    let directives = directives.into_iter().map(check_directive).collect::<Result<Vec<_>>>()?;
+    let mut sessions = sessions.unwrap_or_default();
+    for session in &mut sessions {
+        limits::id("sessionId", &session.session_id)?;
+        let messages = write::screen(op, std::mem::take(&mut session.messages)).await?;
+        sessions::add_messages(session, &messages)?;
+    }
+
+    let shelf = super::settled(op, &key).await?;
+    let (imported, ids) = shelf.transact(op, |draft| Ok(add(draft, &memories, &directives, &sessions))).await?;
+    op.trace(SpanName::Import, &key, &ids);
+    op.later_embed(&shelf);
+    Ok(imported)
+}
+
+fn add(draft: &mut Draft, memories: &[StoredMemory], directives: &[Directive], sessions: &[Session]) -> (Imported, Vec<String>) {
+    let (mut imported, mut ids) = (Imported::default(), Vec::new());
+    for new in memories {
+        if draft.get::<StoredMemory>(&new.memory.id).is_none() && draft.repeated_by(new).is_none() {
+            ids.push(write::keep(draft, new).memory.id.clone());
+            imported.memories += 1;
+        }
+    }
+    for new in directives {
+        if draft.get::<Directive>(&new.id).is_none() {
+            draft.put(new.clone());
+            imported.directives += 1;
+        }
+    }
+    for new in sessions {
+        if draft.get::<Session>(&new.session_id).is_none() {
+            draft.put(new.clone());
+            imported.sessions += 1;
+        }
+    }
+    let offered = (memories.len() + directives.len() + sessions.len()) as u32;
+    imported.unchanged = offered - imported.memories - imported.directives - imported.sessions;
+    (imported, ids)
+}
+
+/// Reads the version first, since a newer export may have any shape.
+fn read(RawJson(data): &RawJson) -> Result<ExportDocument> {
+    #[derive(Deserialize)]
+    struct Header {
+        format: Option<serde_json::Value>,
+        version: Option<serde_json::Value>,
+    }
+
+    let text = serde_json::from_str::<String>(data.get()).ok();
+    let json = text.as_deref().unwrap_or(data.get()).trim_start_matches('\u{feff}').trim_start();
+    let unsupported = |message: &str| Err(Error::new(ErrorCode::UnsupportedFormat, message));
+    let header = if json.starts_with('{') { Some(parse::<Header>(json)?) } else { None };
+    match header.filter(|header| header.format.as_ref().is_some_and(|format| format == FORMAT)) {
+        None => unsupported("`data` is not a Carryover export in JSON."),
+        Some(header) if header.version.as_ref().and_then(serde_json::Value::as_u64) == Some(VERSION.into()) => parse(json),
+        Some(_) => unsupported(&format!("This release reads exports of version {VERSION}, and `data` has another.")),
+    }
+}
+
+fn check_memory(memory: &mut MemoryRecord) -> Result<()> {
+    limits::id("id", &memory.id)?;
+    limits::text("text", &memory.text, limits::TEXT_CHARS)?;
+    limits::optional_id("sessionId", memory.session_id.as_deref())?;
+    limits::optional_id("agentId", memory.agent_id.as_deref())?;
+    limits::at_most("history", memory.history.as_ref().map_or(0, Vec::len), limits::REVISIONS, "revisions")?;
+    memory.subject = write::checked_subject(memory.subject.as_deref())?;
+    texts_of(memory).into_iter().try_for_each(|text| limits::short_enough("history", text, limits::TEXT_CHARS))
+}
+
+fn texts_of(memory: &mut MemoryRecord) -> Vec<&mut String> {
+    let revisions = memory.history.iter_mut().flatten();
+    let notes = revisions.flat_map(|it| [Some(&mut it.reason), it.evidence.as_mut(), it.previous_text.as_mut()]);
+    notes.flatten().chain([&mut memory.text]).collect()
+}
+
+fn check_directive(mut directive: Directive) -> Result<Directive> {
+    limits::id("id", &directive.id)?;
+    directive.at = directive.at.parse::<Timestamp>()?.to_string();
+    directive.checked().map_err(|cause| Error::invalid(&cause))
+}

@@ -1,0 +1,58 @@
+use std::rc::Rc;
+
+use crate::api::{Cluster, MemoryKind, MergeRequest, Merged, Revision};
+use crate::runtime::Op;
+use crate::storage::{Draft, StoredMemory};
+use crate::{Result, SpanName, duplicates};
+
+pub async fn merge(op: &Op, MergeRequest { scope, dry_run }: MergeRequest) -> Result<Merged> {
+    let (key, dry_run) = (scope.key()?, dry_run.unwrap_or(true));
+    let shelf = super::settled(op, &key).await?;
+    let merging = shelf.transact(op, |draft| {
+        let mut clusters = Vec::new();
+        for mut duplicates in near_duplicates(draft) {
+            let Some(newest) = duplicates.pop() else { continue };
+            let kept = if dry_run { newest } else { join(draft, &newest, &duplicates) };
+            clusters.push(Cluster { kept: kept.view(), duplicates: duplicates.iter().map(|it| it.view()).collect() });
+        }
+        Ok(clusters)
+    });
+    let clusters = merging.await?;
+    if !dry_run {
+        op.trace(SpanName::Merge, &key, clusters.iter().flat_map(|it| &it.duplicates).map(|memory| &memory.id));
+    }
+    Ok(Merged { dry_run, clusters })
+}
+
+/// Each group is oldest first. The same words from two people are two statements.
+fn near_duplicates(draft: &Draft) -> Vec<Vec<Rc<StoredMemory>>> {
+    let mut memories: Vec<_> = draft.state.memories.iter().filter(|it| !it.is_expired(draft.now)).cloned().collect();
+    StoredMemory::sort(&mut memories);
+    let texts: Vec<&str> = memories.iter().map(|stored| stored.memory.text.as_str()).collect();
+    let mut groups = Vec::new();
+    for cluster in duplicates::clusters(&texts) {
+        let mut members: Vec<_> = cluster.into_iter().filter_map(|index| memories.get(index)).cloned().collect();
+        while let Some(subject) = members.first().map(|first| first.memory.subject.clone()) {
+            groups.push(members.extract_if(.., |it| it.memory.subject == subject).collect::<Vec<_>>());
+        }
+    }
+    groups.retain(|group| group.len() > 1);
+    groups
+}
+
+/// The duplicates become history, so that forgetting the survivor reaches them too.
+fn join(draft: &mut Draft, newest: &StoredMemory, duplicates: &[Rc<StoredMemory>]) -> Rc<StoredMemory> {
+    let mut kept = newest.clone();
+    for duplicate in duplicates {
+        for text in duplicate.texts() {
+            let reason = "merged with a near-duplicate".to_owned();
+            kept.add_revision(Revision { at: draft.now, reason, evidence: None, previous_text: Some(text.to_owned()) });
+        }
+        kept.add_sources(&duplicate.sources);
+        if duplicate.memory.kind == MemoryKind::Profile {
+            kept.memory.kind = MemoryKind::Profile;
+        }
+        draft.delete::<StoredMemory>(&duplicate.memory.id);
+    }
+    draft.put(kept)
+}

@@ -1,0 +1,41 @@
+use crate::api::{Captured, NewMemory, Origin, RememberRequest, Remembered};
+use crate::runtime::Op;
+use crate::storage::StoredMemory;
+use crate::write::{self, Idempotency};
+use crate::{Error, Result, limits};
+
+pub async fn remember(op: &Op, request: RememberRequest) -> Result<Remembered> {
+    let RememberRequest { scope, memories, text, idempotency_key } = request;
+    let key = scope.key()?;
+    let memories = match (memories, text) {
+        (Some(memories), None) => memories,
+        (None, Some(text)) => vec![NewMemory { text, ..NewMemory::default() }],
+        _ => return Err(Error::invalid("`remember` takes either `memories` or `text`.")),
+    };
+    limits::at_most("memories", memories.len(), limits::BATCH, "memories")?;
+    let idempotency = Idempotency::optional("remember", idempotency_key.as_deref(), &memories)?;
+
+    let mut new: Vec<StoredMemory> = Vec::with_capacity(memories.len());
+    for NewMemory { text, at, subject, session_id, kind } in memories {
+        limits::text("text", &text, limits::TEXT_CHARS)?;
+        limits::optional_id("sessionId", session_id.as_deref())?;
+        let mut memory = write::new_memory(op, &scope, Origin::Remember, text, at);
+        memory.subject = write::checked_subject(subject.as_deref())?;
+        memory.session_id = session_id.or(memory.session_id);
+        memory.kind = kind.unwrap_or_default();
+        new.push(memory.into());
+    }
+    write::mask_all(op, new.iter_mut().map(|stored| &mut stored.memory.text).collect()).await?;
+
+    let shelf = super::settled(op, &key).await?;
+    let writing = shelf.transact(op, |draft| {
+        Idempotency::once(idempotency.as_ref(), draft, &mut |draft| {
+            let memories = new.iter().map(|stored| write::keep(draft, stored).view()).collect();
+            Ok(Captured { memories, skipped: Vec::new() })
+        })
+    });
+    let written = writing.await?;
+    written.trace(op, &key);
+    op.later_embed(&shelf);
+    Ok(Remembered { memories: written.memories })
+}

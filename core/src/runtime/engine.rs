@@ -1,0 +1,118 @@
+//! Holds the running tasks, and steps them.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::task::{Context, Waker};
+
+use macro_rules_attribute::apply;
+use rustc_hash::FxHashMap;
+
+use super::op::{Flow, Instance};
+use super::{Effect, Op, Reply, Span};
+use crate::api::{Config, Request, Response};
+use crate::storage::Cache;
+use crate::time::MINUTE;
+use crate::{Error, ErrorCode, Result, Timestamp, Wire};
+
+/// Names one running operation.
+pub type TaskId = u32;
+
+/// A host may drop a task without a word, as Workers does when a request is cancelled.
+const ABANDONED_AFTER: i64 = 5 * MINUTE;
+
+/// What a driver must do next.
+#[derive(Debug, serde::Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Step {
+    pub task: TaskId,
+    pub notices: Vec<Notice>,
+    /// The caller's answer, in exactly one step. Whatever follows it is background work.
+    pub result: Option<Result<Response, Error>>,
+    /// To perform, and then to answer through [`Engine::resume`]. The task is over when there is none.
+    pub effect: Option<Effect>,
+    /// How long the effect may take before the reply is [`Reply::TimedOut`].
+    pub timeout_ms: u32,
+}
+
+/// Something for the host's `onError` or `traceSink`.
+#[apply(Wire!)]
+pub enum Notice {
+    Error(Error),
+    Span(Span),
+}
+
+struct Task {
+    op: Op,
+    flow: Flow,
+    abandoned_at: Timestamp,
+}
+
+/// Carryover's whole state: its settings, a cache of scopes, and the operations under way.
+pub struct Engine {
+    instance: Rc<Instance>,
+    tasks: FxHashMap<TaskId, Task>,
+    last_task: TaskId,
+}
+
+impl Engine {
+    /// Ids come from `seed`, so engines that share a store need different ones.
+    pub fn new(config: Config, seed: u64) -> Result<Self> {
+        config.check()?;
+        let cache = Cache::new(config.cache_bytes());
+        let instance = Instance { config, cache, rng: RefCell::new(fastrand::Rng::with_seed(seed)) };
+        Ok(Self { instance: Rc::new(instance), tasks: FxHashMap::default(), last_task: 0 })
+    }
+
+    /// Runs a new operation as far as its first effect.
+    pub fn start(&mut self, now: Timestamp, request: Request) -> Step {
+        self.tasks.retain(|_, task| task.abandoned_at > now);
+        self.last_task = self.last_task.wrapping_add(1);
+        let op = Op::new(Rc::clone(&self.instance), now);
+        let flow = Box::pin(op.clone().run(request));
+        self.step(self.last_task, op, flow)
+    }
+
+    /// Runs a task on, to its next effect.
+    pub fn resume(&mut self, now: Timestamp, task: TaskId, reply: Reply) -> Step {
+        let Some(Task { op, flow, .. }) = self.tasks.remove(&task) else {
+            return Step::failed(Error::new(ErrorCode::Timeout, "The operation was given up as abandoned."));
+        };
+        op.deliver(now, reply);
+        self.step(task, op, flow)
+    }
+
+    /// The bytes that cached scopes take.
+    pub fn cached_bytes(&self) -> u64 {
+        self.instance.cache.bytes()
+    }
+
+    /// Whether dropping the engine would lose nothing but its cache.
+    pub fn is_idle(&self) -> bool {
+        self.tasks.is_empty() && self.instance.cache.unsaved().is_empty()
+    }
+
+    fn step(&mut self, task: TaskId, op: Op, mut flow: Flow) -> Step {
+        // A flow only ever waits for its one effect, so there is nothing to wake.
+        let running = flow.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_pending();
+        let mut step = op.take_step(task);
+        if running {
+            let abandoned_at = op.now() + i64::from(step.timeout_ms) + ABANDONED_AFTER;
+            self.tasks.insert(task, Task { op, flow, abandoned_at });
+        } else {
+            drop(flow);
+            if let lost @ 1.. = self.instance.cache.trim() {
+                let message = format!("{lost} writes that the store had not taken no longer fit `cacheBytes`.");
+                step.notices.push(Notice::Error(Error::new(ErrorCode::StoreFailed, &message)));
+            }
+        }
+        step
+    }
+}
+
+impl Step {
+    /// The only step of an operation that could not start.
+    pub fn failed(error: Error) -> Self {
+        Self { task: 0, notices: Vec::new(), result: Some(Err(error)), effect: None, timeout_ms: 0 }
+    }
+}

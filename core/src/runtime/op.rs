@@ -1,0 +1,164 @@
+//! An operation's handle on the world: the time, the settings, and the channel for its effects.
+
+use std::cell::{Cell, RefCell};
+use std::future::poll_fn;
+use std::pin::Pin;
+use std::rc::Rc;
+use std::task::Poll;
+
+use super::{Effect, Notice, Reply, Step, TaskId};
+use crate::api::{Config, Request, Response};
+use crate::storage::Cache;
+use crate::time::SECOND;
+use crate::{Digest, Error, Result, Timestamp};
+
+pub(super) type Flow = Pin<Box<dyn Future<Output = ()>>>;
+type Chore = Box<dyn FnOnce(Op) -> Flow>;
+
+/// What all of an engine's operations share.
+pub(super) struct Instance {
+    pub config: Config,
+    pub cache: Cache,
+    pub rng: RefCell<fastrand::Rng>,
+}
+
+/// What passes between one task and its engine.
+#[derive(Default)]
+struct Channel {
+    started_at: Timestamp,
+    now: Cell<Timestamp>,
+    effect: Cell<Option<(Effect, u32)>>,
+    reply: Cell<Option<Reply>>,
+    result: Cell<Option<Result<Response>>>,
+    notices: RefCell<Vec<Notice>>,
+    chores: RefCell<Vec<Chore>>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Op {
+    instance: Rc<Instance>,
+    channel: Rc<Channel>,
+    deadline: Option<Timestamp>,
+}
+
+impl Op {
+    pub(super) fn new(instance: Rc<Instance>, now: Timestamp) -> Self {
+        let channel = Channel { started_at: now, now: Cell::new(now), ..Channel::default() };
+        Self { instance, channel: Rc::new(channel), deadline: None }
+    }
+
+    pub(super) async fn run(self, request: Request) {
+        self.channel.result.set(Some(request.run(&self).await));
+        while let chores = self.channel.chores.take()
+            && !chores.is_empty()
+        {
+            for chore in chores {
+                chore(self.clone()).await;
+            }
+        }
+    }
+
+    pub(super) fn deliver(&self, now: Timestamp, reply: Reply) {
+        self.channel.now.set(now);
+        self.channel.reply.set(Some(reply));
+    }
+
+    pub(super) fn take_step(&self, task: TaskId) -> Step {
+        let (effect, timeout_ms) = self.channel.effect.take().unzip();
+        let (notices, result) = (self.channel.notices.take(), self.channel.result.take());
+        Step { task, notices, result, effect, timeout_ms: timeout_ms.unwrap_or(0) }
+    }
+
+    pub fn now(&self) -> Timestamp {
+        self.channel.now.get()
+    }
+
+    pub fn started_at(&self) -> Timestamp {
+        self.channel.started_at
+    }
+
+    pub fn config(&self) -> &Config {
+        &self.instance.config
+    }
+
+    pub fn cache(&self) -> &Cache {
+        &self.instance.cache
+    }
+
+    pub fn random(&self) -> u64 {
+        self.instance.rng.borrow_mut().u64(..)
+    }
+
+    pub fn new_id(&self) -> String {
+        Digest::from_bits(self.random()).to_string()
+    }
+
+    /// The same operation, with all its effects to be over by `deadline`.
+    pub fn until(&self, deadline: Timestamp) -> Self {
+        Self { deadline: Some(deadline), ..self.clone() }
+    }
+
+    /// The same operation, with `timeoutMs` from now for all its effects.
+    pub fn on_the_clock(&self) -> Self {
+        self.until(self.now() + self.config().timeout())
+    }
+
+    /// How long the next effect may take. Off a turn's path there is time for a slow disk or a cold database.
+    pub fn time_left(&self) -> i64 {
+        self.deadline.map_or((self.config().timeout() * 10).max(2 * SECOND), |deadline| deadline - self.now())
+    }
+
+    /// Has the host perform an effect, and gives what `expected` finds in the reply.
+    pub async fn ask<T>(&self, effect: Effect, expected: fn(&mut Reply) -> Option<T>) -> Result<T> {
+        let performer = effect.performer();
+        let mut reply = match self.time_left() {
+            ..=0 => Reply::TimedOut(()),
+            left => self.perform(effect, left).await,
+        };
+        expected(&mut reply).ok_or_else(|| reply.into_error(performer))
+    }
+
+    pub async fn sleep(&self, millis: u32) {
+        self.perform(Effect::Sleep(millis), i64::from(millis) + 10 * SECOND).await;
+    }
+
+    async fn perform(&self, effect: Effect, timeout: i64) -> Reply {
+        // JavaScript timers overflow past 31 bits.
+        self.channel.effect.set(Some((effect, timeout.min(i32::MAX.into()) as u32)));
+        poll_fn(|_| self.channel.reply.take().map_or(Poll::Pending, Poll::Ready)).await
+    }
+
+    /// Runs `chore` once the caller's answer is ready, with no deadline, and reports its failure.
+    /// The answer leaves with the chore's first effect, so slow work should start with a sleep.
+    pub fn later(&self, chore: impl AsyncFnOnce(&Op) -> Result<()> + 'static) {
+        self.channel.chores.borrow_mut().push(Box::new(|op| {
+            Box::pin(async move {
+                op.or_report(chore(&op).await);
+            })
+        }));
+    }
+
+    /// Tells `onError` of a failure that the operation survives.
+    pub fn or_report<T>(&self, result: Result<T>) -> Option<T> {
+        result.map_err(|error| self.report(error)).ok()
+    }
+
+    pub fn report(&self, error: Error) {
+        self.notify(Notice::Error(error));
+    }
+
+    pub(super) fn notify(&self, notice: Notice) {
+        self.channel.notices.borrow_mut().push(notice);
+    }
+}
+
+/// `ask!(op, Read(input))` performs that effect, and gives the reply of the same name.
+macro_rules! ask {
+    ($op:expr, $name:ident($input:expr)) => {
+        $op.ask($crate::Effect::$name($input), |reply| match reply {
+            $crate::Reply::$name(value) => Some(std::mem::take(value)),
+            _ => None,
+        })
+    };
+}
+pub(crate) use ask;

@@ -1,0 +1,253 @@
+//! A scope's memories, and their index.
+
+use std::cell::Cell;
+use std::hash::BuildHasher;
+use std::rc::Rc;
+
+use base64::Engine as _;
+use base64::engine::general_purpose::STANDARD_NO_PAD as BASE64;
+use hashbrown::HashTable;
+use macro_rules_attribute::apply;
+use rustc_hash::FxBuildHasher;
+
+use crate::api::{MemoryKind, MemoryRecord};
+use crate::search::{DocId, Document, Evidence, Index, Query, Vector};
+use crate::{Digest, Stored, Timestamp};
+
+/// A memory, with what callers never see.
+#[apply(Stored!)]
+#[derive(Default)]
+pub struct StoredMemory {
+    pub memory: MemoryRecord,
+    /// Its place in the scope's write order.
+    pub order: u64,
+    /// The messages that it was captured from.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sources: Vec<Digest>,
+    pub embedding: Option<Embedding>,
+    /// The token weight of its line in a block, once that is known.
+    #[serde(skip)]
+    pub line_weight: Memo,
+}
+
+/// A derived value that a clone forgets, since a memory is cloned in order to be changed.
+#[derive(Default)]
+pub struct Memo(pub Cell<Option<u32>>);
+
+impl Clone for Memo {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+#[apply(Stored!)]
+pub struct Embedding {
+    pub model: Digest,
+    pub vector: String,
+}
+
+impl Embedding {
+    pub fn encode(vector: &Vector) -> String {
+        BASE64.encode(vector.to_bytes())
+    }
+
+    pub fn decode(vector: &str) -> Option<Vector> {
+        Vector::from_bytes(&BASE64.decode(vector).ok()?)
+    }
+}
+
+impl From<MemoryRecord> for StoredMemory {
+    fn from(memory: MemoryRecord) -> Self {
+        Self { memory, ..Self::default() }
+    }
+}
+
+impl StoredMemory {
+    /// The same for exact repeats, and for nothing else.
+    pub fn identity(&self) -> Digest {
+        Digest::of(&["memory", self.memory.subject.as_deref().unwrap_or(""), &self.memory.text])
+    }
+
+    pub fn is_expired(&self, now: Timestamp) -> bool {
+        self.memory.expires_at.is_some_and(|at| at <= now)
+    }
+
+    pub fn is_embedded_by(&self, model: Option<Digest>) -> bool {
+        self.embedding.as_ref().is_some_and(|embedding| Some(embedding.model) == model)
+    }
+
+    /// Oldest first.
+    pub fn sort(memories: &mut [Rc<Self>]) {
+        memories.sort_unstable_by_key(|stored| (stored.memory.at, stored.order));
+    }
+
+    fn document(&self) -> Document<'_> {
+        let MemoryRecord { text, subject, session_id, at, .. } = &self.memory;
+        Document { text, subject: subject.as_deref(), session: session_id.as_deref(), at: at.0, order: self.order }
+    }
+
+    fn heap_bytes(&self) -> usize {
+        const BOOKKEEPING: usize = size_of::<StoredMemory>() + 128;
+        let revisions = self.memory.history.as_ref().map_or(0, Vec::len);
+        let vector = self.embedding.as_ref().map_or(0, |embedding| embedding.vector.len());
+        BOOKKEEPING + (1 + revisions) * self.memory.text.len() + vector
+    }
+}
+
+/// A memory that a search found.
+#[derive(Clone)]
+pub struct Found {
+    pub stored: Rc<StoredMemory>,
+    pub score: f32,
+    /// The latest statement that appears to update it.
+    pub successor: Option<Rc<StoredMemory>>,
+    /// Whether it matched by itself, and not only as a neighbour.
+    pub direct: bool,
+}
+
+impl From<Rc<StoredMemory>> for Found {
+    fn from(stored: Rc<StoredMemory>) -> Self {
+        Self { stored, score: 0.0, successor: None, direct: true }
+    }
+}
+
+#[derive(Default)]
+pub struct Memories {
+    index: Index,
+    /// By [`DocId`]. A removed memory leaves a hole until the next rebuild.
+    docs: Vec<Option<Rc<StoredMemory>>>,
+    by_id: HashTable<(u32, DocId)>,
+    by_text: HashTable<(u32, DocId)>,
+    profiles: Vec<Rc<StoredMemory>>,
+    /// Only this model's vectors are in the index.
+    model: Option<Digest>,
+    embedded: usize,
+    bytes: usize,
+}
+
+fn hash(text: &str) -> u32 {
+    FxBuildHasher.hash_one(text) as u32
+}
+
+/// The table reads both the low bits and the top ones.
+fn spread(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
+impl Memories {
+    pub fn len(&self) -> usize {
+        self.by_id.len()
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Rc<StoredMemory>> {
+        self.docs.iter().flatten()
+    }
+
+    pub fn profiles(&self) -> &[Rc<StoredMemory>] {
+        &self.profiles
+    }
+
+    pub fn all_embedded(&self) -> bool {
+        self.embedded == self.len()
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        self.bytes + self.index.heap_bytes()
+    }
+
+    pub fn get(&self, id: &str) -> Option<&Rc<StoredMemory>> {
+        self.doc(self.find(&self.by_id, id, &|memory| memory.id == id)?)
+    }
+
+    /// The memory with the same text and subject.
+    pub fn repeated_by(&self, new: &MemoryRecord) -> Option<&Rc<StoredMemory>> {
+        self.doc(self.find(&self.by_text, &new.text, &|old| old.text == new.text && old.subject == new.subject)?)
+    }
+
+    /// Replaces any memory with the same id.
+    pub fn insert(&mut self, stored: Rc<StoredMemory>) {
+        self.remove(&stored.memory.id);
+        let doc = self.index.insert(&stored.document());
+        for (table, key) in [(&mut self.by_id, &stored.memory.id), (&mut self.by_text, &stored.memory.text)] {
+            let hash = hash(key);
+            table.insert_unique(spread(hash), (hash, doc), |&(hash, _)| spread(hash));
+        }
+        if stored.is_embedded_by(self.model) {
+            self.embedded += 1;
+            if let Some(vector) = stored.embedding.as_ref().and_then(|it| Embedding::decode(&it.vector)) {
+                self.index.set_vector(doc, &vector);
+            }
+        }
+        if stored.memory.kind == MemoryKind::Profile {
+            self.profiles.push(Rc::clone(&stored));
+        }
+        self.bytes += stored.heap_bytes();
+        self.docs.push(Some(stored));
+    }
+
+    pub fn remove(&mut self, id: &str) {
+        let Some(doc) = self.find(&self.by_id, id, &|memory| memory.id == id) else { return };
+        let Some(stored) = self.docs.get_mut(doc as usize).and_then(Option::take) else { return };
+        self.index.remove(doc, &stored.document());
+        for (table, key) in [(&mut self.by_id, id), (&mut self.by_text, &stored.memory.text)] {
+            if let Ok(entry) = table.find_entry(spread(hash(key)), |&(_, other)| other == doc) {
+                entry.remove();
+            }
+        }
+        if stored.memory.kind == MemoryKind::Profile {
+            self.profiles.retain(|other| !Rc::ptr_eq(other, &stored));
+        }
+        self.embedded -= usize::from(stored.is_embedded_by(self.model));
+        self.bytes -= stored.heap_bytes();
+        if self.docs.len() > 2 * self.len() + 64 {
+            self.rebuild(self.model);
+        }
+    }
+
+    pub fn use_model(&mut self, model: Option<Digest>) {
+        if model != self.model {
+            self.rebuild(model);
+        }
+    }
+
+    /// Searches these memories and the `queued` ones, which the store does not have yet.
+    pub fn search(&mut self, query: &Query, limit: usize, queued: &[Rc<StoredMemory>]) -> (Vec<Found>, Evidence) {
+        let mut guests = Vec::new();
+        for stored in queued {
+            if self.get(&stored.memory.id).is_none() && self.repeated_by(&stored.memory).is_none() {
+                self.insert(Rc::clone(stored));
+                guests.push(&stored.memory.id);
+            }
+        }
+        let ranking = self.index.search(query, limit);
+        let next = |doc: &DocId| ranking.hits.iter().find(|hit| hit.doc == *doc)?.replaced_by;
+        let found = ranking.hits.iter().filter_map(|hit| {
+            let latest = std::iter::successors(hit.replaced_by, next).take(ranking.hits.len()).last();
+            let successor = latest.and_then(|doc| self.doc(doc)).cloned();
+            Some(Found { stored: Rc::clone(self.doc(hit.doc)?), score: hit.score, successor, direct: hit.direct })
+        });
+        let found = found.collect();
+        for id in guests {
+            self.remove(id);
+        }
+        (found, ranking.evidence)
+    }
+
+    fn doc(&self, doc: DocId) -> Option<&Rc<StoredMemory>> {
+        self.docs.get(doc as usize)?.as_ref()
+    }
+
+    fn find(&self, table: &HashTable<(u32, DocId)>, key: &str, is: &dyn Fn(&MemoryRecord) -> bool) -> Option<DocId> {
+        let wanted = hash(key);
+        let matches = |&(hash, doc): &(u32, DocId)| hash == wanted && self.doc(doc).is_some_and(|it| is(&it.memory));
+        table.find(spread(wanted), matches).map(|&(_, doc)| doc)
+    }
+
+    fn rebuild(&mut self, model: Option<Digest>) {
+        let docs = std::mem::take(&mut self.docs);
+        *self = Self { model, ..Self::default() };
+        for stored in docs.into_iter().flatten() {
+            self.insert(stored);
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! The store is the truth. This is the protocol with it, the format of its rows, and the cache of them.
+
+mod cache;
+mod draft;
+mod memories;
+mod protocol;
+mod record;
+mod state;
+mod sync;
+
+pub(crate) use cache::{Cache, Queued, Shelf};
+pub(crate) use draft::Draft;
+pub(crate) use memories::{Embedding, Found, StoredMemory};
+pub use protocol::{Commit, Head, Page, Read, Row, ScopeFilter, ScopeKey};
+pub(crate) use record::{Kept, Meta, Model, Moment, RETENTION, Receipt, Record, Tombstone};
+pub(crate) use state::State;

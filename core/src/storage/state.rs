@@ -1,0 +1,128 @@
+//! One scope's rows, parsed, as of some version.
+
+use std::collections::BTreeMap;
+use std::ops::Bound;
+use std::rc::Rc;
+
+use super::memories::Memories;
+use super::{Head, Kept, Meta, Moment, Record, StoredMemory, Tombstone};
+use crate::directives::{Directive, DirectiveSet};
+use crate::{Digest, Error, ErrorCode, Result, Timestamp};
+
+#[derive(Default)]
+pub struct State {
+    /// Every change up to this version has been applied. It trails the head between pages.
+    pub(super) version: u64,
+    pub(super) head: Head,
+    pub memories: Memories,
+    pub directives: DirectiveSet,
+    pub meta: Meta,
+    /// Everything but memories, with its size. Keys are ordered so that a prefix finds a kind, or a turn's kin.
+    records: BTreeMap<String, (Record, usize)>,
+    record_bytes: usize,
+    pub(super) unreadable: Vec<String>,
+    pub next_order: u64,
+    /// Null rows since the last sweep.
+    pub(super) deleted_rows: usize,
+}
+
+impl State {
+    pub fn get<T: Kept>(&self, id: &str) -> Option<Rc<T>> {
+        T::from_record(self.record(&T::key(id))?)
+    }
+
+    /// The records whose id starts with `prefix`, in order of id. Memories are in [`Self::memories`].
+    pub fn starting_with<T: Kept>(&self, prefix: &str) -> Vec<Rc<T>> {
+        self.records(&T::key(prefix)).into_iter().filter_map(|(_, record)| T::from_record(record.clone())).collect()
+    }
+
+    pub fn is_gone(&self, digest: Digest) -> bool {
+        self.get::<Tombstone>(&digest.to_string()).is_some()
+    }
+
+    pub fn moment(&self, at: Timestamp) -> Moment {
+        Moment { version: self.version, at }
+    }
+
+    pub fn was_wiped_since(&self, moment: Moment) -> bool {
+        self.meta.wiped.is_some_and(|wiped| wiped.follows(moment))
+    }
+
+    pub fn has_work_due(&self, now: Timestamp) -> bool {
+        self.head.due_at.is_some_and(|due| due <= now.0)
+    }
+
+    /// Whether the store has ever had a row of this scope.
+    pub fn exists(&self) -> bool {
+        self.version > 0
+    }
+
+    pub(super) fn check_readable(&self) -> Result<()> {
+        let Some(key) = self.unreadable.first() else { return Ok(()) };
+        let kind = key.split('/').next().unwrap_or(key);
+        let message = format!("A stored `{kind}` row is damaged, or from a newer format.");
+        Err(Error::new(ErrorCode::UnsupportedFormat, &message))
+    }
+
+    pub(super) fn record(&self, key: &str) -> Option<Record> {
+        match key.strip_prefix(StoredMemory::PREFIX) {
+            Some(id) => self.memories.get(id).cloned().map(Record::Memory),
+            None => self.records.get(key).map(|(record, _)| record.clone()),
+        }
+    }
+
+    pub(super) fn records(&self, prefix: &str) -> Vec<(&String, &Record)> {
+        let from_prefix = self.records.range::<str, _>((Bound::Included(prefix), Bound::Unbounded));
+        from_prefix.take_while(|(key, _)| key.starts_with(prefix)).map(|(key, (record, _))| (key, record)).collect()
+    }
+
+    pub(super) fn live_rows(&self) -> usize {
+        self.memories.len() + self.records.len()
+    }
+
+    pub(super) fn heap_bytes(&self) -> usize {
+        self.memories.heap_bytes() + self.directives.heap_bytes() + self.record_bytes
+    }
+
+    pub(super) fn apply_row(&mut self, key: String, value: Option<&str>) {
+        let record = value.and_then(|json| Record::decode(&key, json));
+        let unreadable = (value.is_some() && record.is_none()).then(|| key.clone());
+        self.apply(key, record, value.map_or(0, str::len));
+        self.unreadable.extend(unreadable);
+    }
+
+    /// Replaces or deletes a record, whose JSON is `size` bytes long.
+    pub(super) fn apply(&mut self, key: String, record: Option<Record>, size: usize) {
+        const BOOKKEEPING: usize = 400;
+        self.unreadable.retain(|other| *other != key);
+        self.deleted_rows += usize::from(record.is_none());
+        match &record {
+            Some(Record::Memory(stored)) => {
+                self.next_order = self.next_order.max(stored.order + 1);
+                return self.memories.insert(Rc::clone(stored));
+            }
+            Some(Record::Directive(directive)) => self.directives.insert(Directive::clone(directive)),
+            Some(Record::Meta(meta)) => {
+                self.meta = Meta::clone(meta);
+                self.memories.use_model(meta.model.as_ref().map(|model| model.id));
+            }
+            Some(Record::Job(stored)) => self.next_order = self.next_order.max(stored.order + 1),
+            Some(_) => {}
+            None => {
+                if let Some(id) = key.strip_prefix(StoredMemory::PREFIX) {
+                    return self.memories.remove(id);
+                } else if let Some(id) = key.strip_prefix(Directive::PREFIX) {
+                    self.directives.remove(id);
+                }
+            }
+        }
+        let replaced = match record {
+            Some(record) => {
+                self.record_bytes += size + BOOKKEEPING;
+                self.records.insert(key, (record, size + BOOKKEEPING))
+            }
+            None => self.records.remove(&key),
+        };
+        self.record_bytes -= replaced.map_or(0, |(_, size)| size);
+    }
+}

@@ -1,0 +1,166 @@
+//! Keeps a shelf in step with the store: paged reads, and commits that compare and swap.
+
+use super::draft::Changes;
+use super::{Commit, Draft, Head, Page, Read, Row, Shelf, State};
+use crate::api::Capability;
+use crate::runtime::{Op, ask};
+use crate::{Error, ErrorCode, Result, Timestamp, write};
+
+const PAGE_ROWS: u32 = 5000;
+/// Null rows are swept once there are this many, and more of them than live rows.
+const SWEEP_ROWS: usize = 500;
+const MOST_ATTEMPTS: u32 = 1000;
+
+impl Shelf {
+    /// Applies whatever the store has that the cache lacks.
+    pub async fn load(&self, op: &Op) -> Result<()> {
+        self.catch_up(op).await?;
+        self.state.borrow().check_readable()
+    }
+
+    /// Commits what `change` drafts. It runs again on fresh state whenever another writer got in first.
+    pub async fn transact<T>(&self, op: &Op, mut change: impl FnMut(&mut Draft) -> Result<T>) -> Result<T> {
+        let mut outcome = Err(busy());
+        let mut change = |draft: &mut Draft| {
+            draft.state.check_readable()?;
+            outcome = Ok(change(draft)?);
+            Ok(())
+        };
+        self.transact_unchecked(op, &mut change).await?;
+        outcome
+    }
+
+    /// Like [`Self::transact`], even if some rows cannot be read.
+    pub async fn transact_unchecked(&self, op: &Op, change: &mut dyn FnMut(&mut Draft) -> Result<()>) -> Result<()> {
+        let patience = op.time_left();
+        let mut give_up_at = op.now() + patience;
+        let mut lease = None;
+        for attempt in 0..MOST_ATTEMPTS {
+            if lease.is_none() {
+                lease = self.writing.take(op.now(), op.config().timeout());
+                if lease.is_some() {
+                    give_up_at = op.now() + patience;
+                }
+            }
+            let last_chance = op.now() >= give_up_at || attempt + 1 == MOST_ATTEMPTS;
+            if (lease.is_some() || last_chance) && self.attempt(op, change).await? {
+                return Ok(());
+            }
+            if last_chance {
+                break;
+            }
+            op.sleep(1 + (op.random() % (2 << attempt.min(5))) as u32).await;
+        }
+        Err(busy())
+    }
+
+    async fn catch_up(&self, op: &Op) -> Result<()> {
+        while op.config().has(Capability::Store) {
+            let since = self.state.borrow().version;
+            let page = ask!(op, Read(Read { scope: self.key.clone(), since, limit: PAGE_ROWS })).await?;
+            if self.state.borrow_mut().absorb(since, page)? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    async fn attempt(&self, op: &Op, change: &mut dyn FnMut(&mut Draft) -> Result<()>) -> Result<bool> {
+        self.catch_up(op).await?;
+        let Some((commit, changes)) = self.prepare(op.now(), change)? else { return Ok(true) };
+        let Commit { expected, head, .. } = commit;
+        let sizes: Vec<usize> = commit.rows.iter().map(|row| row.value.as_ref().map_or(0, String::len)).collect();
+        if op.config().has(Capability::Store) {
+            // A large batch gets a further millisecond for each row.
+            let op = op.until(op.now() + op.time_left() + sizes.len() as i64);
+            if !ask!(op, Commit(commit)).await? {
+                return Ok(false);
+            }
+        }
+        let mut state = self.state.borrow_mut();
+        // Otherwise a concurrent read has already fetched these rows, or will.
+        if state.version == expected {
+            state.adopt(head);
+            state.version = head.version;
+            for ((key, record), size) in changes.into_iter().zip(sizes) {
+                state.apply(key, record, size);
+            }
+        }
+        Ok(true)
+    }
+
+    fn prepare(
+        &self,
+        now: Timestamp,
+        change: &mut dyn FnMut(&mut Draft) -> Result<()>,
+    ) -> Result<Option<(Commit, Changes)>> {
+        let state = self.state.borrow();
+        let mut draft = Draft::new(&state, now);
+        change(&mut draft)?;
+
+        let known_due = state.head.due_at.map(Timestamp);
+        let due = if state.has_work_due(now) { write::expire(&mut draft) } else { known_due };
+        if due != known_due || (!state.exists() && !draft.changes.is_empty()) {
+            draft.touch_meta();
+        }
+        if draft.changes.is_empty() {
+            return Ok(None);
+        }
+
+        let mut rows = Vec::with_capacity(draft.changes.len());
+        for ((key, record), version) in draft.changes.iter().zip(state.version + 1..) {
+            let value = record.as_ref().map(super::Record::encode).transpose();
+            rows.push(Row { key: key.clone(), version, value: value.map_err(|it| Error::invalid(&it.to_string()))? });
+        }
+        let sweep = state.deleted_rows > SWEEP_ROWS.max(state.live_rows());
+        let head = Head {
+            version: state.version + rows.len() as u64,
+            swept: if sweep { state.version } else { state.head.swept },
+            due_at: draft.changes.values().filter_map(|it| it.as_ref()?.due_at()).chain(due).min().map(|at| at.0),
+        };
+        let commit = Commit { scope: self.key.clone(), expected: state.version, head, rows, sweep, erase: draft.erase };
+        Ok(Some((commit, draft.changes)))
+    }
+}
+
+impl State {
+    /// Applies the answer to a read from `since`, and tells whether that was the last page.
+    fn absorb(&mut self, since: u64, Page { head, rows }: Page) -> Result<bool> {
+        let newest = rows.iter().try_fold(since, |last, row| (row.version > last).then_some(row.version));
+        let Some(newest) = newest.filter(|&newest| rows.is_empty() || newest <= head.version) else {
+            return Err(Error::new(ErrorCode::StoreFailed, "The store gave rows out of version order."));
+        };
+        let replaced = head.version < since;
+        let missed_deletions = head.swept > self.head.swept && head.swept > self.version && self.exists();
+        if replaced || missed_deletions {
+            *self = Self::default();
+        }
+        if self.version < since {
+            return Ok(false);
+        }
+
+        let complete = rows.len() < PAGE_ROWS as usize;
+        if head.version >= self.head.version {
+            self.adopt(head);
+        }
+        for row in rows {
+            // A slow read may repeat what a faster one has applied.
+            if row.version > self.version {
+                self.apply_row(row.key, row.value.as_deref());
+            }
+        }
+        self.version = self.version.max(if complete { head.version } else { newest });
+        Ok(self.version >= self.head.version)
+    }
+
+    fn adopt(&mut self, head: Head) {
+        if head.swept > self.head.swept {
+            self.deleted_rows = 0;
+        }
+        self.head = head;
+    }
+}
+
+fn busy() -> Error {
+    Error::new(ErrorCode::StoreFailed, "The store stayed busy with other writers.")
+}

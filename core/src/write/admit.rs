@@ -1,0 +1,114 @@
+//! Puts memories into a draft.
+
+use std::rc::Rc;
+
+use super::erase::{blank_blocks, bury};
+use crate::api::{MemoryKind, MemoryRecord, Origin, Revision, Scope};
+use crate::runtime::Op;
+use crate::storage::{Draft, StoredMemory, Tombstone};
+use crate::{Digest, Timestamp, limits};
+
+const MOST_SOURCES: usize = 8;
+
+/// Recognises a masked message or statement when it is said again, whatever its spacing.
+pub fn said(text: &str) -> Digest {
+    Digest::of(&["said", &text.split_ascii_whitespace().collect::<String>()])
+}
+
+/// A fact with a new id, from this scope's session and agent.
+pub fn new_memory(op: &Op, scope: &Scope, origin: Origin, text: String, at: Option<Timestamp>) -> MemoryRecord {
+    MemoryRecord {
+        id: op.new_id(),
+        text,
+        at: at.unwrap_or(op.started_at()),
+        session_id: scope.session_id.clone(),
+        agent_id: scope.agent_id.clone(),
+        origin: Some(origin),
+        expires_at: op.config().lifetime().map(|lifetime| op.started_at() + lifetime),
+        ..MemoryRecord::default()
+    }
+}
+
+/// Stores a memory. An exact repeat updates the existing one instead.
+pub fn keep(draft: &mut Draft, new: &StoredMemory) -> Rc<StoredMemory> {
+    let Some(old) = draft.repeated_by(new) else {
+        unbury(draft, new);
+        let order = draft.next_order();
+        return draft.put(StoredMemory { order, ..new.clone() });
+    };
+    let mut merged = StoredMemory::clone(&old);
+    if new.memory.at > old.memory.at {
+        merged.order = draft.next_order();
+        merged.memory.at = new.memory.at;
+        merged.memory.session_id = new.memory.session_id.clone().or(merged.memory.session_id);
+    }
+    if new.memory.kind == MemoryKind::Profile {
+        merged.memory.kind = MemoryKind::Profile;
+    }
+    merged.memory.expires_at = old.memory.expires_at.and(new.memory.expires_at);
+    merged.add_sources(&new.sources);
+    if merged.memory == old.memory && merged.sources == old.sources { old } else { draft.put(merged) }
+}
+
+/// Captured memories may not undo a `forget`.
+pub fn was_forgotten(draft: &Draft, new: &StoredMemory) -> bool {
+    draft.repeated_by(new).is_none() && new.marks().any(|digest| draft.is_gone(digest))
+}
+
+/// Gives a memory the text, date and sources of `new`, and takes the old text out of every block.
+pub fn revise(draft: &mut Draft, old: &StoredMemory, new: &StoredMemory, revision: Revision) -> Rc<StoredMemory> {
+    let mut revised = StoredMemory { order: draft.next_order(), embedding: None, ..old.clone() };
+    revised.memory.text.clone_from(&new.memory.text);
+    revised.memory.at = new.memory.at.max(old.memory.at);
+    revised.memory.expires_at = old.memory.expires_at.and(new.memory.expires_at);
+    revised.add_sources(&new.sources);
+    revised.add_revision(Revision { previous_text: Some(old.memory.text.clone()), ..revision });
+
+    bury(draft, old.identity());
+    unbury(draft, &revised);
+    blank_blocks(draft);
+    draft.put(revised)
+}
+
+fn unbury(draft: &mut Draft, stored: &StoredMemory) {
+    for digest in [stored.identity(), said(&stored.memory.text)] {
+        draft.delete::<Tombstone>(&digest.to_string());
+    }
+}
+
+impl StoredMemory {
+    /// What would recognise it if it were said again.
+    pub(crate) fn marks(&self) -> impl Iterator<Item = Digest> {
+        self.sources.iter().copied().chain([said(&self.memory.text)])
+    }
+
+    pub(crate) fn add_sources(&mut self, sources: &[Digest]) {
+        for source in sources {
+            if !self.sources.contains(source) {
+                self.sources.push(*source);
+            }
+        }
+        self.sources.drain(..self.sources.len().saturating_sub(MOST_SOURCES));
+    }
+
+    pub(crate) fn add_revision(&mut self, revision: Revision) {
+        let history = self.memory.history.get_or_insert_default();
+        history.push(revision);
+        history.drain(..history.len().saturating_sub(limits::REVISIONS));
+    }
+
+    /// Its text, and those that it replaced.
+    pub(crate) fn texts(&self) -> Vec<&str> {
+        let earlier = self.memory.history.iter().flatten().filter_map(|revision| revision.previous_text.as_deref());
+        earlier.chain([self.memory.text.as_str()]).collect()
+    }
+
+    /// What callers see. Replaced text shows only where they ask for it.
+    pub(crate) fn view(&self) -> MemoryRecord {
+        let mut memory = self.memory.clone();
+        for revision in memory.history.iter_mut().flatten() {
+            revision.previous_text = None;
+        }
+        memory
+    }
+}

@@ -1,0 +1,153 @@
+//! Decides what is worth keeping of some screened messages.
+
+use super::{admit, extract, keep, new_memory, revise, said};
+use crate::api::{
+    Candidate, Capability, Captured, MemoryKind, Message, Origin, Revision, Scope, SkipReason, Skipped,
+};
+use crate::runtime::{Op, ask};
+use crate::statements::{self, Skip, Statement};
+use crate::storage::{Draft, Moment, ScopeKey, Shelf, StoredMemory};
+use crate::{Error, ErrorCode, Result, Span, SpanName};
+
+/// An assistant's message up to this long is kept whole, where the policy allows it.
+const WHOLE_ANSWER_BYTES: usize = 2000;
+
+pub struct Distilled {
+    pub proposals: Vec<Proposal>,
+    pub skipped: Vec<Skipped>,
+    pub since: Moment,
+}
+
+pub struct Proposal {
+    /// The place of the message that it comes from.
+    pub index: u32,
+    pub stored: StoredMemory,
+    /// The id of the memory that it replaces.
+    pub supersedes: Option<String>,
+}
+
+/// Asks `extract` if there is one and it works, and the built-in policy otherwise. Then asks the veto.
+pub async fn distill(op: &Op, shelf: &Shelf, scope: &Scope, messages: &[Message]) -> Result<Distilled> {
+    let since = shelf.state.borrow().moment(op.now());
+    let mut distilled = Distilled { proposals: Vec::new(), skipped: Vec::new(), since };
+    let mut readable = Vec::new();
+    let mut answers_forgotten = false;
+    for (index, message) in (0..).zip(messages) {
+        let forgotten = shelf.state.borrow().is_gone(said(&message.content));
+        if message.is_user() {
+            answers_forgotten = forgotten;
+        }
+        match () {
+            () if !message.is_user() && !message.is_assistant() => distilled.skip(index, SkipReason::Role),
+            () if message.content.is_empty() => distilled.skip(index, SkipReason::Empty),
+            () if forgotten || answers_forgotten => distilled.skip(index, SkipReason::Forgotten),
+            () => readable.push((index, message)),
+        }
+    }
+
+    let mut extracted = None;
+    if op.config().has(Capability::Extract) && !readable.is_empty() {
+        extracted = extract::extract(op, shelf, scope, &readable).await?;
+    }
+    match extracted {
+        Some(none) if none.is_empty() => {
+            readable.iter().for_each(|&(index, _)| distilled.skip(index, SkipReason::NothingExtracted));
+        }
+        Some(proposals) => distilled.proposals = proposals,
+        None => readable.iter().for_each(|&(index, message)| distilled.select(op, scope, index, message)),
+    }
+    if op.config().has(Capability::Veto) && !distilled.proposals.is_empty() {
+        distilled.veto(op, scope).await?;
+    }
+    Ok(distilled)
+}
+
+impl Distilled {
+    /// Writes the proposals that nothing has erased in the meantime.
+    pub fn admit(&self, draft: &mut Draft) -> Captured {
+        let mut captured = Captured { memories: Vec::new(), skipped: self.skipped.clone() };
+        for Proposal { index, stored, supersedes } in &self.proposals {
+            let replaced = supersedes.as_ref().map(|id| draft.get::<StoredMemory>(id));
+            let erased = draft.state.was_wiped_since(self.since) || matches!(replaced, Some(None));
+            if erased || admit::was_forgotten(draft, stored) {
+                captured.skipped.push(Skipped { index: *index, reason: SkipReason::Forgotten });
+                continue;
+            }
+            let kept = match replaced.flatten().filter(|old| old.memory.text != stored.memory.text) {
+                Some(old) => {
+                    let reason = "superseded by `extract`".to_owned();
+                    revise(draft, &old, stored, Revision { at: draft.now, reason, evidence: None, previous_text: None })
+                }
+                None => keep(draft, stored),
+            };
+            captured.memories.push(kept.view());
+        }
+        captured
+    }
+
+    fn skip(&mut self, index: u32, reason: SkipReason) {
+        self.skipped.push(Skipped { index, reason });
+    }
+
+    fn select(&mut self, op: &Op, scope: &Scope, index: u32, message: &Message) {
+        let selected = match message.is_user() {
+            false if !op.config().keeps_assistant_text() => return self.skip(index, SkipReason::AssistantText),
+            false if message.content.len() <= WHOLE_ANSWER_BYTES => {
+                Ok(vec![Statement { text: message.content.clone(), profile: false }])
+            }
+            _ => statements::select(&message.content),
+        };
+        let source = said(&message.content);
+        for Statement { text, profile } in selected.map_err(|skip| self.skip(index, skip.into())).unwrap_or_default() {
+            let mut memory = new_memory(op, scope, Origin::Capture, text, message.at);
+            memory.subject = message.subject.clone().or_else(|| message.is_assistant().then(|| "Assistant".to_owned()));
+            if profile && message.is_user() {
+                memory.kind = MemoryKind::Profile;
+            }
+            let stored = StoredMemory { sources: vec![source], ..memory.into() };
+            self.proposals.push(Proposal { index, stored, supersedes: None });
+        }
+    }
+
+    async fn veto(&mut self, op: &Op, scope: &Scope) -> Result<()> {
+        let candidates = self.proposals.iter().map(|Proposal { stored: StoredMemory { memory, .. }, .. }| Candidate {
+            scope: scope.clone(),
+            text: memory.text.clone(),
+            kind: memory.kind,
+            subject: memory.subject.clone(),
+        });
+        let vetoes = ask!(op, Veto(candidates.collect())).await?;
+        if vetoes.len() != self.proposals.len() {
+            return Err(Error::new(ErrorCode::HookFailed, "`policy.veto` did not give one answer for each memory."));
+        }
+        for (proposal, vetoed) in std::mem::take(&mut self.proposals).into_iter().zip(vetoes) {
+            if vetoed { self.skip(proposal.index, SkipReason::Vetoed) } else { self.proposals.push(proposal) }
+        }
+        Ok(())
+    }
+}
+
+impl Captured {
+    pub(crate) fn trace(&self, op: &Op, scope: &ScopeKey) {
+        for skipped in &self.skipped {
+            let reason = Some(skipped.reason);
+            op.emit(|| Span { reason, ..op.span(SpanName::Skip, Some(scope), &mut std::iter::empty()) });
+        }
+        if !self.memories.is_empty() {
+            op.trace(SpanName::Write, scope, self.memories.iter().map(|memory| &memory.id));
+        }
+    }
+}
+
+impl From<Skip> for SkipReason {
+    fn from(skip: Skip) -> Self {
+        match skip {
+            Skip::Empty => Self::Empty,
+            Skip::SmallTalk => Self::SmallTalk,
+            Skip::Question => Self::Question,
+            Skip::Command => Self::Command,
+            Skip::Bulk => Self::Bulk,
+            Skip::Secret => Self::Secret,
+        }
+    }
+}

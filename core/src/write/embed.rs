@@ -1,0 +1,119 @@
+//! Vectors from the host's `embed`.
+//!
+//! A model does not say its name, so every call also embeds a fixed probe. Vectors are compared only with
+//! those that came with the same probe.
+
+use std::rc::Rc;
+
+use super::mask_all;
+use crate::api::Capability;
+use crate::runtime::{Op, ask};
+use crate::search::Vector;
+use crate::storage::{Embedding, Model, Shelf, State, StoredMemory};
+use crate::{Digest, Error, ErrorCode, Result, limits};
+
+const PROBE: &str = "A short note to recognise this model by.";
+/// Quantised and batched runs of one model differ a little. Different models hardly agree at all.
+const SAME_MODEL: f32 = 0.95;
+const BATCH: usize = 64;
+const TEXT_BYTES: usize = 4000;
+const MOST_DIMENSIONS: usize = 8192;
+
+/// The vector of a masked query, if the scope has vectors that it can be compared with.
+/// It leaves a third of the time, so that a slow model still ends in an answer from words.
+pub async fn embed_query(op: &Op, shelf: &Shelf, query: &str) -> Result<Option<Vector>> {
+    if !op.config().has(Capability::Embed) || query.is_empty() {
+        return Ok(None);
+    }
+    op.later_embed(shelf);
+    if shelf.state.borrow().meta.model.is_none() {
+        return Ok(None);
+    }
+    let op = op.until(op.now() + op.time_left().min(op.config().timeout()) * 2 / 3);
+    let mut query = query.to_owned();
+    mask_all(&op, vec![&mut query]).await?;
+    let (probe, mut vectors) = embed(&op, vec![query]).await?;
+    let comparable = model_of(&shelf.state.borrow(), &probe).is_some();
+    shelf.model_changed.set(!comparable);
+    Ok(vectors.pop().flatten().filter(|_| comparable))
+}
+
+/// Embeds the memories that have no vector from the current model, oldest first.
+pub async fn embed_backlog(op: &Op, shelf: &Shelf) -> Result<()> {
+    let mut model_changes = 0;
+    // An instance with another model may be doing the same, and the two must not take turns for ever.
+    while op.config().has(Capability::Embed) && model_changes < 2 {
+        let Some(_lease) = shelf.embedding.take(op.now(), 2 * op.time_left()) else { break };
+        let batch = backlog(&shelf.state.borrow(), shelf.model_changed.take());
+        if batch.is_empty() {
+            break;
+        }
+        op.sleep(0).await;
+        let (probe, vectors) = embed(op, batch.iter().map(|stored| stored.memory.text.clone()).collect()).await?;
+        let saving = shelf.transact(op, |draft| {
+            let known = model_of(draft.state, &probe);
+            let model = known.unwrap_or_else(|| {
+                let probe = Embedding::encode(&probe);
+                let (id, mut meta) = (Digest::of(&[&probe]), draft.state.meta.clone());
+                meta.model = Some(Model { id, probe });
+                draft.put(meta);
+                id
+            });
+            for (embedded, vector) in batch.iter().zip(&vectors) {
+                let current = draft.get::<StoredMemory>(&embedded.memory.id);
+                if let Some(current) = current.filter(|current| current.memory.text == embedded.memory.text) {
+                    let vector = vector.as_ref().map(Embedding::encode).unwrap_or_default();
+                    draft.put(StoredMemory { embedding: Some(Embedding { model, vector }), ..Rc::unwrap_or_clone(current) });
+                }
+            }
+            Ok(known.is_none())
+        });
+        model_changes += u32::from(saving.await?);
+    }
+    Ok(())
+}
+
+fn backlog(state: &State, model_changed: bool) -> Vec<Rc<StoredMemory>> {
+    if state.memories.all_embedded() && !model_changed {
+        return Vec::new();
+    }
+    let model = state.meta.model.as_ref().map(|model| model.id).filter(|_| !model_changed);
+    state.memories.iter().filter(|stored| !stored.is_embedded_by(model)).take(BATCH).cloned().collect()
+}
+
+/// The scope's model, if it is the one that gave `probe`.
+fn model_of(state: &State, probe: &Vector) -> Option<Digest> {
+    let model = state.meta.model.as_ref()?;
+    let known = Embedding::decode(&model.probe)?;
+    (known.dimensions() == probe.dimensions() && known.cosine(probe) >= SAME_MODEL).then_some(model.id)
+}
+
+/// The probe's vector, and each text's. A text in which the model finds nothing has none.
+async fn embed(op: &Op, mut texts: Vec<String>) -> Result<(Vector, Vec<Option<Vector>>)> {
+    for text in &mut texts {
+        text.truncate(limits::clip(text, TEXT_BYTES).len());
+    }
+    texts.push(PROBE.to_owned());
+    let count = texts.len();
+    let mut vectors = ask!(op, Embed(texts)).await?;
+    let size = vectors.first().map_or(0, Vec::len);
+    let is_sound = |vector: &Vec<f32>| vector.len() == size && vector.iter().all(|value| value.is_finite());
+    let sound = vectors.len() == count && (1..=MOST_DIMENSIONS).contains(&size) && vectors.iter().all(is_sound);
+    // A model that knows few words may give the probe no direction, and is then known by its size alone.
+    let probe = vectors.pop().filter(|_| sound).and_then(|probe| {
+        Vector::quantize(&probe).or_else(|| Vector::quantize(&vec![1.0; size]))
+    });
+    let message = "`embed` must give one finite vector for each text, all of one size up to 8,192.";
+    let probe = probe.ok_or_else(|| Error::new(ErrorCode::HookFailed, message))?;
+    Ok((probe, vectors.iter().map(|vector| Vector::quantize(vector)).collect()))
+}
+
+impl Op {
+    /// Embeds whatever needs it, once the caller has an answer.
+    pub(crate) fn later_embed(&self, shelf: &Shelf) {
+        if self.config().has(Capability::Embed) {
+            let shelf = self.cache().shelf(&shelf.key);
+            self.later(async move |op| embed_backlog(op, &shelf).await);
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! Makes a write with an idempotency key happen once.
+
+use crate::api::Captured;
+use crate::storage::{Draft, Receipt, StoredMemory};
+use crate::{Digest, Error, ErrorCode, Result, limits, secrets};
+
+/// A call's key, and a digest of what it asked for.
+pub struct Idempotency {
+    pub id: String,
+    pub content: Digest,
+}
+
+impl Idempotency {
+    /// Each `operation` has keys of its own.
+    pub fn new(operation: &str, key: &str, content: &impl serde::Serialize) -> Result<Self> {
+        limits::id("idempotencyKey", key)?;
+        let content = serde_json::to_string(content).map_err(|error| Error::invalid(&error.to_string()))?;
+        // Masked, or a short secret could be guessed from the digest.
+        Ok(Self { id: Digest::of(&[operation, key]).to_string(), content: Digest::of(&[&secrets::mask(&content)]) })
+    }
+
+    pub fn optional(operation: &str, key: Option<&str>, content: &impl serde::Serialize) -> Result<Option<Self>> {
+        key.map(|key| Self::new(operation, key, content)).transpose()
+    }
+
+    pub fn check(&self, earlier_content: Digest) -> Result<()> {
+        if earlier_content == self.content {
+            return Ok(());
+        }
+        Err(Error::new(ErrorCode::Conflict, "This `idempotencyKey` was already used with other content."))
+    }
+
+    /// Runs `write`, unless a call with the same key has. Then it gives what is left of that call's result.
+    pub fn once(
+        this: Option<&Self>,
+        draft: &mut Draft,
+        write: &mut dyn FnMut(&mut Draft) -> Result<Captured>,
+    ) -> Result<Captured> {
+        let Some(this) = this else { return write(draft) };
+        if let Some(receipt) = draft.get::<Receipt>(&this.id) {
+            this.check(receipt.content)?;
+            let memories = receipt.memory_ids.iter().filter_map(|id| draft.get::<StoredMemory>(id));
+            return Ok(Captured { memories: memories.map(|it| it.view()).collect(), skipped: receipt.skipped.clone() });
+        }
+        let captured = write(draft)?;
+        let memory_ids = captured.memories.iter().map(|memory| memory.id.clone()).collect();
+        let skipped = captured.skipped.clone();
+        draft.put(Receipt { id: this.id.clone(), content: this.content, at: draft.now, memory_ids, skipped });
+        Ok(captured)
+    }
+}
