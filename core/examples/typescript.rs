@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use carryover_core::api::{Config, Request, Response};
+use carryover_core::conversation::FIELDS;
 use carryover_core::{Reply, Step};
 use ts_rs::{TS, TypeVisitor};
 
@@ -34,6 +35,7 @@ fn main() {
     declarations.visit::<Step>();
 
     println!("// Generated from the Rust types by `make build`.");
+    println!("\nexport const MESSAGE_FIELDS: readonly string[] = {FIELDS:?};");
     for declaration in declarations.by_name.values() {
         println!("\n{declaration}");
     }

@@ -187,7 +187,9 @@ mod tests {
 
     #[test]
     fn impossible_and_ambiguous_dates_are_refused() {
-        for text in ["", "yesterday", "2023-02-29", "2024-13-01", "03/04/2024", "2024-01-01T25:00", "2024-01-01x"] {
+        for text in
+            ["", "yesterday", "2023-02-29", "2024-13-01", "03/04/2024", "2024-01-01T25:00", "2024-01-01x"]
+        {
             assert_eq!(Timestamp::parse(text), None, "{text}");
         }
     }

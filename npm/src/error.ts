@@ -20,3 +20,9 @@ export class MemoryError extends Error {
     return typeof value === "object" && value !== null && marker in value;
   }
 }
+
+/** The message of anything that can be thrown. */
+export function messageOf(thrown: unknown): string {
+  const message = typeof thrown === "string" ? thrown : (thrown as Partial<Error> | null | undefined)?.message;
+  return typeof message === "string" ? message : "no message";
+}

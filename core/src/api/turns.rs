@@ -93,7 +93,7 @@ pub struct OpenedStep {
 /// The same call, once the model has answered or failed.
 #[apply(Input!)]
 pub struct CloseStepRequest {
-    pub scope: Scope,
+    pub scope: Option<Scope>,
     pub turn_id: String,
     /// Absent if the call failed or was aborted.
     pub answer: Option<RawAnswer>,

@@ -58,8 +58,13 @@ impl Findings {
 
 impl Packed {
     pub(crate) fn trace(&self, op: &Op, scope: Option<&ScopeKey>) {
-        let (tokens, dropped) = (Some(self.context.estimated_tokens), Some(self.context.dropped.len() as u32));
-        op.emit(|| Span { tokens, dropped, ..op.span(SpanName::Block, scope, &mut self.context.memory_ids.iter()) });
+        let (tokens, dropped) =
+            (Some(self.context.estimated_tokens), Some(self.context.dropped.len() as u32));
+        op.emit(|| Span {
+            tokens,
+            dropped,
+            ..op.span(SpanName::Block, scope, &mut self.context.memory_ids.iter())
+        });
     }
 }
 
@@ -97,7 +102,8 @@ struct Prompt<'a> {
 
 impl<'a> Prompt<'a> {
     fn of(conversation: &'a Conversation) -> Self {
-        let mut texts: Vec<&str> = conversation.exchanges.iter().map(|exchange| exchange.said.as_str()).collect();
+        let mut texts: Vec<&str> =
+            conversation.exchanges.iter().map(|exchange| exchange.said.as_str()).collect();
         let said = texts.iter().map(|text| write::said(&secrets::mask(text))).collect();
         let latest = texts.pop().unwrap_or("").trim();
         texts.push(&conversation.instructions);

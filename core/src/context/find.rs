@@ -24,7 +24,9 @@ pub(crate) async fn find(
 
     let queued = shelf.queued_memories();
     let (mut found, evidence) = shelf.state.borrow_mut().memories.search(&query, limit, &queued);
-    found.retain(|it| ![&it.stored].into_iter().chain(&it.successor).any(|stored| stored.is_expired(op.now())));
+    found.retain(|it| {
+        ![&it.stored].into_iter().chain(&it.successor).any(|stored| stored.is_expired(op.now()))
+    });
     op.trace(SpanName::Recall, &shelf.key, found.iter().map(|it| &it.stored.memory.id));
     (found, evidence)
 }

@@ -5,7 +5,7 @@ mod find;
 mod pack;
 mod render;
 
-pub(crate) use choose::{Findings, gather};
+pub(crate) use choose::gather;
 pub(crate) use find::find;
 pub use pack::assemble;
 pub(crate) use pack::{Packed, fit, from_recall};

@@ -34,10 +34,12 @@ pub(crate) fn from_recall(recall: Recall) -> Result<Vec<Found>> {
     });
     let stored: Vec<_> = stored.collect();
     let by_id = |id: &String| stored.iter().find(|other| other.memory.id == *id).cloned();
-    let found = recall.memories.iter().zip(&stored).filter(|(it, _)| !it.text.trim().is_empty()).map(|(it, stored)| {
-        let successor = it.replaced_by.as_ref().and_then(by_id);
-        Found { stored: Rc::clone(stored), score: it.score, successor, direct: true }
-    });
+    let found = recall.memories.iter().zip(&stored).filter(|(it, _)| !it.text.trim().is_empty()).map(
+        |(it, stored)| {
+            let successor = it.replaced_by.as_ref().and_then(by_id);
+            Found { stored: Rc::clone(stored), score: it.score, successor, direct: true }
+        },
+    );
     Ok(found.collect())
 }
 
@@ -81,7 +83,9 @@ pub(super) fn select(found: &[Found], capacity: u32, output: Output) -> (Vec<Rc<
         for stored in successor.iter().chain([stored]) {
             if !chosen.iter().any(|other| Rc::ptr_eq(other, stored)) {
                 let new_day = !chosen.iter().any(|other| other.memory.at.day() == stored.memory.at.day());
-                weight = weight.saturating_add(output.line_weight(stored)).saturating_add(heading * u32::from(new_day));
+                weight = weight
+                    .saturating_add(output.line_weight(stored))
+                    .saturating_add(heading * u32::from(new_day));
                 chosen.push(Rc::clone(stored));
             }
         }

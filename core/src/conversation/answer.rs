@@ -49,19 +49,27 @@ impl Answer {
         for part in parts {
             match field(part, "type") {
                 "error" => return Self::default(),
+                "finish" if was_cut_short(part) => return Self::default(),
                 "text-delta" => text += field(part, "delta"),
                 _ if is_text(part) => text += field(part, "text"),
                 "tool-call" | "response-metadata" | "reasoning" | "reasoning-start" | "reasoning-delta"
                 | "reasoning-end" => marks.extend(marks_of(part)),
                 _ => {}
             }
-            if field(part, "type") == "tool-call" && part.get("providerExecuted") != Some(&Value::Bool(true)) {
+            if field(part, "type") == "tool-call" && part.get("providerExecuted") != Some(&Value::Bool(true))
+            {
                 ending = Ending::ToolCalls;
             }
         }
         marks.dedup();
         Self::new(text, marks, ending)
     }
+}
+
+/// The reason is a string in `ai` 5, and an object later.
+fn was_cut_short(finish: &Value) -> bool {
+    let reason = finish.get("finishReason").map(|reason| reason.as_str().unwrap_or(field(reason, "unified")));
+    matches!(reason, Some("error" | "interrupted"))
 }
 
 impl From<RawAnswer> for Answer {

@@ -41,11 +41,22 @@ pub struct Injection {
 #[serde(tag = "type")]
 pub enum Edit {
     /// Appends a text part. Content that is a string first becomes a text part itself.
-    AddPart { message: u32, text: String },
-    DropPart { message: u32, part: u32 },
-    DropMessage { message: u32 },
+    AddPart {
+        message: u32,
+        text: String,
+    },
+    DropPart {
+        message: u32,
+        part: u32,
+    },
+    DropMessage {
+        message: u32,
+    },
     /// Inserts a system message at this index.
-    AddSystem { message: u32, text: String },
+    AddSystem {
+        message: u32,
+        text: String,
+    },
 }
 
 impl Layout {

@@ -20,10 +20,12 @@ use crate::{Data, Digest};
 /// The only fields of a message that are read. A host may leave out the others, and with them any attachment.
 pub const FIELDS: &[&str] = &[
     "anthropic",
+    "at",
     "bedrock",
     "call_id",
     "content",
     "delta",
+    "finishReason",
     "id",
     "providerExecuted",
     "providerMetadata",
@@ -31,10 +33,12 @@ pub const FIELDS: &[&str] = &[
     "redactedData",
     "role",
     "signature",
+    "subject",
     "text",
     "toolCallId",
     "tool_calls",
     "type",
+    "unified",
 ];
 
 /// A conversation, whatever its shape.
@@ -129,7 +133,8 @@ impl Conversation {
         exchange.answer += &text;
         exchange.steps += 1;
 
-        let signed: Vec<u32> = (0..).zip(parts).filter(|(_, it)| is_signed_thinking(it)).map(|(at, _)| at).collect();
+        let signed: Vec<u32> =
+            (0..).zip(parts).filter(|(_, it)| is_signed_thinking(it)).map(|(at, _)| at).collect();
         if !signed.is_empty() {
             exchange.has_signed_thinking = true;
             let is_whole_message = signed.len() == parts.len();

@@ -23,7 +23,8 @@ pub(super) fn is_text(part: &Value) -> bool {
 /// The text of a message's content, with a line between parts.
 pub(super) fn text_of(content: &Value) -> Cow<'_, str> {
     let Value::Array(parts) = content else { return content.as_str().unwrap_or("").into() };
-    let texts: Vec<&str> = parts.iter().filter(|part| is_text(part)).map(|part| field(part, "text")).collect();
+    let texts: Vec<&str> =
+        parts.iter().filter(|part| is_text(part)).map(|part| field(part, "text")).collect();
     texts.join("\n").into()
 }
 
@@ -39,7 +40,8 @@ pub(crate) fn deserialize_text<'de, D: Deserializer<'de>>(deserializer: D) -> Re
 fn signature(part: &Value) -> Option<&str> {
     let by_provider = ["providerOptions", "providerMetadata"].into_iter().filter_map(|name| part.get(name));
     let holders = by_provider.flat_map(|providers| ["anthropic", "bedrock"].map(|name| providers.get(name)));
-    let mut fields = holders.flatten().chain([part]).flat_map(|it| [field(it, "signature"), field(it, "redactedData")]);
+    let mut fields =
+        holders.flatten().chain([part]).flat_map(|it| [field(it, "signature"), field(it, "redactedData")]);
     fields.find(|signature| !signature.is_empty())
 }
 

@@ -15,7 +15,9 @@ pub async fn export(op: &Op, request: ExportRequest) -> Result<Exported> {
     let state = shelf.state.borrow();
     let mut memories: Vec<_> = state.memories.iter().filter(|it| !it.is_expired(op.now())).cloned().collect();
     memories.sort_unstable_by_key(|stored| stored.order);
-    let view = |it: &Rc<StoredMemory>| if request.include_history == Some(true) { it.memory.clone() } else { it.view() };
+    let view = |it: &Rc<StoredMemory>| {
+        if request.include_history == Some(true) { it.memory.clone() } else { it.view() }
+    };
     let sessions = || state.starting_with::<Session>("").into_iter().map(Rc::unwrap_or_clone).collect();
     let document = ExportDocument {
         format: FORMAT.to_owned(),

@@ -23,18 +23,26 @@ pub async fn forget(op: &Op, ForgetRequest { scope, memory_id }: ForgetRequest) 
 
 pub async fn forget_all(op: &Op, ScopeRequest { scope }: ScopeRequest) -> Result<Forgotten> {
     if scope.session_id.is_some() || scope.agent_id.is_some() {
-        return Err(Error::invalid("`forgetAll` erases a whole scope, so it takes no `sessionId` or `agentId`."));
+        return Err(Error::invalid(
+            "`forgetAll` erases a whole scope, so it takes no `sessionId` or `agentId`.",
+        ));
     }
     wipe(op, vec![scope.key()?]).await
 }
 
-pub async fn forget_user(op: &Op, ForgetUserRequest { user_id, tenant_id }: ForgetUserRequest) -> Result<Forgotten> {
+pub async fn forget_user(
+    op: &Op,
+    ForgetUserRequest { user_id, tenant_id }: ForgetUserRequest,
+) -> Result<Forgotten> {
     limits::id("userId", &user_id)?;
     limits::optional_id("tenantId", tenant_id.as_deref())?;
     wipe_matching(op, tenant_id.unwrap_or_default(), Some(user_id)).await
 }
 
-pub async fn forget_tenant(op: &Op, ForgetTenantRequest { tenant_id }: ForgetTenantRequest) -> Result<Forgotten> {
+pub async fn forget_tenant(
+    op: &Op,
+    ForgetTenantRequest { tenant_id }: ForgetTenantRequest,
+) -> Result<Forgotten> {
     limits::id("tenantId", &tenant_id)?;
     wipe_matching(op, tenant_id, None).await
 }

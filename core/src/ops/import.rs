@@ -26,13 +26,19 @@ pub async fn import(op: &Op, ImportRequest { scope, data }: ImportRequest) -> Re
     }
 
     let shelf = super::settled(op, &key).await?;
-    let (imported, ids) = shelf.transact(op, |draft| Ok(add(draft, &memories, &directives, &sessions))).await?;
+    let (imported, ids) =
+        shelf.transact(op, |draft| Ok(add(draft, &memories, &directives, &sessions))).await?;
     op.trace(SpanName::Import, &key, &ids);
     op.later_embed(&shelf);
     Ok(imported)
 }
 
-fn add(draft: &mut Draft, memories: &[StoredMemory], directives: &[Directive], sessions: &[Session]) -> (Imported, Vec<String>) {
+fn add(
+    draft: &mut Draft,
+    memories: &[StoredMemory],
+    directives: &[Directive],
+    sessions: &[Session],
+) -> (Imported, Vec<String>) {
     let (mut imported, mut ids) = (Imported::default(), Vec::new());
     for new in memories {
         if draft.get::<StoredMemory>(&new.memory.id).is_none() && draft.repeated_by(new).is_none() {
@@ -71,8 +77,14 @@ fn read(RawJson(data): &RawJson) -> Result<ExportDocument> {
     let header = if json.starts_with('{') { Some(parse::<Header>(json)?) } else { None };
     match header.filter(|header| header.format.as_ref().is_some_and(|format| format == FORMAT)) {
         None => unsupported("`data` is not a Carryover export in JSON."),
-        Some(header) if header.version.as_ref().and_then(serde_json::Value::as_u64) == Some(VERSION.into()) => parse(json),
-        Some(_) => unsupported(&format!("This release reads exports of version {VERSION}, and `data` has another.")),
+        Some(header)
+            if header.version.as_ref().and_then(serde_json::Value::as_u64) == Some(VERSION.into()) =>
+        {
+            parse(json)
+        }
+        Some(_) => {
+            unsupported(&format!("This release reads exports of version {VERSION}, and `data` has another."))
+        }
     }
 }
 
@@ -83,12 +95,15 @@ fn check_memory(memory: &mut MemoryRecord) -> Result<()> {
     limits::optional_id("agentId", memory.agent_id.as_deref())?;
     limits::at_most("history", memory.history.as_ref().map_or(0, Vec::len), limits::REVISIONS, "revisions")?;
     memory.subject = write::checked_subject(memory.subject.as_deref())?;
-    texts_of(memory).into_iter().try_for_each(|text| limits::short_enough("history", text, limits::TEXT_CHARS))
+    texts_of(memory)
+        .into_iter()
+        .try_for_each(|text| limits::short_enough("history", text, limits::TEXT_CHARS))
 }
 
 fn texts_of(memory: &mut MemoryRecord) -> Vec<&mut String> {
     let revisions = memory.history.iter_mut().flatten();
-    let notes = revisions.flat_map(|it| [Some(&mut it.reason), it.evidence.as_mut(), it.previous_text.as_mut()]);
+    let notes =
+        revisions.flat_map(|it| [Some(&mut it.reason), it.evidence.as_mut(), it.previous_text.as_mut()]);
     notes.flatten().chain([&mut memory.text]).collect()
 }
 

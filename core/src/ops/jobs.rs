@@ -34,7 +34,10 @@ pub async fn enqueue(op: &Op, request: EnqueueRequest) -> Result<Enqueued> {
         Ok(earlier.job)
     });
     let job = queuing.await?;
-    op.emit(|| Span { job_id: Some(job.id.clone()), ..op.span(SpanName::Job, Some(&key), &mut std::iter::empty()) });
+    op.emit(|| Span {
+        job_id: Some(job.id.clone()),
+        ..op.span(SpanName::Job, Some(&key), &mut std::iter::empty())
+    });
     Ok(Enqueued { job })
 }
 
@@ -44,7 +47,8 @@ pub async fn drain(op: &Op, DrainRequest { scope, max_jobs }: DrainRequest) -> R
     if let Some(scope) = scope {
         return drain_scope(op, &scope.key()?, most).await;
     }
-    let mut keys = super::list_scopes(op, ScopeFilter { due_by: Some(op.now().0), ..ScopeFilter::default() }).await?;
+    let mut keys =
+        super::list_scopes(op, ScopeFilter { due_by: Some(op.now().0), ..ScopeFilter::default() }).await?;
     keys.append(&mut op.cache().unsaved());
     let mut jobs = Vec::new();
     for key in keys {

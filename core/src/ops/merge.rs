@@ -13,25 +13,34 @@ pub async fn merge(op: &Op, MergeRequest { scope, dry_run }: MergeRequest) -> Re
         for mut duplicates in near_duplicates(draft) {
             let Some(newest) = duplicates.pop() else { continue };
             let kept = if dry_run { newest } else { join(draft, &newest, &duplicates) };
-            clusters.push(Cluster { kept: kept.view(), duplicates: duplicates.iter().map(|it| it.view()).collect() });
+            clusters.push(Cluster {
+                kept: kept.view(),
+                duplicates: duplicates.iter().map(|it| it.view()).collect(),
+            });
         }
         Ok(clusters)
     });
     let clusters = merging.await?;
     if !dry_run {
-        op.trace(SpanName::Merge, &key, clusters.iter().flat_map(|it| &it.duplicates).map(|memory| &memory.id));
+        op.trace(
+            SpanName::Merge,
+            &key,
+            clusters.iter().flat_map(|it| &it.duplicates).map(|memory| &memory.id),
+        );
     }
     Ok(Merged { dry_run, clusters })
 }
 
 /// Each group is oldest first. The same words from two people are two statements.
 fn near_duplicates(draft: &Draft) -> Vec<Vec<Rc<StoredMemory>>> {
-    let mut memories: Vec<_> = draft.state.memories.iter().filter(|it| !it.is_expired(draft.now)).cloned().collect();
+    let mut memories: Vec<_> =
+        draft.state.memories.iter().filter(|it| !it.is_expired(draft.now)).cloned().collect();
     StoredMemory::sort(&mut memories);
     let texts: Vec<&str> = memories.iter().map(|stored| stored.memory.text.as_str()).collect();
     let mut groups = Vec::new();
     for cluster in duplicates::clusters(&texts) {
-        let mut members: Vec<_> = cluster.into_iter().filter_map(|index| memories.get(index)).cloned().collect();
+        let mut members: Vec<_> =
+            cluster.into_iter().filter_map(|index| memories.get(index)).cloned().collect();
         while let Some(subject) = members.first().map(|first| first.memory.subject.clone()) {
             groups.push(members.extract_if(.., |it| it.memory.subject == subject).collect::<Vec<_>>());
         }
@@ -46,7 +55,12 @@ fn join(draft: &mut Draft, newest: &StoredMemory, duplicates: &[Rc<StoredMemory>
     for duplicate in duplicates {
         for text in duplicate.texts() {
             let reason = "merged with a near-duplicate".to_owned();
-            kept.add_revision(Revision { at: draft.now, reason, evidence: None, previous_text: Some(text.to_owned()) });
+            kept.add_revision(Revision {
+                at: draft.now,
+                reason,
+                evidence: None,
+                previous_text: Some(text.to_owned()),
+            });
         }
         kept.add_sources(&duplicate.sources);
         if duplicate.memory.kind == MemoryKind::Profile {

@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use crate::api::{
-    AppendRequest, Archive, EndSessionRequest, EndedSession, MemoryKind, Message, Origin, Scope, ScopeRequest, Session,
+    AppendRequest, Archive, EndSessionRequest, EndedSession, MemoryKind, Message, Origin, Scope,
+    ScopeRequest, Session,
 };
 use crate::runtime::Op;
 use crate::storage::{Draft, RETENTION, StoredMemory};
@@ -28,7 +29,13 @@ pub async fn append(op: &Op, AppendRequest { scope, messages }: AppendRequest) -
         let mut session = match running(draft, id) {
             Some(session) if messages.is_empty() => return Ok(session),
             Some(session) => Session { updated_at: now, ..session },
-            None => Session { session_id: id.to_owned(), started_at: now, updated_at: now, messages: Vec::new(), dropped: 0 },
+            None => Session {
+                session_id: id.to_owned(),
+                started_at: now,
+                updated_at: now,
+                messages: Vec::new(),
+                dropped: 0,
+            },
         };
         add_messages(&mut session, &messages)?;
         Ok(Rc::unwrap_or_clone(draft.put(session)))
@@ -86,7 +93,10 @@ fn session_id(scope: &Scope) -> Result<&str> {
 }
 
 fn running(draft: &Draft, id: &str) -> Option<Session> {
-    draft.get::<Session>(id).filter(|session| draft.now < session.updated_at + RETENTION).map(Rc::unwrap_or_clone)
+    draft
+        .get::<Session>(id)
+        .filter(|session| draft.now < session.updated_at + RETENTION)
+        .map(Rc::unwrap_or_clone)
 }
 
 /// One memory of the latest things that the write policy would keep of the user's messages.
@@ -105,7 +115,10 @@ fn summarize(draft: &Draft, distilled: &Distilled) -> Option<StoredMemory> {
     let texts: Vec<&str> = points.iter().rev().map(|point| point.memory.text.as_str()).collect();
     summary.memory.text = format!("Session summary:\n{}", texts.join("\n"));
     (summary.memory.kind, summary.memory.origin) = (MemoryKind::Fact, Some(Origin::Summary));
-    summary.memory.subject.take_if(|subject| points.iter().any(|it| it.memory.subject.as_ref() != Some(subject)));
+    summary
+        .memory
+        .subject
+        .take_if(|subject| points.iter().any(|it| it.memory.subject.as_ref() != Some(subject)));
     points.iter().for_each(|point| summary.add_sources(&point.sources));
     Some(summary)
 }

@@ -102,7 +102,8 @@ impl Engine {
         } else {
             drop(flow);
             if let lost @ 1.. = self.instance.cache.trim() {
-                let message = format!("{lost} writes that the store had not taken no longer fit `cacheBytes`.");
+                let message =
+                    format!("{lost} writes that the store had not taken no longer fit `cacheBytes`.");
                 step.notices.push(Notice::Error(Error::new(ErrorCode::StoreFailed, &message)));
             }
         }

@@ -98,11 +98,6 @@ impl Op {
         Self { deadline: Some(deadline), ..self.clone() }
     }
 
-    /// The same operation, with `timeoutMs` from now for all its effects.
-    pub fn on_the_clock(&self) -> Self {
-        self.until(self.now() + self.config().timeout())
-    }
-
     /// How long the next effect may take. Off a turn's path there is time for a slow disk or a cold database.
     pub fn time_left(&self) -> i64 {
         self.deadline.map_or((self.config().timeout() * 10).max(2 * SECOND), |deadline| deadline - self.now())

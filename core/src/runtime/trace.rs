@@ -47,7 +47,12 @@ const MOST_IDS: usize = 200;
 
 impl Op {
     /// Emits a span that ends now, about these memories.
-    pub(crate) fn trace<'a>(&self, name: SpanName, scope: &ScopeKey, ids: impl IntoIterator<Item = &'a String>) {
+    pub(crate) fn trace<'a>(
+        &self,
+        name: SpanName,
+        scope: &ScopeKey,
+        ids: impl IntoIterator<Item = &'a String>,
+    ) {
         self.emit(|| self.span(name, Some(scope), &mut ids.into_iter()));
     }
 
@@ -58,7 +63,12 @@ impl Op {
         }
     }
 
-    pub(crate) fn span(&self, name: SpanName, scope: Option<&ScopeKey>, ids: &mut dyn Iterator<Item = &String>) -> Span {
+    pub(crate) fn span(
+        &self,
+        name: SpanName,
+        scope: Option<&ScopeKey>,
+        ids: &mut dyn Iterator<Item = &String>,
+    ) -> Span {
         let memory_ids: Vec<String> = ids.take(MOST_IDS).cloned().collect();
         Span {
             name,

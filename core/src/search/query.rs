@@ -33,6 +33,7 @@ const SIBLING_WEIGHT: f32 = 0.3;
 
 /// The kind of conversation that a query comes from.
 #[derive(Clone, Copy, Default, PartialEq, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum RetrievalProfile {
     /// Everyday language.

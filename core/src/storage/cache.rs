@@ -101,7 +101,13 @@ impl Cache {
 
     /// The scopes that owe the store something.
     pub fn unsaved(&self) -> Vec<ScopeKey> {
-        self.0.borrow().queue.iter().filter(|shelf| shelf.is_unsaved()).map(|shelf| shelf.key.clone()).collect()
+        self.0
+            .borrow()
+            .queue
+            .iter()
+            .filter(|shelf| shelf.is_unsaved())
+            .map(|shelf| shelf.key.clone())
+            .collect()
     }
 
     pub fn bytes(&self) -> u64 {

@@ -65,9 +65,11 @@ impl<'a> Draft<'a> {
 
     /// The records whose key starts with `prefix`, memories aside.
     pub fn records(&self, prefix: &str) -> Vec<Record> {
-        let unchanged = self.state.records(prefix).into_iter().filter(|(key, _)| !self.changes.contains_key(*key));
+        let unchanged =
+            self.state.records(prefix).into_iter().filter(|(key, _)| !self.changes.contains_key(*key));
         let changed = self.changes.iter().filter(|(key, _)| key.starts_with(prefix));
-        let changed = changed.filter_map(|(_, record)| record.as_ref()).filter(|it| !matches!(it, Record::Memory(_)));
+        let changed =
+            changed.filter_map(|(_, record)| record.as_ref()).filter(|it| !matches!(it, Record::Memory(_)));
         unchanged.map(|(_, record)| record).chain(changed).cloned().collect()
     }
 

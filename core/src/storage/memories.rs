@@ -83,7 +83,13 @@ impl StoredMemory {
 
     fn document(&self) -> Document<'_> {
         let MemoryRecord { text, subject, session_id, at, .. } = &self.memory;
-        Document { text, subject: subject.as_deref(), session: session_id.as_deref(), at: at.0, order: self.order }
+        Document {
+            text,
+            subject: subject.as_deref(),
+            session: session_id.as_deref(),
+            at: at.0,
+            order: self.order,
+        }
     }
 
     fn heap_bytes(&self) -> usize {
@@ -161,7 +167,9 @@ impl Memories {
 
     /// The memory with the same text and subject.
     pub fn repeated_by(&self, new: &MemoryRecord) -> Option<&Rc<StoredMemory>> {
-        self.doc(self.find(&self.by_text, &new.text, &|old| old.text == new.text && old.subject == new.subject)?)
+        self.doc(
+            self.find(&self.by_text, &new.text, &|old| old.text == new.text && old.subject == new.subject)?,
+        )
     }
 
     /// Replaces any memory with the same id.
@@ -211,7 +219,12 @@ impl Memories {
     }
 
     /// Searches these memories and the `queued` ones, which the store does not have yet.
-    pub fn search(&mut self, query: &Query, limit: usize, queued: &[Rc<StoredMemory>]) -> (Vec<Found>, Evidence) {
+    pub fn search(
+        &mut self,
+        query: &Query,
+        limit: usize,
+        queued: &[Rc<StoredMemory>],
+    ) -> (Vec<Found>, Evidence) {
         let mut guests = Vec::new();
         for stored in queued {
             if self.get(&stored.memory.id).is_none() && self.repeated_by(&stored.memory).is_none() {
@@ -224,7 +237,12 @@ impl Memories {
         let found = ranking.hits.iter().filter_map(|hit| {
             let latest = std::iter::successors(hit.replaced_by, next).take(ranking.hits.len()).last();
             let successor = latest.and_then(|doc| self.doc(doc)).cloned();
-            Some(Found { stored: Rc::clone(self.doc(hit.doc)?), score: hit.score, successor, direct: hit.direct })
+            Some(Found {
+                stored: Rc::clone(self.doc(hit.doc)?),
+                score: hit.score,
+                successor,
+                direct: hit.direct,
+            })
         });
         let found = found.collect();
         for id in guests {
@@ -237,9 +255,15 @@ impl Memories {
         self.docs.get(doc as usize)?.as_ref()
     }
 
-    fn find(&self, table: &HashTable<(u32, DocId)>, key: &str, is: &dyn Fn(&MemoryRecord) -> bool) -> Option<DocId> {
+    fn find(
+        &self,
+        table: &HashTable<(u32, DocId)>,
+        key: &str,
+        is: &dyn Fn(&MemoryRecord) -> bool,
+    ) -> Option<DocId> {
         let wanted = hash(key);
-        let matches = |&(hash, doc): &(u32, DocId)| hash == wanted && self.doc(doc).is_some_and(|it| is(&it.memory));
+        let matches =
+            |&(hash, doc): &(u32, DocId)| hash == wanted && self.doc(doc).is_some_and(|it| is(&it.memory));
         table.find(spread(wanted), matches).map(|&(_, doc)| doc)
     }
 

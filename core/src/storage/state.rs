@@ -33,7 +33,10 @@ impl State {
 
     /// The records whose id starts with `prefix`, in order of id. Memories are in [`Self::memories`].
     pub fn starting_with<T: Kept>(&self, prefix: &str) -> Vec<Rc<T>> {
-        self.records(&T::key(prefix)).into_iter().filter_map(|(_, record)| T::from_record(record.clone())).collect()
+        self.records(&T::key(prefix))
+            .into_iter()
+            .filter_map(|(_, record)| T::from_record(record.clone()))
+            .collect()
     }
 
     pub fn is_gone(&self, digest: Digest) -> bool {
@@ -73,7 +76,10 @@ impl State {
 
     pub(super) fn records(&self, prefix: &str) -> Vec<(&String, &Record)> {
         let from_prefix = self.records.range::<str, _>((Bound::Included(prefix), Bound::Unbounded));
-        from_prefix.take_while(|(key, _)| key.starts_with(prefix)).map(|(key, (record, _))| (key, record)).collect()
+        from_prefix
+            .take_while(|(key, _)| key.starts_with(prefix))
+            .map(|(key, (record, _))| (key, record))
+            .collect()
     }
 
     pub(super) fn live_rows(&self) -> usize {

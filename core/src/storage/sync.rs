@@ -31,7 +31,11 @@ impl Shelf {
     }
 
     /// Like [`Self::transact`], even if some rows cannot be read.
-    pub async fn transact_unchecked(&self, op: &Op, change: &mut dyn FnMut(&mut Draft) -> Result<()>) -> Result<()> {
+    pub async fn transact_unchecked(
+        &self,
+        op: &Op,
+        change: &mut dyn FnMut(&mut Draft) -> Result<()>,
+    ) -> Result<()> {
         let patience = op.time_left();
         let mut give_up_at = op.now() + patience;
         let mut lease = None;
@@ -69,7 +73,8 @@ impl Shelf {
         self.catch_up(op).await?;
         let Some((commit, changes)) = self.prepare(op.now(), change)? else { return Ok(true) };
         let Commit { expected, head, .. } = commit;
-        let sizes: Vec<usize> = commit.rows.iter().map(|row| row.value.as_ref().map_or(0, String::len)).collect();
+        let sizes: Vec<usize> =
+            commit.rows.iter().map(|row| row.value.as_ref().map_or(0, String::len)).collect();
         if op.config().has(Capability::Store) {
             // A large batch gets a further millisecond for each row.
             let op = op.until(op.now() + op.time_left() + sizes.len() as i64);
@@ -110,15 +115,32 @@ impl Shelf {
         let mut rows = Vec::with_capacity(draft.changes.len());
         for ((key, record), version) in draft.changes.iter().zip(state.version + 1..) {
             let value = record.as_ref().map(super::Record::encode).transpose();
-            rows.push(Row { key: key.clone(), version, value: value.map_err(|it| Error::invalid(&it.to_string()))? });
+            rows.push(Row {
+                key: key.clone(),
+                version,
+                value: value.map_err(|it| Error::invalid(&it.to_string()))?,
+            });
         }
         let sweep = state.deleted_rows > SWEEP_ROWS.max(state.live_rows());
         let head = Head {
             version: state.version + rows.len() as u64,
             swept: if sweep { state.version } else { state.head.swept },
-            due_at: draft.changes.values().filter_map(|it| it.as_ref()?.due_at()).chain(due).min().map(|at| at.0),
+            due_at: draft
+                .changes
+                .values()
+                .filter_map(|it| it.as_ref()?.due_at())
+                .chain(due)
+                .min()
+                .map(|at| at.0),
         };
-        let commit = Commit { scope: self.key.clone(), expected: state.version, head, rows, sweep, erase: draft.erase };
+        let commit = Commit {
+            scope: self.key.clone(),
+            expected: state.version,
+            head,
+            rows,
+            sweep,
+            erase: draft.erase,
+        };
         Ok(Some((commit, draft.changes)))
     }
 }

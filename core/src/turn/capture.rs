@@ -16,14 +16,27 @@ pub fn is_wanted(shelf: &Shelf, options: &TurnOptions, said: &str) -> bool {
     options.capture != Some(false) && !shelf.state.borrow().is_gone(write::said(&secrets::mask(said)))
 }
 
-pub fn queue_user_half(op: &Op, shelf: &Rc<Shelf>, scope: &Scope, options: &TurnOptions, turn_id: &str, said: &str) {
+pub fn queue_user_half(
+    op: &Op,
+    shelf: &Rc<Shelf>,
+    scope: &Scope,
+    options: &TurnOptions,
+    turn_id: &str,
+    said: &str,
+) {
     let message = Message { subject: options.subject.clone(), ..message("user", said) };
     let (shelf, scope, turn_id) = (Rc::clone(shelf), scope.clone(), turn_id.to_owned());
     op.later(async move |op| queue_half(op, &shelf, &scope, &turn_id, message).await);
 }
 
 /// Records a call's answer, and queues the assistant's half once there is no more to come.
-pub async fn close(op: &Op, scope: Scope, turn_id: &str, answer: Answer, repaired: Option<Position>) -> Result<()> {
+pub async fn close(
+    op: &Op,
+    scope: Scope,
+    turn_id: &str,
+    answer: Answer,
+    repaired: Option<Position>,
+) -> Result<()> {
     let shelf = op.cache().shelf(&scope.key()?);
     let recorded = || shelf.turns(op, turn_id).into_iter().find(|turn| turn.id == turn_id);
     if recorded().is_none() {
@@ -31,7 +44,11 @@ pub async fn close(op: &Op, scope: Scope, turn_id: &str, answer: Answer, repaire
     }
     let Some(mut turn) = recorded().map(Rc::unwrap_or_clone) else {
         let was_wiped = shelf.state.borrow().meta.wiped.is_some();
-        return if was_wiped { Ok(()) } else { Err(Error::new(ErrorCode::NotFound, "No turn has this `turnId`.")) };
+        return if was_wiped {
+            Ok(())
+        } else {
+            Err(Error::new(ErrorCode::NotFound, "No turn has this `turnId`."))
+        };
     };
     turn.add_marks(&answer.marks);
     turn.finished |= answer.ending == Ending::Final;

@@ -37,15 +37,16 @@ pub(crate) async fn open_step(op: &Op, request: OpenStepRequest) -> Result<Opene
 pub(crate) async fn close_step(op: &Op, request: CloseStepRequest) -> Result<ClosedStep> {
     let answer = request.answer.map(Answer::from).unwrap_or_default();
     let finished = answer.ending == Ending::Final;
-    if !request.turn_id.is_empty() {
-        op.later(async move |op| capture::close(op, request.scope, &request.turn_id, answer, request.repaired).await);
+    if let Some(scope) = request.scope.filter(|_| !request.turn_id.is_empty()) {
+        op.later(async move |op| capture::close(op, scope, &request.turn_id, answer, request.repaired).await);
     }
     Ok(ClosedStep { finished })
 }
 
 pub(crate) async fn begin_turn(op: &Op, request: BeginTurnRequest) -> Result<BegunTurn> {
     let BeginTurnRequest { scope, mut messages, options } = request;
-    let request = OpenStepRequest { scope: Some(scope), messages: messages.clone(), options, ..Default::default() };
+    let request =
+        OpenStepRequest { scope: Some(scope), messages: messages.clone(), options, ..Default::default() };
     let OpenedStep { edits, context, turn_id, .. } = open_step(op, request).await?;
     edits.into_iter().for_each(|edit| edit.apply(&mut messages, "text"));
     Ok(BegunTurn { messages, context, turn_id })
@@ -53,8 +54,9 @@ pub(crate) async fn begin_turn(op: &Op, request: BeginTurnRequest) -> Result<Beg
 
 pub(crate) async fn finish_turn(op: &Op, request: FinishTurnRequest) -> Result<()> {
     let FinishTurnRequest { scope, turn_id, assistant_text } = request;
-    let answer = Some(RawAnswer::Read(Answer::new(assistant_text.unwrap_or_default(), Vec::new(), Ending::Final)));
-    close_step(op, CloseStepRequest { scope, turn_id, answer, repaired: None }).await.map(drop)
+    let answer =
+        Some(RawAnswer::Read(Answer::new(assistant_text.unwrap_or_default(), Vec::new(), Ending::Final)));
+    close_step(op, CloseStepRequest { scope: Some(scope), turn_id, answer, repaired: None }).await.map(drop)
 }
 
 /// The last resort: with no signed thinking at all, no prefix can be wrong.

@@ -110,7 +110,11 @@ impl Planner<'_> {
             }
         }
         if self.turn.had_block() && self.turn.live_block(now).is_none() {
-            self.prefix_changed_at(if self.turn.placement == Placement::System { 0 } else { self.turn.exchange });
+            self.prefix_changed_at(if self.turn.placement == Placement::System {
+                0
+            } else {
+                self.turn.exchange
+            });
             (self.turn.block, self.turn.erased, self.turn.recalled) = (None, false, false);
         }
     }
@@ -134,7 +138,8 @@ impl Planner<'_> {
     }
 
     fn wants_block(&self) -> bool {
-        let is_settled = self.conversation.exchanges.last().is_none_or(|it| it.has_block || it.has_signed_thinking);
+        let is_settled =
+            self.conversation.exchanges.last().is_none_or(|it| it.has_block || it.has_signed_thinking);
         self.options.inject != Some(false) && !is_settled
     }
 
@@ -147,13 +152,17 @@ impl Planner<'_> {
             return None;
         }
         let (op, budget) = (self.op, self.budget());
-        let findings = gather(op, self.shelf, self.conversation, self.options.retrieval_profile, budget).await;
+        let findings =
+            gather(op, self.shelf, self.conversation, self.options.retrieval_profile, budget).await;
         let blocks = || self.carried.iter().filter_map(|earlier| earlier.block.as_ref());
         let shown: Vec<&str> = blocks().flat_map(|block| &block.memory_ids).map(String::as_str).collect();
         let packed = op.or_report(findings.pack(op, &shown).await)?;
 
-        let total = blocks().fold(packed.context.estimated_tokens, |sum, block| sum.saturating_add(block.tokens));
-        let Some(&(first, _)) = self.turn.carried.first().filter(|_| total > op.config().replay_budget(budget)) else {
+        let total =
+            blocks().fold(packed.context.estimated_tokens, |sum, block| sum.saturating_add(block.tokens));
+        let Some(&(first, _)) =
+            self.turn.carried.first().filter(|_| total > op.config().replay_budget(budget))
+        else {
             return Some(packed);
         };
         // Dropping them all breaks the prompt cache once, where dropping the oldest would break it every turn.

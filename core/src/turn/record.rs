@@ -125,6 +125,10 @@ impl Turn {
             merged.finished |= stored.finished;
             merged.capture &= stored.capture;
         }
-        if merged.block.as_ref().is_none_or(|block| block.is_intact(now, is_gone)) { merged } else { merged.erased() }
+        if merged.block.as_ref().is_none_or(|block| block.is_intact(now, is_gone)) {
+            merged
+        } else {
+            merged.erased()
+        }
     }
 }

@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use super::Turn;
+use crate::Digest;
 use crate::conversation::{Conversation, Exchange};
 use crate::runtime::Op;
 use crate::storage::Shelf;
 use crate::time::MINUTE;
-use crate::Digest;
 
 /// After this, the same request is a new turn and not a retry.
 const RETRY_WINDOW: i64 = 5 * MINUTE;
@@ -34,7 +34,9 @@ impl Trail {
         let mut exchanges = conversation.exchanges.iter().zip(prefixes.iter().map(Digest::to_string)).rev();
         let latest = exchanges.next();
         let anchor = match conversation.held_by {
-            Some(mark) => turns("").into_iter().filter(|it| it.marks.contains(&mark)).max_by_key(|it| it.used_at),
+            Some(mark) => {
+                turns("").into_iter().filter(|it| it.marks.contains(&mark)).max_by_key(|it| it.used_at)
+            }
             None => exchanges.find_map(|(exchange, prefix)| best_match(turns(&prefix), exchange)),
         };
         // Where the provider holds the history, a step of a tool loop has no user message at all.
@@ -50,7 +52,9 @@ impl Trail {
             let parent = anchor.as_ref().map(|anchor| &anchor.id);
             let is_unanswered = |turn: &Turn| !turn.finished && turn.marks.is_empty();
             let retried = kin.into_iter().filter(|turn| {
-                is_unanswered(turn) && turn.parent.as_ref() == parent && op.now() - turn.used_at < RETRY_WINDOW
+                is_unanswered(turn)
+                    && turn.parent.as_ref() == parent
+                    && op.now() - turn.used_at < RETRY_WINDOW
             });
             retried.max_by_key(|turn| turn.take)
         };

@@ -16,7 +16,13 @@ pub fn said(text: &str) -> Digest {
 }
 
 /// A fact with a new id, from this scope's session and agent.
-pub fn new_memory(op: &Op, scope: &Scope, origin: Origin, text: String, at: Option<Timestamp>) -> MemoryRecord {
+pub fn new_memory(
+    op: &Op,
+    scope: &Scope,
+    origin: Origin,
+    text: String,
+    at: Option<Timestamp>,
+) -> MemoryRecord {
     MemoryRecord {
         id: op.new_id(),
         text,
@@ -56,7 +62,12 @@ pub fn was_forgotten(draft: &Draft, new: &StoredMemory) -> bool {
 }
 
 /// Gives a memory the text, date and sources of `new`, and takes the old text out of every block.
-pub fn revise(draft: &mut Draft, old: &StoredMemory, new: &StoredMemory, revision: Revision) -> Rc<StoredMemory> {
+pub fn revise(
+    draft: &mut Draft,
+    old: &StoredMemory,
+    new: &StoredMemory,
+    revision: Revision,
+) -> Rc<StoredMemory> {
     let mut revised = StoredMemory { order: draft.next_order(), embedding: None, ..old.clone() };
     revised.memory.text.clone_from(&new.memory.text);
     revised.memory.at = new.memory.at.max(old.memory.at);
@@ -99,7 +110,8 @@ impl StoredMemory {
 
     /// Its text, and those that it replaced.
     pub(crate) fn texts(&self) -> Vec<&str> {
-        let earlier = self.memory.history.iter().flatten().filter_map(|revision| revision.previous_text.as_deref());
+        let earlier =
+            self.memory.history.iter().flatten().filter_map(|revision| revision.previous_text.as_deref());
         earlier.chain([self.memory.text.as_str()]).collect()
     }
 

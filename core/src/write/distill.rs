@@ -76,7 +76,12 @@ impl Distilled {
             let kept = match replaced.flatten().filter(|old| old.memory.text != stored.memory.text) {
                 Some(old) => {
                     let reason = "superseded by `extract`".to_owned();
-                    revise(draft, &old, stored, Revision { at: draft.now, reason, evidence: None, previous_text: None })
+                    revise(
+                        draft,
+                        &old,
+                        stored,
+                        Revision { at: draft.now, reason, evidence: None, previous_text: None },
+                    )
                 }
                 None => keep(draft, stored),
             };
@@ -91,16 +96,21 @@ impl Distilled {
 
     fn select(&mut self, op: &Op, scope: &Scope, index: u32, message: &Message) {
         let selected = match message.is_user() {
-            false if !op.config().keeps_assistant_text() => return self.skip(index, SkipReason::AssistantText),
+            false if !op.config().keeps_assistant_text() => {
+                return self.skip(index, SkipReason::AssistantText);
+            }
             false if message.content.len() <= WHOLE_ANSWER_BYTES => {
                 Ok(vec![Statement { text: message.content.clone(), profile: false }])
             }
             _ => statements::select(&message.content),
         };
         let source = said(&message.content);
-        for Statement { text, profile } in selected.map_err(|skip| self.skip(index, skip.into())).unwrap_or_default() {
+        for Statement { text, profile } in
+            selected.map_err(|skip| self.skip(index, skip.into())).unwrap_or_default()
+        {
             let mut memory = new_memory(op, scope, Origin::Capture, text, message.at);
-            memory.subject = message.subject.clone().or_else(|| message.is_assistant().then(|| "Assistant".to_owned()));
+            memory.subject =
+                message.subject.clone().or_else(|| message.is_assistant().then(|| "Assistant".to_owned()));
             if profile && message.is_user() {
                 memory.kind = MemoryKind::Profile;
             }
@@ -110,15 +120,19 @@ impl Distilled {
     }
 
     async fn veto(&mut self, op: &Op, scope: &Scope) -> Result<()> {
-        let candidates = self.proposals.iter().map(|Proposal { stored: StoredMemory { memory, .. }, .. }| Candidate {
-            scope: scope.clone(),
-            text: memory.text.clone(),
-            kind: memory.kind,
-            subject: memory.subject.clone(),
-        });
+        let candidates =
+            self.proposals.iter().map(|Proposal { stored: StoredMemory { memory, .. }, .. }| Candidate {
+                scope: scope.clone(),
+                text: memory.text.clone(),
+                kind: memory.kind,
+                subject: memory.subject.clone(),
+            });
         let vetoes = ask!(op, Veto(candidates.collect())).await?;
         if vetoes.len() != self.proposals.len() {
-            return Err(Error::new(ErrorCode::HookFailed, "`policy.veto` did not give one answer for each memory."));
+            return Err(Error::new(
+                ErrorCode::HookFailed,
+                "`policy.veto` did not give one answer for each memory.",
+            ));
         }
         for (proposal, vetoed) in std::mem::take(&mut self.proposals).into_iter().zip(vetoes) {
             if vetoed { self.skip(proposal.index, SkipReason::Vetoed) } else { self.proposals.push(proposal) }

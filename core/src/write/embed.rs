@@ -49,7 +49,8 @@ pub async fn embed_backlog(op: &Op, shelf: &Shelf) -> Result<()> {
             break;
         }
         op.sleep(0).await;
-        let (probe, vectors) = embed(op, batch.iter().map(|stored| stored.memory.text.clone()).collect()).await?;
+        let (probe, vectors) =
+            embed(op, batch.iter().map(|stored| stored.memory.text.clone()).collect()).await?;
         let saving = shelf.transact(op, |draft| {
             let known = model_of(draft.state, &probe);
             let model = known.unwrap_or_else(|| {
@@ -63,7 +64,10 @@ pub async fn embed_backlog(op: &Op, shelf: &Shelf) -> Result<()> {
                 let current = draft.get::<StoredMemory>(&embedded.memory.id);
                 if let Some(current) = current.filter(|current| current.memory.text == embedded.memory.text) {
                     let vector = vector.as_ref().map(Embedding::encode).unwrap_or_default();
-                    draft.put(StoredMemory { embedding: Some(Embedding { model, vector }), ..Rc::unwrap_or_clone(current) });
+                    draft.put(StoredMemory {
+                        embedding: Some(Embedding { model, vector }),
+                        ..Rc::unwrap_or_clone(current)
+                    });
                 }
             }
             Ok(known.is_none())
@@ -98,11 +102,13 @@ async fn embed(op: &Op, mut texts: Vec<String>) -> Result<(Vector, Vec<Option<Ve
     let mut vectors = ask!(op, Embed(texts)).await?;
     let size = vectors.first().map_or(0, Vec::len);
     let is_sound = |vector: &Vec<f32>| vector.len() == size && vector.iter().all(|value| value.is_finite());
-    let sound = vectors.len() == count && (1..=MOST_DIMENSIONS).contains(&size) && vectors.iter().all(is_sound);
+    let sound =
+        vectors.len() == count && (1..=MOST_DIMENSIONS).contains(&size) && vectors.iter().all(is_sound);
     // A model that knows few words may give the probe no direction, and is then known by its size alone.
-    let probe = vectors.pop().filter(|_| sound).and_then(|probe| {
-        Vector::quantize(&probe).or_else(|| Vector::quantize(&vec![1.0; size]))
-    });
+    let probe = vectors
+        .pop()
+        .filter(|_| sound)
+        .and_then(|probe| Vector::quantize(&probe).or_else(|| Vector::quantize(&vec![1.0; size])));
     let message = "`embed` must give one finite vector for each text, all of one size up to 8,192.";
     let probe = probe.ok_or_else(|| Error::new(ErrorCode::HookFailed, message))?;
     Ok((probe, vectors.iter().map(|vector| Vector::quantize(vector)).collect()))

@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use super::{StoredJob, said};
+use crate::Digest;
 use crate::api::{JobStatus, Message, Origin, Session};
 use crate::storage::{Draft, Meta, Moment, StoredMemory, Tombstone};
 use crate::turn::Turn;
-use crate::Digest;
 
 /// After a wipe, only the latest memories could still be resent by a conversation under way.
 const REMEMBERED_OF_A_WIPE: usize = 500;
@@ -124,7 +124,9 @@ fn scrub(text: &str, stored: &StoredMemory) -> Option<String> {
 /// Removes `phrase` wherever it is not part of a longer word, whatever its case or final stop.
 fn without_phrase(text: &str, phrase: &str) -> String {
     let phrase = phrase.trim().trim_end_matches(['.', '!', '。']).to_ascii_lowercase();
-    let joined = |a: Option<u8>, b: Option<u8>| [a, b].iter().all(|it| it.is_some_and(|it| it.is_ascii_alphanumeric()));
+    let joined = |a: Option<u8>, b: Option<u8>| {
+        [a, b].iter().all(|it| it.is_some_and(|it| it.is_ascii_alphanumeric()))
+    };
     let (mut kept, mut from) = (String::new(), 0);
     for (start, _) in text.to_ascii_lowercase().match_indices(&phrase) {
         let (before, after) = (text.split_at(start).0, text.split_at(start + phrase.len()).1);

@@ -14,7 +14,8 @@ pub fn expire(draft: &mut Draft) -> Option<Timestamp> {
     for stored in draft.state.memories.iter() {
         if !stored.is_expired(now) {
             upcoming.extend(stored.memory.expires_at);
-        } else if draft.get::<StoredMemory>(&stored.memory.id).is_some_and(|current| current.is_expired(now)) {
+        } else if draft.get::<StoredMemory>(&stored.memory.id).is_some_and(|current| current.is_expired(now))
+        {
             draft.delete::<StoredMemory>(&stored.memory.id);
             draft.erase = true;
         }

@@ -22,7 +22,8 @@ pub async fn extract(
 ) -> Result<Option<Vec<Proposal>>> {
     let from_user: Vec<_> = messages.iter().filter(|(_, message)| message.is_user()).collect();
     let Some(&(index, last)) = from_user.last().copied().or(messages.last()) else { return Ok(None) };
-    let earlier = from_user.iter().rev().skip(1).take(4).map(|(_, message)| message.content.as_str()).collect();
+    let earlier =
+        from_user.iter().rev().skip(1).take(4).map(|(_, message)| message.content.as_str()).collect();
     let (found, _) = context::find(op, shelf, (&last.content, earlier), None, MOST_EXISTING).await;
     let existing: Vec<RecalledMemory> = found.iter().map(Found::recalled).collect();
 
@@ -47,7 +48,10 @@ pub async fn extract(
         let supersedes = fact.supersedes.filter(|id| {
             let shown = existing.iter().any(|memory| memory.id == *id);
             if !shown {
-                op.report(Error::new(ErrorCode::HookFailed, "`extract` may supersede only the ids that it is shown."));
+                op.report(Error::new(
+                    ErrorCode::HookFailed,
+                    "`extract` may supersede only the ids that it is shown.",
+                ));
             }
             shown
         });
@@ -67,7 +71,9 @@ fn checked(mut facts: Vec<Fact>, messages: usize) -> Result<Vec<Fact>> {
         }
         Ok(())
     };
-    check().map_err(|it: Error| Error::new(ErrorCode::HookFailed, &format!("`extract` gave rubbish: {}", it.message)))?;
+    check().map_err(|it: Error| {
+        Error::new(ErrorCode::HookFailed, &format!("`extract` gave rubbish: {}", it.message))
+    })?;
     facts.retain(|fact| !fact.text.is_empty());
     Ok(facts)
 }

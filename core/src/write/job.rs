@@ -51,7 +51,16 @@ impl StoredJob {
             skipped: Vec::new(),
             error: None,
         };
-        Self { job, content, messages, scope: scope.clone(), order: 0, held: false, answer: None, claim: None }
+        Self {
+            job,
+            content,
+            messages,
+            scope: scope.clone(),
+            order: 0,
+            held: false,
+            answer: None,
+            claim: None,
+        }
     }
 
     /// Stores a new job, without any message that has been forgotten.
@@ -110,11 +119,19 @@ impl StoredJob {
     fn succeed(&mut self, Captured { memories, skipped }: Captured) {
         self.messages.clear();
         let memory_ids = memories.into_iter().map(|memory| memory.id).collect();
-        self.job = Job { status: JobStatus::Succeeded, due_at: None, memory_ids, skipped, error: None, ..self.job.clone() };
+        self.job = Job {
+            status: JobStatus::Succeeded,
+            due_at: None,
+            memory_ids,
+            skipped,
+            error: None,
+            ..self.job.clone()
+        };
     }
 
     fn fail(&mut self, error: &Error, now: Timestamp) {
-        let retry_at = (self.job.attempts < MOST_ATTEMPTS).then(|| now + (FIRST_RETRY << (2 * (self.job.attempts - 1))));
+        let retry_at =
+            (self.job.attempts < MOST_ATTEMPTS).then(|| now + (FIRST_RETRY << (2 * (self.job.attempts - 1))));
         self.job.status = if retry_at.is_some() { JobStatus::Pending } else { JobStatus::Failed };
         self.job.due_at = retry_at;
         // A host's message may quote the text, and `forget` could not find it here.
@@ -157,14 +174,19 @@ pub async fn run_due_jobs(op: &Op, shelf: &Shelf, most: usize) -> Result<Vec<Job
 }
 
 fn claim_next(draft: &mut Draft, claim: Digest) -> Option<Rc<StoredJob>> {
-    let due = draft.all::<StoredJob>().into_iter().filter(|it| it.job.due_at.is_some_and(|due| due <= draft.now));
+    let due =
+        draft.all::<StoredJob>().into_iter().filter(|it| it.job.due_at.is_some_and(|due| due <= draft.now));
     let mut next = Rc::unwrap_or_clone(due.min_by_key(|it| it.order)?);
     next.start(claim, draft.now);
     Some(draft.put(next))
 }
 
 /// `None` if the job was erased or claimed again while it ran.
-fn record(draft: &mut Draft, claimed: &StoredJob, outcome: &Result<Distilled>) -> Option<(Job, Option<Captured>)> {
+fn record(
+    draft: &mut Draft,
+    claimed: &StoredJob,
+    outcome: &Result<Distilled>,
+) -> Option<(Job, Option<Captured>)> {
     let current = draft.get::<StoredJob>(&claimed.job.id).filter(|current| current.claim == claimed.claim)?;
     let mut stored = StoredJob { claim: None, ..Rc::unwrap_or_clone(current) };
     let captured = outcome.as_ref().map(|distilled| distilled.admit(draft));

@@ -22,7 +22,10 @@ impl Shelf {
             // A lost turn costs a prompt cache, and a lost memory a fact.
             let oldest_turn = outbox.iter().position(|other| matches!(other.record, Record::Turn(_)));
             outbox.remove(oldest_turn.unwrap_or(0));
-            op.report(Error::new(ErrorCode::StoreFailed, "Too many writes are waiting for the store; one was dropped."));
+            op.report(Error::new(
+                ErrorCode::StoreFailed,
+                "Too many writes are waiting for the store; one was dropped.",
+            ));
         }
         outbox.push(Rc::new(queued));
     }
@@ -38,7 +41,12 @@ impl Shelf {
     }
 
     pub fn has_held_jobs(&self) -> bool {
-        self.state.borrow().starting_with::<StoredJob>("").iter().chain(&self.queued()).any(|stored| stored.held)
+        self.state
+            .borrow()
+            .starting_with::<StoredJob>("")
+            .iter()
+            .chain(&self.queued())
+            .any(|stored| stored.held)
     }
 
     pub fn queued_memories(&self) -> Vec<Rc<StoredMemory>> {
@@ -66,7 +74,8 @@ impl Shelf {
         }
         let saving = self.transact(op, |draft| {
             let saved = self.outbox.borrow().clone();
-            let written: Vec<String> = saved.iter().filter_map(|queued| admit_queued(draft, queued)).collect();
+            let written: Vec<String> =
+                saved.iter().filter_map(|queued| admit_queued(draft, queued)).collect();
             Ok((saved, written))
         });
         let (saved, written) = saving.await?;
@@ -90,9 +99,12 @@ fn admit_queued(draft: &mut Draft, Queued { record, since, answers }: &Queued) -
     let silenced = answers.as_ref().is_some_and(|id| draft.get::<Turn>(id).is_none_or(|turn| !turn.capture));
     match record {
         _ if silenced || draft.state.was_wiped_since(*since) => {}
-        Record::Memory(new) if !admit::was_forgotten(draft, new) => return Some(keep(draft, new).memory.id.clone()),
+        Record::Memory(new) if !admit::was_forgotten(draft, new) => {
+            return Some(keep(draft, new).memory.id.clone());
+        }
         Record::Turn(turn) => {
-            let merged = turn.over(draft.get(&turn.id).as_deref(), draft.now, &|digest| draft.is_gone(digest));
+            let merged =
+                turn.over(draft.get(&turn.id).as_deref(), draft.now, &|digest| draft.is_gone(digest));
             draft.put(merged);
         }
         Record::Job(half) => StoredJob::admit_half(draft, half),

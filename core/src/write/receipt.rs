@@ -16,10 +16,17 @@ impl Idempotency {
         limits::id("idempotencyKey", key)?;
         let content = serde_json::to_string(content).map_err(|error| Error::invalid(&error.to_string()))?;
         // Masked, or a short secret could be guessed from the digest.
-        Ok(Self { id: Digest::of(&[operation, key]).to_string(), content: Digest::of(&[&secrets::mask(&content)]) })
+        Ok(Self {
+            id: Digest::of(&[operation, key]).to_string(),
+            content: Digest::of(&[&secrets::mask(&content)]),
+        })
     }
 
-    pub fn optional(operation: &str, key: Option<&str>, content: &impl serde::Serialize) -> Result<Option<Self>> {
+    pub fn optional(
+        operation: &str,
+        key: Option<&str>,
+        content: &impl serde::Serialize,
+    ) -> Result<Option<Self>> {
         key.map(|key| Self::new(operation, key, content)).transpose()
     }
 
@@ -40,7 +47,10 @@ impl Idempotency {
         if let Some(receipt) = draft.get::<Receipt>(&this.id) {
             this.check(receipt.content)?;
             let memories = receipt.memory_ids.iter().filter_map(|id| draft.get::<StoredMemory>(id));
-            return Ok(Captured { memories: memories.map(|it| it.view()).collect(), skipped: receipt.skipped.clone() });
+            return Ok(Captured {
+                memories: memories.map(|it| it.view()).collect(),
+                skipped: receipt.skipped.clone(),
+            });
         }
         let captured = write(draft)?;
         let memory_ids = captured.memories.iter().map(|memory| memory.id.clone()).collect();

@@ -1,0 +1,68 @@
+# Needs rustup, Node 20 or later, and make. It fetches the rest itself, Node 24 included.
+
+export PATH := $(CURDIR)/node_modules/.bin:$(PATH)
+export DO_NOT_TRACK := 1
+
+# By path, since make may look a command up before it has set PATH.
+BIN := $(CURDIR)/node_modules/.bin
+NODE := $(BIN)/node --disable-warning=ExperimentalWarning
+GENERATED := npm/src/generated
+RUST_SOURCES := Cargo.toml Cargo.lock $(shell find core/src core/build.rs core/Cargo.toml wasm/js -type f)
+TS_SOURCES := npm/tsconfig.json $(shell find npm/src -name '*.ts' -not -path '$(GENERATED)/*')
+JS_TESTS := $(shell find npm/test -name '*.test.ts' -not -path '*/node_modules/*' -not -path 'npm/test/full/*' | sort)
+FULL_TESTS := $(sort $(wildcard npm/test/full/*.test.ts))
+WASM_OPT ?= -Os
+
+.PHONY: build package demo test test-all lint clean
+.DELETE_ON_ERROR:
+
+build: node_modules/.package-lock.json
+	@$(MAKE) --no-print-directory package
+
+# What `npm pack` and an install from git run, once npm has installed the dependencies.
+package: dist/npm/index.js
+
+demo: build
+	@$(NODE) examples/demo/main.ts
+
+test: build npm/test/tools/node_modules/.package-lock.json
+	cargo test --locked
+	$(NODE) --test --test-concurrency=2 $(JS_TESTS)
+
+# Also needs Chromium, a Postgres server's binaries and Python 3.
+test-all: test
+	$(NODE) --test --test-concurrency=1 $(FULL_TESTS)
+
+lint: build
+	cargo fmt --all --check
+	cargo clippy --locked --workspace --all-targets --all-features -- -D warnings
+	$(BIN)/biome ci --error-on-warnings .
+	$(BIN)/tsc -p npm --noEmit
+
+clean:
+	rm -rf dist target $(GENERATED)
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --ignore-scripts --loglevel=error
+	npm rebuild node
+	@touch $@
+
+npm/test/tools/node_modules/.package-lock.json: npm/test/tools/package-lock.json
+	cd npm/test/tools && npm ci
+	@touch $@
+
+$(GENERATED)/types.ts: $(RUST_SOURCES) core/examples/typescript.rs
+	@mkdir -p $(GENERATED)
+	cargo run --locked -q -p carryover-core --features ts --example typescript > $@
+
+$(GENERATED)/core.wasm: $(RUST_SOURCES)
+	rustup target add wasm32-unknown-unknown
+	cargo build --locked -p carryover-js --profile wasm --target wasm32-unknown-unknown
+	cargo run --locked -q -p carryover-bindgen -- target/wasm32-unknown-unknown/wasm/carryover_js.wasm $(GENERATED)
+	$(BIN)/wasm-opt $(WASM_OPT) --strip-debug --strip-producers $(GENERATED)/core_bg.wasm -o $@
+	$(NODE) npm/scripts/inline-wasm.ts < $@ > $(GENERATED)/inline.ts
+
+dist/npm/index.js: $(GENERATED)/types.ts $(GENERATED)/core.wasm $(TS_SOURCES)
+	rm -rf dist/npm
+	$(BIN)/tsc -p npm
+	cp $(GENERATED)/core.js $(GENERATED)/core.d.ts $(GENERATED)/core.wasm dist/npm/generated/

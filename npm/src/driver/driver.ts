@@ -1,0 +1,133 @@
+import { MemoryError, messageOf } from "../error.ts";
+import type { Effect, ErrorData, Notice, OperationRequest, OperationResponse, Reply } from "../generated/types.ts";
+import type { MemoryOptions } from "../options.ts";
+import type { Awaitable } from "../store.ts";
+import { configOf, type Host, hostOf, isPending } from "./host.ts";
+import { toJson } from "./json.ts";
+import { notify, type Report, reporter } from "./report.ts";
+import { platformWaitUntil } from "./wait-until.ts";
+import { Core, isLoaded, load } from "./wasm.ts";
+import { within } from "./within.ts";
+
+type KeysOf<Union> = Union extends unknown ? keyof Union : never;
+export type Operation = KeysOf<OperationRequest>;
+export type Input<Name extends Operation> = Extract<OperationRequest, Record<Name, unknown>>[Name];
+export type Output<Name extends Operation> = Extract<OperationResponse, Record<Name, unknown>>[Name];
+
+/** For the two waits that the core cannot time: loading it, and asking a provider for it. */
+export const DEFAULT_TIMEOUT_MS = 1500;
+
+/** One operation under way. */
+interface Task {
+  answer(result: { Ok: OperationResponse } | { Err: MemoryError }): void;
+  answered: boolean;
+  /** What the host last threw, to become the `cause` of the error that follows. */
+  thrown?: unknown;
+}
+
+/** Steps the core, and performs the effects that it asks for. */
+export class Driver {
+  readonly report: Report;
+  readonly #options: MemoryOptions;
+  readonly #host: Host;
+  readonly #core: Core;
+  readonly #running = new Set<Promise<void>>();
+
+  constructor(options: MemoryOptions) {
+    this.#options = options;
+    this.#host = hostOf(options);
+    this.#core = new Core(configOf(options));
+    this.report = reporter(options.onError);
+  }
+
+  /** Resolves with the operation's answer, which may be before its background work is done. */
+  run<Name extends Operation>(name: Name, input: Input<Name>): Promise<Output<Name>> {
+    return new Promise((resolve, reject) => {
+      const task: Task = {
+        answered: false,
+        answer(result) {
+          task.answered = true;
+          if ("Ok" in result) resolve((result.Ok as Record<Name, Output<Name>>)[name]);
+          else reject(result.Err);
+        },
+      };
+      const request = toJson({ [name]: input ?? null });
+      const running = this.#drive(request, task, () => this.#keepAlive(done));
+      const done: Promise<void> = running
+        .catch((error: MemoryError) => (task.answered ? this.report(error) : reject(error)))
+        .finally(() => this.#running.delete(done));
+      this.#running.add(done);
+    });
+  }
+
+  /** Resolves once the wasm is loaded, and rejects if that takes longer than a turn may wait. */
+  async ready(): Promise<void> {
+    if (isLoaded()) return;
+    await within(this.#options.timeoutMs ?? DEFAULT_TIMEOUT_MS, load(), () => {
+      throw new MemoryError({ code: "timeout", message: "The wasm did not load in time.", hint: "Try again." });
+    });
+  }
+
+  async flush(): Promise<void> {
+    await Promise.all(this.#running);
+    if (isLoaded()) await this.run("flush", null);
+  }
+
+  async close(): Promise<void> {
+    await this.flush();
+    this.#core.release();
+    await this.#options.store?.close?.();
+  }
+
+  async #drive(request: string, task: Task, continuesInBackground: () => void): Promise<void> {
+    if (!isLoaded()) await load();
+    // A synchronous store is stepped without a pause.
+    for (let step = this.#core.start(request); ; ) {
+      const { notices, result, effect } = step;
+      for (const notice of notices) this.#deliver(notice, task);
+      if (result) task.answer("Ok" in result ? result : { Err: errorOf(result.Err, task) });
+      if (!effect) return;
+      if (result) queueMicrotask(continuesInBackground);
+      const reply = this.#perform(effect, step.timeoutMs, task);
+      step = step.resume(isPending(reply) ? await reply : reply);
+    }
+  }
+
+  #perform({ type, input }: Effect, timeoutMs: number, task: Task): Awaitable<Reply> {
+    const performed = (output: unknown): Reply => ({ [type]: output }) as Reply;
+    const failed = (thrown: unknown): Reply => {
+      task.thrown = thrown;
+      return { failed: { message: messageOf(thrown), code: thrown instanceof MemoryError ? thrown.code : undefined } };
+    };
+    try {
+      const output: unknown = this.#host[type]?.(input as never, timeoutMs);
+      if (!isPending(output)) return performed(output);
+      return within(timeoutMs, Promise.resolve(output).then(performed, failed), () => ({ timedOut: null }));
+    } catch (thrown) {
+      return failed(thrown);
+    }
+  }
+
+  #deliver(notice: Notice, task: Task): void {
+    if ("error" in notice) this.report(errorOf(notice.error, task));
+    else notify("`traceSink`", this.report, () => this.#options.traceSink?.(notice.span));
+  }
+
+  #keepAlive(work: Promise<void>): void {
+    notify("`waitUntil`", this.report, () => (this.#options.waitUntil ?? platformWaitUntil)(work));
+  }
+}
+
+function errorOf(data: ErrorData, task: Task): MemoryError {
+  const cause = task.thrown;
+  task.thrown = undefined;
+  return cause instanceof MemoryError ? cause : new MemoryError(data, cause === undefined ? undefined : { cause });
+}
+
+let shared: Driver | undefined;
+
+/** For the operations that need no store, and so no `Memory`. */
+export function storelessDriver(): Driver {
+  shared ??= new Driver({});
+  return shared;
+}

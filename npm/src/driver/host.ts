@@ -1,0 +1,53 @@
+import type { Capability, Config, Effect, Reply } from "../generated/types.ts";
+import type { MemoryOptions } from "../options.ts";
+import type { Awaitable } from "../store.ts";
+
+type InputOf<Type> = Extract<Effect, { type: Type }>["input"];
+type OutputOf<Type extends string> = Extract<Reply, Record<Type, unknown>>[Type];
+
+/** Who performs each effect. The core asks only for what `configOf` has told it about. */
+export type Host = {
+  [Type in Effect["type"]]?: (input: InputOf<Type>, timeoutMs: number) => Awaitable<OutputOf<Type>>;
+};
+
+export function hostOf({ store, countTokens, embed, extract, policy }: MemoryOptions): Host {
+  const { mask, veto } = policy ?? {};
+  return {
+    sleep: (ms) => new Promise((resolve) => setTimeout(resolve, ms, null)),
+    read: store && (({ scope, since, limit }) => store.read(scope, since, limit)),
+    commit: store && ((commit) => store.commit(commit)),
+    list: store && ((filter) => store.list(filter)),
+    countTokens: countTokens && ((text) => countTokens(text)),
+    embed: embed && (async (texts) => (await embed(texts)).map((vector) => Array.from(vector))),
+    extract: extract && ((input, timeoutMs) => extract(input, { signal: AbortSignal.timeout(timeoutMs) })),
+    mask: mask && ((texts) => each(texts, mask)),
+    veto: veto && ((candidates) => each(candidates, veto)),
+  };
+}
+
+export function configOf(options: MemoryOptions): Config {
+  const { tokenBudget, replayBudget, timeoutMs, cacheBytes } = options;
+  const { mask, veto, ...policy } = options.policy ?? {};
+  const supplied: Record<Capability, unknown> = {
+    store: options.store,
+    count_tokens: options.countTokens,
+    embed: options.embed,
+    extract: options.extract,
+    judge: undefined,
+    trace: options.traceSink,
+    mask,
+    veto,
+  };
+  const host = (Object.keys(supplied) as Capability[]).filter((capability) => supplied[capability]);
+  return { tokenBudget, replayBudget, timeoutMs, cacheBytes, policy, host };
+}
+
+export function isPending<T>(value: Awaitable<T>): value is PromiseLike<T> {
+  return typeof (value as PromiseLike<T> | null)?.then === "function";
+}
+
+/** Stays synchronous if the hook is, so that a capture is visible at once. */
+function each<In, Out>(inputs: In[], hook: (input: In) => Awaitable<Out>): Awaitable<Out[]> {
+  const outputs = inputs.map((input) => hook(input));
+  return outputs.some(isPending) ? Promise.all(outputs) : (outputs as Out[]);
+}

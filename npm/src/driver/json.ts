@@ -1,0 +1,27 @@
+import { MemoryError, messageOf } from "../error.ts";
+import { MESSAGE_FIELDS } from "../generated/types.ts";
+
+/** JSON that the core can read. Rust strings cannot hold a lone surrogate, so each becomes U+FFFD. */
+export function toJson(value: unknown): string {
+  try {
+    const json = JSON.stringify(value);
+    if (!json.includes("\\ud")) return json;
+    return json.replace(/\\\\|\\ud[89a-f]../g, (escaped) => (escaped === "\\\\" ? escaped : "\ufffd"));
+  } catch (cause) {
+    const message = `The input cannot be written as JSON: ${messageOf(cause)}.`;
+    throw new MemoryError({ code: "invalid_input", message, hint: "Pass plain data." }, { cause });
+  }
+}
+
+const fieldsRead = new Set(MESSAGE_FIELDS);
+
+/** A copy of messages or parts with only the fields that the core reads, and so with no attachment. */
+export function outline<T>(value: T): T {
+  if (typeof value !== "object" || value === null || value instanceof Date) return value;
+  if (Array.isArray(value)) return value.map(outline) as T;
+  const copy: Partial<T> = {};
+  for (const field in value) {
+    if (fieldsRead.has(field)) copy[field] = outline(value[field]);
+  }
+  return copy as T;
+}

@@ -1,0 +1,126 @@
+import { Driver, type Input, type Operation, type Output } from "./driver/driver.ts";
+import { outline } from "./driver/json.ts";
+import type { BeginTurnRequest, BegunTurn, ExportDocument, ExportRequest } from "./generated/types.ts";
+import type { MemoryOptions } from "./options.ts";
+import { platform } from "./platform.ts";
+import { applyEdits } from "./wrappers/edits.ts";
+
+type Method<Name extends Operation> = (request: Input<Name>) => Promise<Output<Name>>;
+
+/** Registered, so that a wrapper from another copy of the package finds it too. */
+export const driverKey: unique symbol = Symbol.for("carryover.driver");
+
+/** Long-term memory. Every method but `beginTurn` and `finishTurn` rejects with a `MemoryError`. */
+export interface Memory {
+  /** Stores text verbatim, with secrets masked. An exact repeat gives the existing record. */
+  remember: Method<"remember">;
+  /** Stores what the write policy keeps of some messages, and says why it skipped the rest. */
+  capture: Method<"capture">;
+  /** Searches a scope, best first. */
+  recall: Method<"recall">;
+  /** Fits recalled memories into a token budget. */
+  buildContext: Method<"buildContext">;
+  /** Recalls for a conversation, and fits the result into a token budget. */
+  contextFor: Method<"contextFor">;
+  /** What the wrappers do before a model call, for any other client. */
+  beginTurn<Message extends object>(
+    request: Omit<BeginTurnRequest, "messages"> & { messages: readonly Message[] },
+  ): Promise<Omit<BegunTurn, "messages"> & { messages: Message[] }>;
+  /** What the wrappers do once the model has answered. */
+  finishTurn(request: Input<"finishTurn">): Promise<void>;
+  /** Replaces a memory's text, and keeps the reason and the history. */
+  revise: Method<"revise">;
+  /** Erases a memory or a directive, and every copy of it. */
+  forget: Method<"forget">;
+  /** Erases a scope. */
+  forgetAll: Method<"forgetAll">;
+  /** Erases a user, in every workspace. */
+  forgetUser: Method<"forgetUser">;
+  /** Erases a tenant. */
+  forgetTenant: Method<"forgetTenant">;
+  /** Everything that a scope knows, as a markdown page or a versioned document. */
+  export(request: ExportRequest & { format: "markdown" }): Promise<string>;
+  export(request: ExportRequest & { format?: "json" }): Promise<ExportDocument>;
+  export(request: ExportRequest): Promise<ExportDocument | string>;
+  /** Adds an export to a scope, all or nothing. */
+  import: Method<"import">;
+  /** Finds near-duplicates, and joins them if `dryRun` is false. */
+  merge: Method<"merge">;
+  /** Bounded working state, named by `scope.sessionId`. */
+  sessions: {
+    start: Method<"startSession">;
+    append: Method<"appendSession">;
+    get: Method<"getSession">;
+    end: Method<"endSession">;
+  };
+  /** Durable, auditable captures. */
+  jobs: {
+    enqueueRemember: Method<"enqueueRemember">;
+    drain(request?: Input<"drainJobs">): Promise<Output<"drainJobs">>;
+    list: Method<"listJobs">;
+  };
+  /** Resolves when the background writes so far are done. `onError` hears of any that failed. */
+  flush(): Promise<void>;
+  /** Flushes, then frees the cache and whatever the store opened. */
+  close(): Promise<void>;
+  readonly [driverKey]: Driver;
+}
+
+/** Makes a `Memory`. The wasm loads on first use. */
+export function createMemory(options: MemoryOptions = {}): Memory {
+  const driver = new Driver({ ...options, store: options.store ?? platform.defaultStore() });
+  const method =
+    <Name extends Operation>(name: Name): Method<Name> =>
+    (request) =>
+      driver.run(name, request);
+
+  return {
+    remember: method("remember"),
+    capture: async (request) => driver.run("capture", withOutlines(request)),
+    recall: method("recall"),
+    buildContext: method("buildContext"),
+    contextFor: async (request) => driver.run("contextFor", withOutlines(request)),
+    async beginTurn(request) {
+      try {
+        const startedAt = Date.now();
+        await driver.ready();
+        const { edits, context, turnId } = await driver.run("openStep", { ...withOutlines(request), startedAt });
+        return { messages: applyEdits(request.messages, edits), context, turnId };
+      } catch (error) {
+        driver.report(error);
+        const context = { content: "", memoryIds: [], estimatedTokens: 0, dropped: [] };
+        return { messages: request?.messages as never, context, turnId: "" };
+      }
+    },
+    async finishTurn(request) {
+      if (request?.turnId !== "") await driver.run("finishTurn", request).catch(driver.report);
+    },
+    revise: method("revise"),
+    forget: method("forget"),
+    forgetAll: method("forgetAll"),
+    forgetUser: method("forgetUser"),
+    forgetTenant: method("forgetTenant"),
+    export: method("export") as Memory["export"],
+    import: method("import"),
+    merge: method("merge"),
+    sessions: {
+      start: method("startSession"),
+      append: async (request) => driver.run("appendSession", withOutlines(request)),
+      get: method("getSession"),
+      end: method("endSession"),
+    },
+    jobs: {
+      enqueueRemember: async (request) => driver.run("enqueueRemember", withOutlines(request)),
+      drain: (request = {}) => driver.run("drainJobs", request),
+      list: method("listJobs"),
+    },
+    flush: () => driver.flush(),
+    close: () => driver.close(),
+    [driverKey]: driver,
+  };
+}
+
+/** Leaves attachments behind. Anything malformed goes on as it is, for the core to refuse by name. */
+function withOutlines<Request extends { messages: readonly object[] }>(request: Request): Request {
+  return request && { ...request, messages: outline(request.messages) };
+}

@@ -1,0 +1,16 @@
+import type { InitInput } from "./generated/core.js";
+import type { Store } from "./store.ts";
+
+/** What differs between runtimes. The entry file that the runtime's export condition picks supplies it. */
+export interface Platform {
+  wasm(): InitInput;
+  /** Throws where no default would last. */
+  defaultStore(): Store;
+  waitUntil?(promise: Promise<void>): void;
+}
+
+export let platform: Platform;
+
+export function setPlatform(chosen: Platform): void {
+  platform = chosen;
+}

@@ -1,0 +1,104 @@
+import { storelessDriver } from "../driver/driver.ts";
+import { outline } from "../driver/json.ts";
+import { messageOf } from "../error.ts";
+import type { Position, Repair, Scope } from "../generated/types.ts";
+import { applyEdits } from "./edits.ts";
+import type { MemorySource } from "./source.ts";
+import { tap } from "./tap.ts";
+import { type CallOptions, Turns, type WrapperOptions } from "./turns.ts";
+
+/** As much of the AI SDK's call options as memory needs. They are alike in `ai` 5, 6 and 7. */
+interface Params {
+  prompt: object[];
+  providerOptions?: Record<string, Record<string, unknown> | undefined>;
+  abortSignal?: AbortSignal;
+}
+
+type Generated = { content: object[]; finishReason?: unknown; response?: { id?: string } };
+type Streamed = { stream: ReadableStream<{ type: string }> };
+
+/** Generic, so that one object fits `wrapLanguageModel` in every version without importing its types. */
+export interface MemoryMiddleware {
+  readonly specificationVersion: "v3";
+  wrapGenerate<P extends Params, Result extends Generated>(call: {
+    params: P;
+    model: { doGenerate(params: P): PromiseLike<Result> };
+  }): Promise<Result>;
+  wrapStream<P extends Params, Result extends Streamed>(call: {
+    params: P;
+    model: { doStream(params: P): PromiseLike<Result> };
+  }): Promise<Result>;
+}
+
+/** Gives a model long-term memory: `wrapLanguageModel({ model, middleware: memoryMiddleware(memory, { scope }) })`. */
+export function memoryMiddleware<Access = Scope>(
+  source: MemorySource<Access> | null | undefined,
+  options: WrapperOptions<Access> = {},
+): MemoryMiddleware {
+  const turns = new Turns(source, options);
+  return {
+    specificationVersion: "v3",
+
+    async wrapGenerate({ params, model }) {
+      const { result, close } = await send(turns, params, (edited) => model.doGenerate(edited));
+      const { content, finishReason, response } = result;
+      close([content, { type: "response-metadata", id: response?.id }, { type: "finish", finishReason }].flat());
+      return result;
+    },
+
+    async wrapStream({ params, model }) {
+      const { result, close } = await send(turns, params, (edited) => model.doStream(edited));
+      const parts: object[] = [];
+      const see = (part: { type: string }): void => {
+        parts.push(part);
+        if (part.type === "finish") close(params.abortSignal?.aborted ? undefined : parts);
+      };
+      return { ...result, stream: tap(result.stream, see, () => close()) };
+    },
+  };
+}
+
+/** Makes the call with memory in it, and once more without signed thinking if the vendor refuses that. */
+async function send<Access, P extends Params, Result>(
+  turns: Turns<Access>,
+  original: P,
+  call: (params: P) => PromiseLike<Result>,
+): Promise<{ result: Result; close(parts?: object[]): void }> {
+  // Our options go no further, since a gateway would send the user's ids on.
+  const { carryover, ...providerOptions } = original.providerOptions ?? {};
+  const heldBy = providerOptions.openai?.previousResponseId as string | undefined;
+  const { opened, close } = await turns.open({
+    overrides: carryover as CallOptions<Access> | undefined,
+    identify: (driver) => driver.run("identifyTurn", { messages: outline(original.prompt) }),
+    open: (driver, opening) => driver.run("openStep", { ...opening, messages: outline(original.prompt), heldBy }),
+  });
+  const prompt = applyEdits(original.prompt, opened?.edits ?? []);
+  const params = { ...original, prompt, ...(carryover && { providerOptions }) };
+
+  let repaired: Position | undefined;
+  const attempt = async (): Promise<Result> => {
+    try {
+      return await call(params);
+    } catch (error) {
+      const repair = await repairFor(prompt, error);
+      if (!repair) throw error;
+      repaired = repair.until;
+      return call({ ...params, prompt: applyEdits(prompt, repair.edits) });
+    }
+  };
+  const result = await attempt().catch((error: unknown) => {
+    close(undefined, repaired);
+    throw error;
+  });
+  return { result, close: (parts) => close(parts && { aiSdk: outline(parts) }, repaired) };
+}
+
+/** If this fails too, the caller gets the model's own error. */
+async function repairFor(prompt: object[], error: unknown): Promise<Repair | null> {
+  try {
+    await storelessDriver().ready();
+    return await storelessDriver().run("repair", { messages: outline(prompt), error: messageOf(error) });
+  } catch {
+    return null;
+  }
+}

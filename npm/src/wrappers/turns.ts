@@ -1,0 +1,129 @@
+import { type Driver, storelessDriver } from "../driver/driver.ts";
+import { toJson } from "../driver/json.ts";
+import { notify, type Report, reporter } from "../driver/report.ts";
+import type { MemoryError } from "../error.ts";
+import type { Context, OpenedStep, Position, RawAnswer, Scope, TurnOptions } from "../generated/types.ts";
+import { driverFor, fixedDriver, type MemorySource } from "./source.ts";
+
+export interface WrapperOptions<Access = Scope> extends TurnOptions {
+  /** Whose memory this is. A turn with no scope gets none. */
+  scope?: Scope;
+  /** What a provider is asked with. Default: the scope. */
+  access?: Access;
+  /** Sees each turn's block, once. */
+  onContext?: (context: Context) => unknown;
+  /** Hears of a provider's failures, when there is no `Memory` whose own `onError` could. */
+  onError?: (error: MemoryError) => unknown;
+}
+
+/** What one call may set for itself. Its scope replaces the wrapper's, even if it is undefined. */
+export type CallOptions<Access = Scope> = Pick<WrapperOptions<Access>, "scope" | "access" | "inject" | "capture">;
+
+/** What every `open…` operation is given, besides the call itself. */
+interface Opening {
+  scope: Scope | undefined;
+  options: TurnOptions;
+  canRepair: true;
+  startedAt: number;
+}
+
+type Opened = Pick<OpenedStep, "context" | "turnId" | "fresh">;
+
+/** One model call, in the terms of the wrapper that makes it. */
+interface Call<Access, Result> {
+  overrides: CallOptions<Access> | undefined;
+  /** A key that all the calls of one turn share. */
+  identify(driver: Driver): Promise<string>;
+  open(driver: Driver, opening: Opening): Promise<Result>;
+}
+
+/** A model call that memory has seen off, and waits to hear the end of. */
+export interface OpenCall<Result> {
+  /** Absent if the call is to go out as it is. */
+  opened?: Result;
+  /** Call it with no answer if the call failed or was aborted. Only the first call counts. */
+  close(answer?: RawAnswer, repaired?: Position): void;
+}
+
+/** A provider's answer is kept while its turn goes on, and no longer than this. */
+const CHOICE_MS = 120_000;
+const MOST_CHOICES = 1000;
+
+/** What the model wrappers share. Nothing here throws or rejects. */
+export class Turns<Access> {
+  readonly #source: MemorySource<Access> | null | undefined;
+  readonly #options: WrapperOptions<Access>;
+  readonly #report: Report;
+  readonly #choices = new Map<string, { access: unknown; driver: Driver | undefined; at: number }>();
+
+  constructor(source: MemorySource<Access> | null | undefined, options: WrapperOptions<Access>) {
+    this.#source = source;
+    this.#options = options;
+    this.#report = fixedDriver(source)?.report ?? reporter(options.onError);
+  }
+
+  async open<Result extends Opened>(call: Call<Access, Result>): Promise<OpenCall<Result>> {
+    let report = this.#report;
+    try {
+      const startedAt = Date.now();
+      const { scope, access } = { ...this.#options, ...call.overrides };
+      const { driver, endTurn } = await this.#choose(call, scope, access);
+      if (!driver) return { close: once((answer) => void storeless(answer).then(endTurn, report)) };
+
+      report = driver.report;
+      await driver.ready();
+      const { subject, tokenBudget, placement, retrievalProfile, onContext } = this.#options;
+      const inject = call.overrides?.inject ?? this.#options.inject;
+      const capture = call.overrides?.capture ?? this.#options.capture;
+      const options = { subject, tokenBudget, placement, retrievalProfile, inject, capture };
+      // A copy, in case the app reuses the object for its next user before this call ends.
+      const fixed = scope && { ...scope };
+      const opened = await call.open(driver, { scope: fixed, options, canRepair: true, startedAt });
+      if (opened.fresh) notify("`onContext`", report, () => onContext?.(opened.context));
+
+      const close = (answer?: RawAnswer, repaired?: Position): void => {
+        driver.run("closeStep", { scope: fixed, turnId: opened.turnId, answer, repaired }).then(endTurn, report);
+      };
+      return { opened, close: once(close) };
+    } catch (error) {
+      report(error);
+      return { close() {} };
+    }
+  }
+
+  /** Asks a provider once a turn, however many steps and retries follow. */
+  async #choose(
+    call: Call<Access, unknown>,
+    scope: Scope | undefined,
+    access: Access | undefined,
+  ): Promise<{ driver: Driver | undefined; endTurn(step: { finished: boolean }): void }> {
+    if (!this.#source || fixedDriver(this.#source)) return { driver: fixedDriver(this.#source), endTurn() {} };
+    await storelessDriver().ready();
+    const key = toJson([scope, await call.identify(storelessDriver())]);
+    let choice = this.#choices.get(key);
+    if (!choice || choice.access !== access || Date.now() - choice.at > CHOICE_MS) {
+      const asking = driverFor(this.#source, access ?? (scope as Access | undefined));
+      choice = { access, at: Date.now(), driver: await asking.catch((error) => void this.#report(error)) };
+      this.#choices.set(key, choice);
+      for (const oldest of this.#choices.keys()) {
+        if (this.#choices.size <= MOST_CHOICES) break;
+        this.#choices.delete(oldest);
+      }
+    }
+    return { driver: choice.driver, endTurn: ({ finished }) => finished && this.#choices.delete(key) };
+  }
+}
+
+/** With no memory to tell, it still matters whether the turn is over. */
+function storeless(answer: RawAnswer | undefined): Promise<{ finished: boolean }> {
+  return storelessDriver().run("closeStep", { turnId: "", answer });
+}
+
+function once<Arguments extends unknown[]>(call: (...args: Arguments) => void): (...args: Arguments) => void {
+  let called = false;
+  return (...args) => {
+    if (called) return;
+    called = true;
+    call(...args);
+  };
+}
