@@ -11,7 +11,10 @@ RUST_SOURCES := Cargo.toml Cargo.lock $(shell find core/src core/build.rs core/C
 TS_SOURCES := npm/tsconfig.json $(shell find npm/src -name '*.ts' -not -path '$(GENERATED)/*')
 JS_TESTS := $(shell find npm/test -name '*.test.ts' -not -path '*/node_modules/*' -not -path 'npm/test/full/*' | sort)
 FULL_TESTS := $(sort $(wildcard npm/test/full/*.test.ts))
-WASM_OPT ?= -Os
+
+# `make build QUICK=1` skips the optimisers, for working on the core.
+PROFILE := $(if $(QUICK),wasm-quick,wasm)
+WASM_OPT := $(if $(QUICK),cp $(GENERATED)/core_bg.wasm,$(BIN)/wasm-opt -Os --strip-debug --strip-producers $(GENERATED)/core_bg.wasm -o)
 
 .PHONY: build package demo test test-all lint clean
 .DELETE_ON_ERROR:
@@ -55,11 +58,15 @@ $(GENERATED)/types.ts: $(RUST_SOURCES) core/examples/typescript.rs
 	@mkdir -p $(GENERATED)
 	cargo run --locked -q -p carryover-core --features ts --example typescript > $@
 
-$(GENERATED)/core.wasm: $(RUST_SOURCES)
+# Rebuilds the wasm when the profile changes.
+$(GENERATED)/$(PROFILE).profile:
+	@mkdir -p $(GENERATED) && rm -f $(GENERATED)/*.profile && touch $@
+
+$(GENERATED)/core.wasm: $(RUST_SOURCES) $(GENERATED)/$(PROFILE).profile
 	rustup target add wasm32-unknown-unknown
-	cargo build --locked -p carryover-js --profile wasm --target wasm32-unknown-unknown
-	cargo run --locked -q -p carryover-bindgen -- target/wasm32-unknown-unknown/wasm/carryover_js.wasm $(GENERATED)
-	$(BIN)/wasm-opt $(WASM_OPT) --strip-debug --strip-producers $(GENERATED)/core_bg.wasm -o $@
+	cargo build --locked -p carryover-js --profile $(PROFILE) --target wasm32-unknown-unknown
+	cargo run --locked -q -p carryover-bindgen -- target/wasm32-unknown-unknown/$(PROFILE)/carryover_js.wasm $(GENERATED)
+	$(WASM_OPT) $@
 	$(NODE) npm/scripts/inline-wasm.ts < $@ > $(GENERATED)/inline.ts
 
 dist/npm/index.js: $(GENERATED)/types.ts $(GENERATED)/core.wasm $(TS_SOURCES)

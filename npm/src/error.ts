@@ -23,6 +23,7 @@ export class MemoryError extends Error {
 
 /** The message of anything that can be thrown. */
 export function messageOf(thrown: unknown): string {
-  const message = typeof thrown === "string" ? thrown : (thrown as Partial<Error> | null | undefined)?.message;
+  const message =
+    typeof thrown === "string" ? thrown : (thrown as Partial<Error> | null | undefined)?.message;
   return typeof message === "string" ? message : "no message";
 }

@@ -84,7 +84,10 @@ export function createMemory(options: MemoryOptions = {}): Memory {
       try {
         const startedAt = Date.now();
         await driver.ready();
-        const { edits, context, turnId } = await driver.run("openStep", { ...withOutlines(request), startedAt });
+        const { edits, context, turnId } = await driver.run("openStep", {
+          ...withOutlines(request),
+          startedAt,
+        });
         return { messages: applyEdits(request.messages, edits), context, turnId };
       } catch (error) {
         driver.report(error);

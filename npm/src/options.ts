@@ -10,7 +10,8 @@ export interface WritePolicy extends Policy {
   veto?: (candidate: Candidate) => Awaitable<boolean>;
 }
 
-export interface MemoryOptions extends Pick<Config, "tokenBudget" | "replayBudget" | "timeoutMs" | "cacheBytes"> {
+export interface MemoryOptions
+  extends Pick<Config, "tokenBudget" | "replayBudget" | "timeoutMs" | "cacheBytes"> {
   /** Default: SQLite at `.carryover/memory.sqlite`, or IndexedDB in a browser. */
   store?: Store;
   /** Your model's tokenizer. With it, no block is ever over its budget. */

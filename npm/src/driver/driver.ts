@@ -1,5 +1,12 @@
 import { MemoryError, messageOf } from "../error.ts";
-import type { Effect, ErrorData, Notice, OperationRequest, OperationResponse, Reply } from "../generated/types.ts";
+import type {
+  Effect,
+  ErrorData,
+  Notice,
+  OperationRequest,
+  OperationResponse,
+  Reply,
+} from "../generated/types.ts";
 import type { MemoryOptions } from "../options.ts";
 import type { Awaitable } from "../store.ts";
 import { configOf, type Host, hostOf, isPending } from "./host.ts";
@@ -47,7 +54,7 @@ export class Driver {
         answered: false,
         answer(result) {
           task.answered = true;
-          if ("Ok" in result) resolve((result.Ok as Record<Name, Output<Name>>)[name]);
+          if ("Ok" in result) resolve(Object.values(result.Ok)[0] as Output<Name>);
           else reject(result.Err);
         },
       };
@@ -64,7 +71,11 @@ export class Driver {
   async ready(): Promise<void> {
     if (isLoaded()) return;
     await within(this.#options.timeoutMs ?? DEFAULT_TIMEOUT_MS, load(), () => {
-      throw new MemoryError({ code: "timeout", message: "The wasm did not load in time.", hint: "Try again." });
+      throw new MemoryError({
+        code: "timeout",
+        message: "The wasm did not load in time.",
+        hint: "Try again.",
+      });
     });
   }
 
@@ -97,7 +108,9 @@ export class Driver {
     const performed = (output: unknown): Reply => ({ [type]: output }) as Reply;
     const failed = (thrown: unknown): Reply => {
       task.thrown = thrown;
-      return { failed: { message: messageOf(thrown), code: thrown instanceof MemoryError ? thrown.code : undefined } };
+      return {
+        failed: { message: messageOf(thrown), code: thrown instanceof MemoryError ? thrown.code : undefined },
+      };
     };
     try {
       const output: unknown = this.#host[type]?.(input as never, timeoutMs);
@@ -121,7 +134,9 @@ export class Driver {
 function errorOf(data: ErrorData, task: Task): MemoryError {
   const cause = task.thrown;
   task.thrown = undefined;
-  return cause instanceof MemoryError ? cause : new MemoryError(data, cause === undefined ? undefined : { cause });
+  return cause instanceof MemoryError
+    ? cause
+    : new MemoryError(data, cause === undefined ? undefined : { cause });
 }
 
 let shared: Driver | undefined;

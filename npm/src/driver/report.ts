@@ -28,7 +28,10 @@ export function notify(name: string, report: Report, listener: () => unknown): v
 
 export function hookFailed(name: string, cause: unknown): MemoryError {
   const message = `${name} failed: ${messageOf(cause)}.`;
-  return new MemoryError({ code: "hook_failed", message, hint: "Check the function that you passed." }, { cause });
+  return new MemoryError(
+    { code: "hook_failed", message, hint: "Check the function that you passed." },
+    { cause },
+  );
 }
 
 function attempt(call: () => unknown, failed: (cause: unknown) => void): void {

@@ -22,7 +22,10 @@ export async function load(): Promise<void> {
     loaded = true;
   } catch (cause) {
     const hint = "Check that the bundle includes core.wasm, and that the runtime may compile it.";
-    throw new MemoryError({ code: "unsupported", message: `The wasm did not load: ${messageOf(cause)}.`, hint }, { cause });
+    throw new MemoryError(
+      { code: "unsupported", message: `The wasm did not load: ${messageOf(cause)}.`, hint },
+      { cause },
+    );
   }
 }
 

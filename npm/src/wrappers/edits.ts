@@ -7,7 +7,10 @@ export function applyEdits<Message extends object>(messages: readonly Message[],
     const message = edited[edit.message];
     switch (edit.type) {
       case "addPart":
-        edited[edit.message] = { ...message, content: [...partsOf(message), { type: "text", text: edit.text }] };
+        edited[edit.message] = {
+          ...message,
+          content: [...partsOf(message), { type: "text", text: edit.text }],
+        };
         break;
       case "dropPart":
         edited[edit.message] = { ...message, content: partsOf(message).toSpliced(edit.part, 1) };

@@ -42,7 +42,9 @@ export function memoryMiddleware<Access = Scope>(
     async wrapGenerate({ params, model }) {
       const { result, close } = await send(turns, params, (edited) => model.doGenerate(edited));
       const { content, finishReason, response } = result;
-      close([content, { type: "response-metadata", id: response?.id }, { type: "finish", finishReason }].flat());
+      close(
+        [content, { type: "response-metadata", id: response?.id }, { type: "finish", finishReason }].flat(),
+      );
       return result;
     },
 
@@ -70,7 +72,8 @@ async function send<Access, P extends Params, Result>(
   const { opened, close } = await turns.open({
     overrides: carryover as CallOptions<Access> | undefined,
     identify: (driver) => driver.run("identifyTurn", { messages: outline(original.prompt) }),
-    open: (driver, opening) => driver.run("openStep", { ...opening, messages: outline(original.prompt), heldBy }),
+    open: (driver, opening) =>
+      driver.run("openStep", { ...opening, messages: outline(original.prompt), heldBy }),
   });
   const prompt = applyEdits(original.prompt, opened?.edits ?? []);
   const params = { ...original, prompt, ...(carryover && { providerOptions }) };

@@ -17,7 +17,10 @@ export interface WrapperOptions<Access = Scope> extends TurnOptions {
 }
 
 /** What one call may set for itself. Its scope replaces the wrapper's, even if it is undefined. */
-export type CallOptions<Access = Scope> = Pick<WrapperOptions<Access>, "scope" | "access" | "inject" | "capture">;
+export type CallOptions<Access = Scope> = Pick<
+  WrapperOptions<Access>,
+  "scope" | "access" | "inject" | "capture"
+>;
 
 /** What every `open…` operation is given, besides the call itself. */
 interface Opening {
@@ -82,7 +85,9 @@ export class Turns<Access> {
       if (opened.fresh) notify("`onContext`", report, () => onContext?.(opened.context));
 
       const close = (answer?: RawAnswer, repaired?: Position): void => {
-        driver.run("closeStep", { scope: fixed, turnId: opened.turnId, answer, repaired }).then(endTurn, report);
+        driver
+          .run("closeStep", { scope: fixed, turnId: opened.turnId, answer, repaired })
+          .then(endTurn, report);
       };
       return { opened, close: once(close) };
     } catch (error) {
@@ -97,7 +102,8 @@ export class Turns<Access> {
     scope: Scope | undefined,
     access: Access | undefined,
   ): Promise<{ driver: Driver | undefined; endTurn(step: { finished: boolean }): void }> {
-    if (!this.#source || fixedDriver(this.#source)) return { driver: fixedDriver(this.#source), endTurn() {} };
+    if (!this.#source || fixedDriver(this.#source))
+      return { driver: fixedDriver(this.#source), endTurn() {} };
     await storelessDriver().ready();
     const key = toJson([scope, await call.identify(storelessDriver())]);
     let choice = this.#choices.get(key);
