@@ -11,6 +11,7 @@ mod digest;
 pub mod directives;
 pub mod duplicates;
 mod error;
+pub mod json;
 pub mod limits;
 mod ops;
 mod runtime;
