@@ -14,6 +14,7 @@ import {
   type TextKind,
   untunedScripts,
 } from "../../test/support/texts.ts";
+import { known } from "./model.ts";
 
 /** A kind of text, how often it is drawn, and the estimate to aim for as a multiple of the true count. */
 export type Source = { kind: TextKind; share: number; aim: number };
@@ -97,8 +98,9 @@ const MAJOR = "spa fra deu_1996 por_BR ita nld pol tur vie ind swe rus ukr arb h
 /** These look so much like English that they are easily priced too low. */
 const NEAR_ENGLISH = ["sco", "pcm", "ina"];
 const LOCALES =
-  "en de fr es vi ru uk el he ar fa hi bn ta te kn ml gu pa or si th ka hy zh zh-Hant ja ko".split(" ");
+  "en de fr es vi ru uk el he ar fa hi mr bn as ta te kn ml gu pa or si th ka hy zh zh-Hant ja ko".split(" ");
 const PRINTABLE = String.fromCharCode(...Array.from({ length: 94 }, (_, at) => 33 + at));
+const SYMBOLS = String.fromCodePoint(...known).replace(/\P{So}/gu, "");
 const LETTERS = "abcdefghijklmnopqrstuvwxyz";
 
 const markdown = manual();
@@ -121,6 +123,8 @@ export const sources: Source[] = [
   ...[PRINTABLE, PRINTABLE.replace(/\w/g, ""), LETTERS, LETTERS.toUpperCase(), "ACGT"].map((alphabet) =>
     source(noise(alphabet), 6),
   ),
+  source(noise(SYMBOLS), 10),
+  source((random) => `${common(random)} ${[...characters(random, SYMBOLS, 1, 6)].join(" ")}${common(random)}`, 10),
   ...Object.values(machineKinds).map((kind) => source(kind, 5, 1.2)),
   ...LOCALES.map((locale) => source(names(locale), 2, 1.12)),
   ...fitted.map(([code]) =>
