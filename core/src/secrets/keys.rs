@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::scan::{after, byte_at, byte_before, count, entries, skip, take, trim_end, window};
+use super::scan::{after, between, byte_at, byte_before, count, entries, take, trim_end, window};
 
 /// Prefixes of keys that may hold `-`, `_` and `.`. `eyJ` starts every JWT.
 const SEGMENTED: &str = "sk- sk_ rk_live_ rk_test_ whsec_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- glrt- \
@@ -61,17 +61,23 @@ fn is_generated(mut body: &str) -> bool {
 
 /// Finds a long random token outside a URL, where it would name a document.
 pub fn find_random(text: &str, mut from: usize) -> Option<Range<usize>> {
+    let mut in_url = false;
+    let mut seen = from;
     loop {
-        let word = next_run(text, from, MIN_RANDOM, |byte| byte.is_ascii_graphic() && byte != b'"')?;
-        let mut rest = take(after(text, word.start), |c| c.is_ascii_graphic() && c != '"');
-        from = word.end;
-        while !rest.is_empty() && !rest.starts_with("://") && !rest.starts_with(";base64,") {
-            let token = take(rest, |c| c.is_ascii_alphanumeric() || matches!(c, '+' | '/' | '-' | '_'));
-            let start = word.end - rest.len();
-            rest = after(rest, token.len().max(1));
-            if is_random(token) && !is_public(token, byte_before(text, start)) {
-                return Some(start..word.end - skip(rest, |c| c == '=').len());
-            }
+        let run = next_run(text, from, MIN_RANDOM, |byte| {
+            byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'-' | b'_')
+        })?;
+        from = run.end;
+        // Reading on from the last run, never back, keeps this linear.
+        for at in std::mem::replace(&mut seen, run.end)..run.start {
+            let byte = byte_at(text, at);
+            let opens = matches!(byte, b':' | b';')
+                && entries(":// ;base64,").any(|mark| after(text, at).starts_with(mark));
+            in_url = opens || (in_url && byte.is_ascii_graphic() && byte != b'"');
+        }
+        let token = between(text, run.start, run.end);
+        if !in_url && is_random(token) && !is_public(token, byte_before(text, run.start)) {
+            return Some(run.start..run.end + take(after(text, run.end), |c| c == '=').len());
         }
     }
 }
@@ -86,9 +92,6 @@ fn is_public(token: &str, before: u8) -> bool {
 /// Names and paths are made of words. Random text keeps changing between capitals, small letters and digits.
 fn is_random(token: &str) -> bool {
     let len = token.len();
-    if len < MIN_RANDOM {
-        return false;
-    }
     let (mut changes, mut in_words, mut small_run) = (0, 0, 0);
     for (previous, byte) in token.bytes().zip(token.bytes().skip(1)) {
         let digit_edge = previous.is_ascii_digit() != byte.is_ascii_digit();

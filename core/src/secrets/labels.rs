@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use super::scan::{
-    after, between, byte_at, byte_before, count, entries, is_listed, skip, take, trim_end, window,
-};
-use super::values::{self, Kind, Link};
+use super::links::value_after;
+use super::scan::{after, between, byte_at, byte_before, starts_with, take, window};
+use super::values::{Kind, is_value};
 
 /// The last words of names for secrets. `_` stands for `_`, `-`, a space or nothing.
 const LABELS: &[(&str, Kind)] = &[
@@ -22,8 +21,6 @@ const LABELS: &[(&str, Kind)] = &[
     ("lösenord", Kind::Password),
     ("passord", Kind::Password),
     ("adgangskode", Kind::Password),
-    ("salasana", Kind::Password),
-    ("salasanani", Kind::Password),
     ("mot_de_passe", Kind::Password),
     ("contraseña", Kind::Password),
     ("contrasena", Kind::Password),
@@ -86,6 +83,10 @@ const LABELS: &[(&str, Kind)] = &[
     ("pw", Kind::Ambiguous),
     ("clave", Kind::Ambiguous),
     ("sig", Kind::Ambiguous),
+    ("key", Kind::Vague),
+    ("cookie", Kind::Vague),
+    ("credential", Kind::Vague),
+    ("credentials", Kind::Vague),
 ];
 
 /// A bit for each pair of bytes that a label starts with, which rules out most words at one look.
@@ -104,49 +105,38 @@ const STARTS: [u32; 32] = {
     starts
 };
 
-/// Words that say what a secret is.
-const VERBS: &str = "is was 's ist lautet war es era est c'est é è är er jest adalah là — это";
-/// The same in scripts that put no space around them.
-const PARTICLES: &str = "是 为 為 成 は を 는 은 คือ هي هو היא";
-/// Words that may come before a secret, and before much else.
-const HINTS: &str = "to be as on je s - – : ： =";
-const PREPOSITIONS: &str = "for to at on of für de del du para pour per voor от для";
-/// After one of these, the sentence is about something else: "my password manager is 1Password".
-const TOPICS: &str = "manager app policy hint length limit field hash hashing expires expired count";
-const POSSESSIVES: &str =
-    "my our his her their wifi wi-fi mein unser mi mon notre minha mia mijn moje мой Мой";
-
-/// How many words may stand between a label and its verb: "the password *for my work laptop* is".
-const MAX_GAP: usize = 6;
 /// How far past a label to look. A value that goes on beyond this is judged by its start.
-const MAX_SPAN: usize = 320;
+const MAX_SPAN: usize = 256;
 
 /// Finds the value that follows a label.
 pub fn find(text: &str, from: usize) -> Option<Range<usize>> {
-    (from..text.len()).find_map(|at| {
+    let pairs = (from..).zip(after(text, from).as_bytes().windows(2));
+    pairs.filter(|(_, pair)| may_start_label(pair)).find_map(|(at, _)| {
         let (kind, len) = label_at(text, at)?;
-        let rest = window(after(text, at + len), MAX_SPAN);
-        let value = value_after(between(text, 0, at + len), kind, rest)?;
+        let tail = window(after(text, at + len), MAX_SPAN);
+        let value = value_after(between(text, 0, at + len), kind, tail)?;
         let end = at + len + value.end;
-        let unseen = if value.end == rest.len() { take(after(text, end), values::is_value).len() } else { 0 };
+        let unseen = if value.end == tail.len() { take(after(text, end), is_value).len() } else { 0 };
         Some(at + len + value.start..end + unseen)
     })
 }
 
-fn label_at(text: &str, at: usize) -> Option<(Kind, usize)> {
+fn may_start_label(pair: &[u8]) -> bool {
+    let [first, second] = *pair else { return false };
+    STARTS.get(usize::from(first % 32)).is_some_and(|seconds| seconds >> (second % 32) & 1 == 1)
+}
+
+/// The kind and the length of the label that starts at an offset.
+pub fn label_at(text: &str, at: usize) -> Option<(Kind, usize)> {
     let first = byte_at(text, at);
-    if STARTS.get(usize::from(first % 32))? >> (byte_at(text, at + 1) % 32) & 1 == 0 {
-        return None;
-    }
     let before = byte_before(text, at);
     let starts_word =
         !before.is_ascii_alphabetic() || (before.is_ascii_lowercase() && first.is_ascii_uppercase());
-    let rest = text.get(at..)?;
-    LABELS.iter().find_map(|&(label, kind)| {
-        // A long label may end a compound such as PGPASSWORD.
-        let may_start = byte_at(label, 0).eq_ignore_ascii_case(&first) && (starts_word || label.len() > 5);
-        let len = may_start.then(|| label_len(rest, label))??;
-        let ends_word = byte_at(label, 0) >= 0xe0 || !byte_at(rest, len).is_ascii_alphanumeric();
+    // "Password" also ends compounds, such as PGPASSWORD and Bankpasswort.
+    let rest = text.get(at..).filter(|rest| starts_word || starts_with(rest, "passw"))?;
+    LABELS.iter().filter(|(label, _)| byte_at(label, 0) % 32 == first % 32).find_map(|&(label, kind)| {
+        let len = label_len(rest, label)?;
+        let ends_word = first >= 0xe0 || !byte_at(rest, len).is_ascii_alphanumeric();
         ends_word.then_some((kind, len))
     })
 }
@@ -156,79 +146,4 @@ fn label_len(text: &str, label: &str) -> Option<usize> {
         (b'_', found) => Some(len + usize::from(matches!(found, b'_' | b'-' | b' '))),
         (_, found) => found.eq_ignore_ascii_case(&expected).then_some(len + 1),
     })
-}
-
-/// `head` ends with the label, and `tail` follows it.
-fn value_after(head: &str, kind: Kind, tail: &str) -> Option<Range<usize>> {
-    let read = |rest: &str, kind, link| {
-        let start = tail.len() - rest.len();
-        values::read(rest, kind, link).map(|value| start + value.start..start + value.end)
-    };
-    let head = after(head, head.ceil_char_boundary(head.len().saturating_sub(40)));
-    let name = after(head, trim_end(head, |c| c.is_ascii_alphanumeric() || c == '_').len());
-    let is_variable = count(name, u8::is_ascii_lowercase) == 0 && count(name, |&byte| byte == b'_') > 0;
-    let unquoted = skip(tail, |c| matches!(c, '"' | '\'' | '\\' | ']' | '*' | '`'));
-    if let Some((link, rest)) = assignment(unquoted) {
-        return read(rest, if is_variable && kind == Kind::Ambiguous { Kind::Key } else { kind }, link);
-    }
-    if !matches!(byte_at(tail, 0), b' ' | b'\'' | b'-' | 0x80..) && byte_before(head, head.len()).is_ascii() {
-        return None;
-    }
-    let is_owned = entries(head).any(|word| is_listed(POSSESSIVES, word));
-    let mut rest = skip(tail, is_space);
-    let mut link = Some(Link::Beside);
-    // What a verb at this point would say about the next word.
-    let mut stated = if is_owned { Link::Owned } else { Link::Stated };
-    for _ in 0..=MAX_GAP {
-        if let Some(value) = link.and_then(|link| read(rest, kind, link)) {
-            return Some(value);
-        }
-        let particle = entries(PARTICLES).find(|particle| rest.starts_with(particle));
-        let word = particle.unwrap_or_else(|| next_word(rest));
-        if word.ends_with(['.', '!', '?', ';', ',', '\n', '。', '，', '(', '{', '='])
-            || is_listed(TOPICS, word)
-        {
-            return None;
-        }
-        link = match link {
-            _ if particle.is_some() => Some(Link::Stated),
-            _ if is_listed(VERBS, word) => Some(stated),
-            Some(Link::Beside) if is_listed("code -code number -код", word) => link,
-            Some(Link::Owned | Link::Stated) if is_listed(": now still just currently actually", word) => {
-                link
-            }
-            _ => {
-                let says_which = is_owned && link.is_none_or(|_| is_listed(PREPOSITIONS, word));
-                stated = if says_which { stated } else { Link::Hinted };
-                is_listed(HINTS, word).then_some(Link::Hinted)
-            }
-        };
-        rest = skip(after(rest, word.len()), is_space);
-    }
-    None
-}
-
-/// A word up to any colon, or else one character.
-fn next_word(text: &str) -> &str {
-    let word = take(window(text, 48), |c| values::is_value(c) && c != ':');
-    between(text, 0, text.ceil_char_boundary(word.len().max(1)))
-}
-
-fn is_space(c: char) -> bool {
-    matches!(c, ' ' | '\t' | '\u{a0}' | '\u{3000}')
-}
-
-/// Reads `=`, `:` or one of their relatives, and returns what follows.
-fn assignment(text: &str) -> Option<(Link, &str)> {
-    let spaced = skip(text, is_space);
-    let sign = take(spaced, |c| matches!(c, '=' | ':' | '>' | '：' | '＝'));
-    let rest = after(spaced, sign.len());
-    let rest = skip(rest.strip_prefix("** ").unwrap_or(rest), is_space);
-    let link = match sign {
-        "=" if rest.len() + 1 == text.len() => Link::Setting,
-        ":" | "：" => Link::Colon,
-        "=" | ":=" | "=>" | "＝" => Link::Code,
-        _ => return None,
-    };
-    Some((link, rest))
 }

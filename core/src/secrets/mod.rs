@@ -2,8 +2,10 @@
 
 mod keys;
 mod labels;
+mod links;
 mod numbers;
 mod pem;
+mod phrases;
 mod scan;
 #[cfg(test)]
 mod tests;

@@ -1,11 +1,13 @@
-//! Ways to look at text that cannot panic.
+//! Ways to look at text that cannot panic. Inlined at each of their many calls, they would add 3 kB to the wasm.
 
 /// The text between two offsets.
+#[inline(never)]
 pub fn between(text: &str, start: usize, end: usize) -> &str {
     text.get(start..end).unwrap_or_default()
 }
 
 /// The text from an offset on.
+#[inline(never)]
 pub fn after(text: &str, at: usize) -> &str {
     between(text, at, text.len())
 }
@@ -21,38 +23,50 @@ pub fn byte_before(text: &str, at: usize) -> u8 {
 }
 
 /// At most the first `limit` bytes. Looking no further ahead than a constant keeps a search linear.
+#[inline(never)]
 pub fn window(text: &str, limit: usize) -> &str {
     between(text, 0, text.floor_char_boundary(limit))
 }
 
 /// The leading characters that `keep` accepts.
+#[inline(never)]
 pub fn take(text: &str, keep: fn(char) -> bool) -> &str {
     between(text, 0, text.find(|c| !keep(c)).unwrap_or(text.len()))
 }
 
 /// What follows the leading characters that `drop` accepts.
+#[inline(never)]
 pub fn skip(text: &str, drop: fn(char) -> bool) -> &str {
     after(text, take(text, drop).len())
 }
 
 /// The text without the trailing characters that `drop` accepts.
+#[inline(never)]
 pub fn trim_end(text: &str, drop: fn(char) -> bool) -> &str {
     text.trim_end_matches(drop)
 }
 
 /// How many bytes `test` accepts.
+#[inline(never)]
 pub fn count(text: &str, test: fn(&u8) -> bool) -> usize {
     text.bytes().filter(test).count()
 }
 
 /// Whether `text` starts with `prefix`, whatever the case of its ASCII letters.
+#[inline(never)]
 pub fn starts_with(text: &str, prefix: &str) -> bool {
     text.as_bytes().get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes()))
 }
 
 /// The offset of the first `needle`, whatever the case of its ASCII letters.
+#[inline(never)]
 pub fn position(text: &str, needle: &str) -> Option<usize> {
     text.as_bytes().windows(needle.len()).position(|part| part.eq_ignore_ascii_case(needle.as_bytes()))
+}
+
+/// The offset of the last `byte`.
+pub fn last_position(text: &str, byte: u8) -> Option<usize> {
+    text.bytes().rposition(|other| other == byte)
 }
 
 /// The entries of a list with spaces between them, which is far smaller in wasm than an array of strings.
@@ -61,6 +75,7 @@ pub fn entries(list: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Whether `word` is in `list`, whatever the case of its ASCII letters.
+#[inline(never)]
 pub fn is_listed(list: &str, word: &str) -> bool {
     entries(list).any(|entry| entry.eq_ignore_ascii_case(word))
 }

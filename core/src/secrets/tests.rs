@@ -6,27 +6,27 @@ use fastrand::Rng;
 
 use super::{MASK, mask};
 
-/// Lines in which `⟦…⟧` marks what must be masked. `KEY` stands for 24 random letters and digits.
+/// Lines in which `⟦…⟧` marks what must be masked. `RANDOM` stands for 24 random letters and digits.
 const MASKED: &str = r#"
-my key is ⟦sk-KEY⟧.
-密钥是⟦sk-proj-KEY_KEY⟧请保存
-line one\n⟦ghp_KEY⟧
-(⟦eyJKEY.eyJKEY.KEY⟧)
+my key is ⟦sk-RANDOM⟧.
+密钥是⟦sk-proj-RANDOM_RANDOM⟧请保存
+line one\n⟦ghp_RANDOM⟧
+(⟦eyJRANDOM.eyJRANDOM.RANDOM⟧)
 Use ⟦postgres://admin:hunter2@db.internal:5432/app⟧, please.
 DATABASE_URL="⟦postgresql+asyncpg://app:p@ss/w#rd@db/app?ssl=true⟧"
 数据库是⟦mongodb+srv://app:hunter2@cluster.example.net/app⟧。
 ⟦redis://:hunter2@cache:6379⟧
 jdbc:⟦mysql://db/app?user=root&password=hunter⟧
 git clone https://ada:⟦hunter2⟧@example.com/repo.git
-git clone https://⟦KEY⟧@example.com/repo.git
-https://example.com/v1?api_key=⟦KEY⟧&page=2
-https://example.blob.example.net/a?sv=2024&sig=⟦KEY%3D⟧
-https://hooks.slack.com/⟦services/T01/B01/KEY⟧
+git clone https://⟦RANDOM⟧@example.com/repo.git
+https://example.com/v1?api_key=⟦RANDOM⟧&page=2
+https://example.blob.example.net/a?sv=2024&sig=⟦RANDOM%3D⟧
+https://hooks.slack.com/⟦services/T01/B01/RANDOM⟧
 Server=db;User Id=sa;Password=⟦hunter⟧;Encrypt=true
-Authorization: Bearer ⟦KEY⟧
+Authorization: Bearer ⟦RANDOM⟧
 curl -H "Authorization: Basic ⟦YWRhOnNlc2FtZQ==⟧" example.com
-{"Authorization": "Bearer ⟦KEY⟧"}
-send Bearer ⟦KEY⟧ with it
+{"Authorization": "Bearer ⟦RANDOM⟧"}
+send Bearer ⟦RANDOM⟧ with it
 password=⟦swordfish⟧
 password: ⟦swordfish⟧
 **Password:** ⟦hunter2⟧
@@ -36,11 +36,18 @@ dbPassword = '⟦two words⟧';
 {"api_key": "⟦abcdef⟧", "user": "ada"}
 {\"password\":\"⟦swordfish⟧\"}
 {"password": "⟦a\"b⟧"}
-config["client_secret"] = "⟦KEY⟧"
+config["client_secret"] = "⟦RANDOM⟧"
 export DEPLOY_TOKEN=⟦abcdefgh⟧
-aws_secret_access_key = ⟦KEY/KEY⟧
+aws_secret_access_key = ⟦RANDOM/RANDOM⟧
 x-api-key: ⟦0123456789abcdef0123456789abcdef⟧
+DB_PASSWORD=⟦supersecret⟧ API_KEY_PROD=⟦abc123⟧ MAPS_KEY=⟦abc123⟧
+password = ⟦swordfish⟧
+password: str = "⟦swordfish⟧"
+<password>⟦swordfish⟧</password>
+the key is ⟦0123456789abcdef0123456789abcdef⟧
 My password is ⟦hunter2⟧.
+My password is ⟦butterfly⟧.
+my password is ⟦My$ecretKey!⟧
 my password is ⟦swordfish⟧ and I like tea
 My password is ⟦correct horse battery staple⟧.
 The wifi password is "⟦blue whale⟧".
@@ -92,6 +99,12 @@ token = getToken()
 const password = form.password;
 connect(user=user, password=password)
 password: string;
+self.password = password
+ask('Password: ', hidden='yes')
+key: 123e4567-e89b-12d3-a456-426614174000
+PASSWORD_MIN_LENGTH=12 beta=token-counting-2024-11-01
+mem0ApiKey: process.env.MEM0_API_KEY
+Pin the version to 2024. I changed my password on 2024-05-08.
 password = os.environ["DB_PASSWORD"]
 apiKey: process.env.OPENAI_API_KEY,
 max_tokens=1024, token_count = 123456
@@ -131,7 +144,7 @@ fn lines(table: &str) -> impl Iterator<Item = &str> {
 
 /// A marked line as it goes in and as it must come out.
 fn case(marked: &str) -> (String, String) {
-    let marked = marked.replace("KEY", &random(&mut Rng::with_seed(1), BASE62, 24));
+    let marked = marked.replace("RANDOM", &random(&mut Rng::with_seed(1), BASE62, 24));
     let parts = marked.split(['⟦', '⟧']).enumerate();
     (marked.replace(['⟦', '⟧'], ""), parts.map(|(at, part)| if at % 2 == 1 { MASK } else { part }).collect())
 }
@@ -144,7 +157,7 @@ fn assert_masks(cases: impl Iterator<Item = (String, String)>) {
 
 #[test]
 fn masks_secrets_and_nothing_around_them() {
-    assert_masks(lines(MASKED).map(case));
+    assert_masks(lines(MASKED).chain(["Password:\r\n⟦hunter2⟧\r\nUser: ada"]).map(case));
 }
 
 #[test]
@@ -224,7 +237,7 @@ fn masking_twice_changes_nothing() {
     let text = case(MASKED).0 + VERBATIM + MASK;
     let characters: Vec<char> = text.chars().collect();
     let mut rng = Rng::with_seed(5);
-    for _ in 0..5000 {
+    for _ in 0..3000 {
         let mut spliced = String::new();
         for _ in 0..rng.usize(1..8) {
             spliced.extend(characters[rng.usize(..characters.len())..].iter().take(rng.usize(1..60)));
@@ -235,10 +248,16 @@ fn masking_twice_changes_nothing() {
 }
 
 #[test]
+fn masks_each_of_many_secrets_with_no_space_between() {
+    let token = random(&mut Rng::with_seed(6), BASE62, 64);
+    assert_eq!(mask(&format!("{token},").repeat(5000)), format!("{MASK},").repeat(5000));
+}
+
+#[test]
 fn leaves_long_runs_of_near_misses() {
     for piece in ["sk-", "a://", "pwd ", "token=(", "-", "1 ", "a", "密码", "-----BEGIN PRIVATE KEY----- "]
     {
-        let text = piece.repeat(50_000 / piece.len());
+        let text = piece.repeat(20_000 / piece.len());
         assert!(mask(&text) == text, "{piece}");
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::scan::{after, between, entries, is_listed, position, starts_with, take, trim_end};
+use super::scan::{after, between, entries, is_listed, last_position, position, starts_with, take, trim_end};
 use super::values::is_placeholder;
 
 /// The host and the database's name are half of the way in, so these URLs are masked whole.
@@ -24,8 +24,7 @@ pub fn find(text: &str, from: usize) -> Option<Range<usize>> {
         let start = from + trim_end(between(text, from, at), is_scheme).len();
         let rest =
             take(between(text, at + 3, next.unwrap_or(text.len())), |c| c > ' ' && c != '"' && c != '`');
-        let driver = between(text, start, at).rsplit(':').next().unwrap_or_default();
-        let secret = if is_listed(DATABASES, take(driver, |c| c != '+')) {
+        let secret = if is_listed(DATABASES, take(between(text, start, at), |c| c != '+')) {
             database_end(rest).map(|end| start..at + 3 + end)
         } else {
             secret_part(rest).map(|part| at + 3 + part.start..at + 3 + part.end)
@@ -38,7 +37,7 @@ pub fn find(text: &str, from: usize) -> Option<Range<usize>> {
 }
 
 fn separator(text: &str, from: usize) -> Option<usize> {
-    Some(from + after(text, from).as_bytes().windows(3).position(|part| part == b"://")?)
+    Some(from + after(text, from).as_bytes().windows(3).position(|part| matches!(part, b"://"))?)
 }
 
 fn is_scheme(c: char) -> bool {
@@ -53,7 +52,7 @@ fn url_len(text: &str) -> usize {
 
 /// Where a database URL ends, if it holds a password. People leave `/`, `#` and `@` in these unescaped.
 fn database_end(url: &str) -> Option<usize> {
-    let password = match url.rfind('@').and_then(|at| password(between(url, 0, at))) {
+    let password = match last_position(url, b'@').and_then(|at| password(between(url, 0, at))) {
         Some(password) => password,
         None => {
             let start = position(url, "password=")? + "password=".len();
@@ -70,13 +69,13 @@ fn secret_part(url: &str) -> Option<Range<usize>> {
         return (len >= MIN_TOKEN).then_some(hook.len()..hook.len() + len);
     }
     let authority = take(url, |c| !matches!(c, '/' | '?' | ',') && c < '\u{2000}');
-    let user = between(authority, 0, authority.rfind('@')?);
+    let user = between(authority, 0, last_position(authority, b'@')?);
     let is_token = user.len() >= MIN_TOKEN && take(user, |c| c.is_ascii_alphanumeric()) == user;
     password(user).or(is_token.then_some(0..user.len()))
 }
 
 /// The password in `user:password`.
 fn password(user: &str) -> Option<Range<usize>> {
-    let start = user.find(':')? + 1;
+    let start = position(user, ":")? + 1;
     (!is_placeholder(after(user, start))).then_some(start..user.len())
 }

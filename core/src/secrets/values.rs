@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::MASK;
+use super::phrases::phrase_len;
 use super::scan::{
-    after, between, byte_at, count, entries, is_listed, position, skip, take, trim_end, window,
+    after, between, byte_at, count, entries, is_listed, position, skip, starts_with, take, trim_end, window,
 };
 
 /// What a label promises.
@@ -18,6 +19,8 @@ pub enum Kind {
     Key,
     /// Perhaps a key: words such as "token" and "secret" have everyday meanings.
     Ambiguous,
+    /// Seldom a key, although the word may be "key".
+    Vague,
 }
 
 /// How a value is tied to its label.
@@ -27,6 +30,8 @@ pub enum Link {
     Setting,
     /// `password = value`
     Code,
+    /// `<password>value</password>`
+    Element,
     /// `password: value`
     Colon,
     /// "my password is value"
@@ -39,19 +44,12 @@ pub enum Link {
     Beside,
 }
 
-/// Words that go on with a sentence, so that no passphrase includes them.
-const FUNCTION_WORDS: &str = "a an the and or but so if in on at of for to by with from as is it its this that \
-    not no my your i too very way also always never what which where how like about only all one please you we \
-    und zu nicht sehr y muy et trop très e muito не и очень";
+/// What stands in code where a value is missing, or its type.
+pub const LITERALS: &str =
+    "none null nil undefined true false string str text varchar bytes bool boolean int number any";
 
-/// Words that describe a password, or stand where one would in code.
-const DESCRIPTIONS: &str = "weak strong long short wrong right correct incorrect invalid valid safe secure insecure \
-    unsafe easy hard simple complex good bad fine ok okay great old new same different empty blank private secret \
-    unique random gone lost set reset stolen forgotten written hidden broken kept sent unknown due out case \
-    something somewhere here there now still just pretty quite super much more less important mandatory optional \
-    necessary temporary ridiculous string str text varchar bytes bool boolean int number any none null nil \
-    undefined true false yes value self await function required \
-    falsch sicher schwach abgelaufen segura débil incorrecta faible incorrect fraca forte errada";
+/// A longer value is judged by its start.
+const MAX_JUDGED: usize = 48;
 
 /// Whether `c` can be part of an unquoted value. Scripts without spaces end one.
 pub fn is_value(c: char) -> bool {
@@ -66,6 +64,7 @@ pub fn is_placeholder(value: &str) -> bool {
         [b'$', b'A'..=b'Z' | b'_', ..] if count(value, u8::is_ascii_lowercase) == 0 => true,
         _ => {
             value.starts_with(MASK)
+                || (value.len() < 12 && value.ends_with("..."))
                 || skip(value, |c| matches!(c, '*' | 'x' | 'X' | '.' | '•' | '…')).is_empty()
         }
     }
@@ -73,13 +72,18 @@ pub fn is_placeholder(value: &str) -> bool {
 
 /// The secret that `text` starts with, if it does.
 pub fn read(text: &str, kind: Kind, link: Link) -> Option<Range<usize>> {
-    let (start, value) = match quoted(text) {
-        Some((start, value)) => (start, value),
-        None => (0, bare(text, link)),
-    };
+    if link == Link::Element {
+        let value = take(text, |c| c != '<' && c != '\n');
+        let is_secret =
+            after(text, value.len()).starts_with("</") && is_quoted_secret(value, kind, Link::Colon);
+        return (is_secret && !is_placeholder(value)).then_some(0..value.len());
+    }
+    let (start, value) = quoted(text).unwrap_or_else(|| (0, bare(text, link)));
     let scheme = take(value, |c| c.is_ascii_alphabetic());
-    if kind == Kind::Key && is_listed("Basic Bearer Token Bot ApiKey", scheme) {
-        let rest = after(text, start + scheme.len()).strip_prefix(' ')?;
+    if kind == Kind::Key
+        && is_listed("Basic Bearer Token Bot ApiKey", scheme)
+        && let Some(rest) = after(text, start + scheme.len()).strip_prefix(' ')
+    {
         let (start, value) = (text.len() - rest.len(), bare(rest, link));
         let is_word = value.len() < 16 && count(after(value, 1), u8::is_ascii_lowercase) + 1 == value.len();
         return (value.len() >= 6 && !is_word && !is_placeholder(value))
@@ -89,6 +93,8 @@ pub fn read(text: &str, kind: Kind, link: Link) -> Option<Range<usize>> {
         _ if is_placeholder(value) => 0,
         Kind::Pin => pin_len(after(text, start), link),
         _ if start > 0 => usize::from(is_quoted_secret(value, kind, link)) * value.len(),
+        // An argument passed by name: `connect(password=password)`.
+        _ if matches!(byte_at(text, value.len()), b',' | b')') && is_variable(value) => 0,
         _ if is_bare_secret(value, kind, link) => value.len(),
         Kind::Password => phrase_len(text, link),
         _ => 0,
@@ -146,77 +152,48 @@ fn pin_len(text: &str, link: Link) -> usize {
 fn is_quoted_secret(value: &str, kind: Kind, link: Link) -> bool {
     let has_spaces = count(value, u8::is_ascii_whitespace) > 0;
     match kind {
-        // "password": "Enter your password" is a caption.
-        Kind::Password if has_spaces || link == Link::Beside => {
-            link != Link::Beside && !names_secret(value) || is_bare_secret(value, kind, link) && !has_spaces
-        }
-        Kind::Password => true,
+        // The quotation mark closed a prompt: `ask("Password: ", hidden)`.
+        _ if matches!(byte_at(value, 0), b' ' | b',' | b')') => false,
+        // "Enter your password" is a caption.
+        Kind::Password if link != Link::Beside => !has_spaces || position(value, "password").is_none(),
         Kind::Key if link != Link::Beside => !has_spaces && value.len() >= 6,
         _ => !has_spaces && is_bare_secret(value, kind, link),
     }
 }
 
 fn is_bare_secret(value: &str, kind: Kind, link: Link) -> bool {
-    let digits = count(value, u8::is_ascii_digit);
+    let value = window(value, MAX_JUDGED);
+    let (len, digits) = (value.len(), count(value, u8::is_ascii_digit));
+    let is_unit = digits <= 3 && byte_at(value, digits) == b'-' && byte_at(value, 0).is_ascii_digit();
+    let symbols = count(after(trim_end(value, |c| c == '!'), 1), |byte| b"!@#$%^&*+=".contains(byte));
+    let is_odd = (digits > 0 && !is_unit) || symbols > 0;
+    let fits = match (kind, link) {
+        (Kind::Password, Link::Setting) => !is_listed(LITERALS, value),
+        (Kind::Password, Link::Beside | Link::Hinted) => is_odd && len >= 6,
+        (Kind::Password, _) => is_odd && len >= 4,
+        (Kind::Key, Link::Setting) => len >= 6 && !is_listed(LITERALS, value),
+        (Kind::Key, _) => digits > 0 && len >= 8,
+        (Kind::Vague, _) => digits >= 4 && len >= 24 && count(value, |byte| b"-_/:.".contains(byte)) < 3,
+        (_, Link::Setting | Link::Colon) => digits > 0 && digits < len && len >= 6,
+        _ => digits >= 3 && len >= 12,
+    };
+    fits && !is_reference(value, kind, digits)
+}
+
+/// Whether `value` says where a secret is: a call, a field, a variable, a path or a URL.
+fn is_reference(value: &str, kind: Kind, digits: usize) -> bool {
     let name =
         take(value, |c| c.is_ascii_alphanumeric() || matches!(c, '_' | '.' | ':' | '-' | '?' | '$' | '&'));
     let is_call = matches!(byte_at(value, name.len()), b'(' | b'[' | b'<' | b'{')
         && count(name, u8::is_ascii_digit) < 3;
+    let is_field = digits == 0 && name == value && count(value, |&byte| byte == b'.') > 0;
     let is_path = matches!(value.as_bytes(), [b'/' | b'~', ..] | [b'.', b'/' | b'.', ..]) && digits < 3;
-    if is_call || is_path || position(value, "://").is_some() || (digits == 0 && names_secret(value)) {
-        return false;
-    }
-    let symbols = count(trim_end(value, |c| c == '!'), |byte| b"!@#$%^&*+=".contains(byte));
-    let is_unit = digits <= 3 && byte_at(value, digits) == b'-' && byte_at(value, 0).is_ascii_digit();
-    let is_member = digits == 0 && count(value, |&byte| byte == b'.') > 0;
-    let is_odd =
-        (digits > 0 && !is_unit) || (symbols > 0 && !matches!(byte_at(value, 0), b'&' | b'*' | b'!' | b'$'));
-    match (kind, link) {
-        (Kind::Password, Link::Setting) => !is_member && !is_listed(DESCRIPTIONS, value),
-        (Kind::Password, Link::Beside | Link::Hinted) => is_odd && value.len() >= 6,
-        (Kind::Password, _) => is_odd && value.len() >= 4,
-        (Kind::Key, Link::Setting) => value.len() >= 6 && !is_member && !is_listed(DESCRIPTIONS, value),
-        (Kind::Key, _) => digits > 0 && value.len() >= 8,
-        (_, Link::Setting | Link::Colon) => digits > 0 && digits < value.len() && value.len() >= 6,
-        _ => digits >= 3 && value.len() >= 12,
-    }
+    let is_named = kind != Kind::Password && (1..4).contains(&digits) && is_variable(value);
+    is_call || is_field || is_path || is_named || position(value, "://").is_some()
 }
 
 /// Code passes secrets around in variables that are named for them.
-fn names_secret(value: &str) -> bool {
-    entries("passw pwd token secret key").any(|name| position(value, name).is_some())
-}
-
-/// The length of a password made of plain words: "my password is swordfish".
-fn phrase_len(text: &str, link: Link) -> usize {
-    if !matches!(link, Link::Colon | Link::Owned | Link::Stated) {
-        return 0;
-    }
-    let (mut len, mut words) = (0, 0);
-    let mut rest = text;
-    loop {
-        let word = take(rest, |c| c.is_ascii_alphanumeric() || c == '-' || (c >= 'À' && is_value(c)));
-        if word.is_empty() || is_listed(FUNCTION_WORDS, word) {
-            break;
-        }
-        len = text.len() - rest.len() + word.len();
-        words += 1;
-        rest = after(text, len).strip_prefix(' ').unwrap_or_default();
-    }
-    let first = take(between(text, 0, len), |c| c != ' ');
-    let is_description = is_listed(DESCRIPTIONS, first)
-        || names_secret(first) && link == Link::Colon
-        || entries("ed ing ly ble less").any(|ending| first.ends_with(ending));
-    let ends_sentence = match after(text, len).as_bytes() {
-        [b'.' | b'!', next, ..] => next.is_ascii_whitespace(),
-        [] | [b'.' | b'!' | b'\n' | b'\r' | 0x80.., ..] => true,
-        _ => false,
-    };
-    let is_secret = match link {
-        _ if words >= 4 && ends_sentence => true,
-        _ if is_description || first.len() < 4 => false,
-        Link::Owned => true,
-        _ => words == 1 && ends_sentence,
-    };
-    if is_secret { len } else { 0 }
+pub fn is_variable(value: &str) -> bool {
+    entries("password passwd pwd token secret key")
+        .any(|name| starts_with(after(value, value.len().saturating_sub(name.len())), name))
 }

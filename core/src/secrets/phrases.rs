@@ -1,0 +1,54 @@
+//! Passwords made of plain words, which only the sentence around them gives away.
+
+use super::scan::{after, between, count, is_listed, take};
+use super::values::{LITERALS, Link, is_value, is_variable};
+
+/// Words that go on with a sentence, so a passphrase ends before them.
+const FUNCTION_WORDS: &str = "a an the and or but so if in on at of for to by with from as is it its this that \
+    not no my your i too very way also always never what which where how like about only all one please you we \
+    because since und zu nicht sehr y muy et trop très e muito не и очень";
+
+/// Words that describe a password.
+const DESCRIPTIONS: &str = "weak strong long short wrong right correct incorrect invalid valid safe secure insecure \
+    unsafe easy hard simple complex good bad fine okay great terrible same different empty blank private secret \
+    unique random gone lost reset stolen forgotten written hidden broken kept sent unknown missing working case \
+    something somewhere here there still just really pretty quite super much more less important mandatory \
+    optional necessary temporary falsch sicher schwach abgelaufen segura débil incorrecta faible fraca forte errada";
+
+/// The length of the passphrase that `text` starts with, or 0.
+pub fn phrase_len(text: &str, link: Link) -> usize {
+    if !matches!(link, Link::Owned | Link::Stated | Link::Colon | Link::Code) {
+        return 0;
+    }
+    let (mut len, mut words) = (0, 0);
+    let mut rest = text;
+    loop {
+        let word = take(rest, |c| c.is_ascii_alphanumeric() || c == '-' || (c >= 'À' && is_value(c)));
+        if word.is_empty() || is_listed(FUNCTION_WORDS, word) {
+            break;
+        }
+        len = text.len() - rest.len() + word.len();
+        words += 1;
+        rest = after(text, len).strip_prefix(' ').unwrap_or_default();
+    }
+    let first = take(between(text, 0, len), |c| c != ' ');
+    let ends_sentence = match after(text, len).as_bytes() {
+        [b'.' | b'!', next, ..] => next.is_ascii_whitespace(),
+        [] | [b'.' | b'!' | b'\n' | b'\r' | 0x80.., ..] => true,
+        _ => false,
+    };
+    let stands_alone = words == 1 && ends_sentence;
+    let is_description = is_listed(DESCRIPTIONS, first)
+        || is_listed(LITERALS, first)
+        || first.ends_with("ed")
+        || (!stands_alone && (first.ends_with("ing") || first.ends_with("ly")));
+    let is_code = is_variable(first) && (first.starts_with('p') || count(first, u8::is_ascii_uppercase) > 0);
+    let is_secret = match link {
+        Link::Colon | Link::Owned if words >= 4 && ends_sentence => true,
+        _ if is_description || first.len() < 4 => false,
+        Link::Owned => true,
+        Link::Stated => stands_alone,
+        _ => stands_alone && !is_code,
+    };
+    if is_secret { len } else { 0 }
+}
