@@ -2,8 +2,13 @@ import { base64 } from "../generated/inline.ts";
 import { setPlatform } from "../platform.ts";
 import { defaultSqliteStore } from "../stores/sqlite.ts";
 
-// `Uint8Array.fromBase64` is not in Node 24.
-const bytes = (): Uint8Array<ArrayBuffer> => Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
+// `Uint8Array.fromBase64` is not in Node 24, and `Uint8Array.from` takes many times as long as this loop.
+function bytes(): Uint8Array<ArrayBuffer> {
+  const binary = atob(base64);
+  const decoded = new Uint8Array(binary.length);
+  for (let at = 0; at < binary.length; at++) decoded[at] = binary.charCodeAt(at);
+  return decoded;
+}
 
 setPlatform({ wasm: bytes, defaultStore: defaultSqliteStore });
 
