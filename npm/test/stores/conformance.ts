@@ -148,6 +148,15 @@ export const conformance: Record<string, Case> = {
     same(await readAll(store, scope), rows);
   },
 
+  async "the longest names fit"(store) {
+    const random = seeded(2);
+    // Four bytes a character, and too random for a database to compress.
+    const name = () => String.fromCodePoint(...Array.from({ length: 200 }, () => 0x10000 + random(0xf0000)));
+    const scope = scopeOf(name(), name(), name());
+    const rows = await write(store, scope, 0, one(name() + name()));
+    same(await readAll(store, scope), rows);
+  },
+
   async "versions pass 32 bits"(store) {
     const scope = scopeOf("wide");
     const head = { version: 2 ** 52 + 1, swept: 2 ** 40, dueAt: 2 ** 50 };
