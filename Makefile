@@ -14,7 +14,7 @@ FULL_TESTS := $(sort $(wildcard npm/test/full/*.test.ts))
 
 # `make build QUICK=1` skips the optimisers, for working on the core.
 PROFILE := $(if $(QUICK),wasm-quick,wasm)
-WASM_OPT := $(if $(QUICK),cp $(GENERATED)/core_bg.wasm,$(BIN)/wasm-opt -Os --strip-debug --strip-producers $(GENERATED)/core_bg.wasm -o)
+WASM_OPT := $(if $(QUICK),cp $(GENERATED)/core_bg.wasm,$(BIN)/wasm-opt -Oz --strip-debug --strip-producers $(GENERATED)/core_bg.wasm -o)
 
 .PHONY: build package demo test test-all lint clean
 .DELETE_ON_ERROR:

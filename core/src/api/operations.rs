@@ -1,10 +1,8 @@
 //! The one table of operations.
 
-use serde::de::DeserializeOwned;
-
 use super::*;
 use crate::runtime::Op;
-use crate::{Digest, Error, Result, limits, ops, turn};
+use crate::{Digest, Result, ops, turn};
 
 macro_rules! operations {
     ($($(#[$doc:meta])* $name:ident($request:ty) -> $response:ty = $run:path;)*) => {
@@ -90,29 +88,4 @@ operations! {
     Repair(RepairRequest) -> Option<Repair> = turn::repair;
     /// For wrappers: a key that every call of one turn shares. It needs no store.
     IdentifyTurn(IdentifyTurnRequest) -> Digest = turn::identify;
-}
-
-/// Reads a caller's JSON, naming the field at fault if it cannot.
-pub fn parse<T: DeserializeOwned>(json: &str) -> Result<T> {
-    limits::at_most("request", json.len(), limits::REQUEST_BYTES, "bytes")?;
-    serde_json::from_str(json).map_err(|error| explain(json, &error))
-}
-
-fn explain(json: &str, error: &serde_json::Error) -> Error {
-    let message = error.to_string();
-    let problem = message.rsplit_once(" at line ").map_or(message.as_str(), |(problem, _)| problem);
-    let problem = limits::clip(problem, 300);
-    if error.is_eof() {
-        return Error::invalid("The JSON is cut short.");
-    }
-    if !error.is_data() {
-        return Error::invalid(&format!("Bad JSON at line {}: {problem}.", error.line()));
-    }
-    let lines_before = json.split_inclusive('\n').take(error.line().saturating_sub(1));
-    let read = limits::clip(json, lines_before.map(str::len).sum::<usize>() + error.column());
-    let field = read.rsplit_once("\":").and_then(|(before, _)| before.rsplit('"').next());
-    match field.filter(|_| !problem.contains(" field `")) {
-        Some(field) => Error::invalid(&format!("Bad `{}`: {problem}.", limits::clip(field, 60))),
-        None => Error::invalid(&format!("Bad input: {problem}.")),
-    }
 }

@@ -1,5 +1,5 @@
+use crate::json::RawJson;
 use macro_rules_attribute::apply;
-use serde_json::value::RawValue;
 
 use super::{MemoryRecord, Scope, Session};
 use crate::directives::Directive;
@@ -49,16 +49,6 @@ pub struct ImportRequest {
     /// An export, or its JSON text.
     #[cfg_attr(feature = "ts", ts(type = "ExportDocument | string"))]
     pub data: RawJson,
-}
-
-/// JSON whose shape is not known until its version has been read.
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
-pub struct RawJson(pub Box<RawValue>);
-
-impl PartialEq for RawJson {
-    fn eq(&self, other: &Self) -> bool {
-        self.0.get() == other.0.get()
-    }
 }
 
 /// How many of each were added.

@@ -1,5 +1,5 @@
+use crate::json::Value;
 use macro_rules_attribute::apply;
-use serde_json::Value;
 
 use super::{Context, Scope};
 use crate::conversation::{Edit, Position, RawAnswer};

@@ -1,7 +1,7 @@
 //! Reads what a model answered to one call.
 
+use crate::json::Value;
 use macro_rules_attribute::apply;
-use serde_json::Value;
 
 use super::parts::{field, is_text, marks_of, text_mark};
 use crate::{Data, Digest, Names, Wire};

@@ -1,7 +1,7 @@
 //! Turns a decision about a conversation into edits of the caller's messages.
 
+use crate::json::{Value, json};
 use macro_rules_attribute::apply;
-use serde_json::{Value, json};
 
 use super::Layout;
 use crate::{Data, Wire};
@@ -90,7 +90,10 @@ impl Edit {
         let part = |text: String| json!({ "type": text_type, "text": text });
         fn content(messages: &mut [Value], message: u32) -> Option<&mut Value> {
             let fields = messages.get_mut(message as usize)?.as_object_mut()?;
-            Some(fields.entry("content").or_insert(Value::Null))
+            if fields.get("content").is_none() {
+                fields.insert("content".to_owned(), Value::Null);
+            }
+            fields.get_mut("content")
         }
         match self {
             Self::AddPart { message, text } => {

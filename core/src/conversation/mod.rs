@@ -6,8 +6,8 @@ mod answer;
 mod edit;
 mod parts;
 
+use crate::json::Value;
 use macro_rules_attribute::apply;
-use serde_json::Value;
 
 pub use answer::{Answer, Ending, RawAnswer};
 pub use edit::{Edit, Gap, Injection, Position};

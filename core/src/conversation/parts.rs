@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
+use crate::json::Value;
 use serde::{Deserialize, Deserializer, de};
-use serde_json::Value;
 
 use crate::Digest;
 

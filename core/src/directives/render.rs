@@ -1,6 +1,6 @@
 //! Writes directives into a frame, and recognises them when the frame comes back in a conversation.
 
-use serde_json::Value;
+use crate::json::Value;
 
 use super::{Directive, DirectiveKind, Match};
 use crate::tokens;

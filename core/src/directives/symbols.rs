@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::collections::VecDeque;
 
+use crate::json::Value;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use crate::secrets;
 
@@ -81,7 +81,7 @@ impl Symbols {
                 Value::Object(fields) => {
                     let mut before = "";
                     for field in fields.values().take(room) {
-                        if field.is_array() || field.is_object() {
+                        if matches!(field, Value::Array(_) | Value::Object(_)) {
                             queue.push_back((field, before));
                         } else if read <= PART_BYTES {
                             read += self.read_field(scalar(field).unwrap_or_default());
@@ -181,7 +181,7 @@ impl Symbols {
 }
 
 fn scalar(value: &Value) -> Option<&str> {
-    value.as_str().or_else(|| value.as_number().map(serde_json::Number::as_str))
+    if let Value::Number(number) = value { Some(number.get()) } else { value.as_str() }
 }
 
 /// The two ends of a long text without the words that the cuts went through, or a short text and nothing.

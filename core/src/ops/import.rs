@@ -2,8 +2,9 @@ use serde::Deserialize;
 
 use super::export::{FORMAT, VERSION};
 use super::sessions;
-use crate::api::{ExportDocument, ImportRequest, Imported, MemoryRecord, RawJson, Session, parse};
+use crate::api::{ExportDocument, ImportRequest, Imported, MemoryRecord, Session};
 use crate::directives::Directive;
+use crate::json::{RawJson, Value, parse};
 use crate::runtime::Op;
 use crate::storage::{Draft, StoredMemory};
 use crate::{Error, ErrorCode, Result, SpanName, Timestamp, limits, write};
@@ -64,22 +65,20 @@ fn add(
 }
 
 /// Reads the version first, since a newer export may have any shape.
-fn read(RawJson(data): &RawJson) -> Result<ExportDocument> {
+fn read(data: &RawJson) -> Result<ExportDocument> {
     #[derive(Deserialize)]
     struct Header {
-        format: Option<serde_json::Value>,
-        version: Option<serde_json::Value>,
+        format: Option<Value>,
+        version: Option<Value>,
     }
 
-    let text = serde_json::from_str::<String>(data.get()).ok();
+    let text = parse::<String>(data.get()).ok();
     let json = text.as_deref().unwrap_or(data.get()).trim_start_matches('\u{feff}').trim_start();
     let unsupported = |message: &str| Err(Error::new(ErrorCode::UnsupportedFormat, message));
     let header = if json.starts_with('{') { Some(parse::<Header>(json)?) } else { None };
-    match header.filter(|header| header.format.as_ref().is_some_and(|format| format == FORMAT)) {
+    match header.filter(|header| header.format.as_ref().and_then(Value::as_str) == Some(FORMAT)) {
         None => unsupported("`data` is not a Carryover export in JSON."),
-        Some(header)
-            if header.version.as_ref().and_then(serde_json::Value::as_u64) == Some(VERSION.into()) =>
-        {
+        Some(header) if header.version.as_ref().and_then(Value::as_u64) == Some(VERSION.into()) => {
             parse(json)
         }
         Some(_) => {

@@ -10,7 +10,7 @@ use crate::directives::Directive;
 use crate::time::{DAY, SECOND};
 use crate::turn::Turn;
 use crate::write::StoredJob;
-use crate::{Digest, Stored, Timestamp};
+use crate::{Digest, Stored, Timestamp, json};
 
 /// Raised whenever an older release could not safely read or rewrite the rows.
 const FORMAT: u32 = 1;
@@ -45,15 +45,15 @@ macro_rules! records {
                 }
             }
 
-            pub fn encode(&self) -> serde_json::Result<String> {
+            pub fn encode(&self) -> String {
                 match self {
-                    $(Self::$name(value) => serde_json::to_string(value),)*
+                    $(Self::$name(value) => json::to_string(value),)*
                 }
             }
 
             /// `None` if the row is damaged or from a newer format.
-            pub fn decode(key: &str, json: &str) -> Option<Self> {
-                let record = $(if key.starts_with($prefix) { Self::$name(serde_json::from_str(json).ok()?) } else)* {
+            pub fn decode(key: &str, text: &str) -> Option<Self> {
+                let record = $(if key.starts_with($prefix) { Self::$name(json::parse(text).ok()?) } else)* {
                     return None;
                 };
                 (!matches!(&record, Self::Meta(meta) if meta.format > FORMAT)).then_some(record)

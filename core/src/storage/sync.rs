@@ -1,7 +1,7 @@
 //! Keeps a shelf in step with the store: paged reads, and commits that compare and swap.
 
 use super::draft::Changes;
-use super::{Commit, Draft, Head, Page, Read, Row, Shelf, State};
+use super::{Commit, Draft, Head, Page, Read, Record, Row, Shelf, State};
 use crate::api::Capability;
 use crate::runtime::{Op, ask};
 use crate::{Error, ErrorCode, Result, Timestamp, write};
@@ -114,12 +114,7 @@ impl Shelf {
 
         let mut rows = Vec::with_capacity(draft.changes.len());
         for ((key, record), version) in draft.changes.iter().zip(state.version + 1..) {
-            let value = record.as_ref().map(super::Record::encode).transpose();
-            rows.push(Row {
-                key: key.clone(),
-                version,
-                value: value.map_err(|it| Error::invalid(&it.to_string()))?,
-            });
+            rows.push(Row { key: key.clone(), version, value: record.as_ref().map(Record::encode) });
         }
         let sweep = state.deleted_rows > SWEEP_ROWS.max(state.live_rows());
         let head = Head {

@@ -2,7 +2,7 @@
 
 use crate::api::Captured;
 use crate::storage::{Draft, Receipt, StoredMemory};
-use crate::{Digest, Error, ErrorCode, Result, limits, secrets};
+use crate::{Digest, Error, ErrorCode, Result, json, limits, secrets};
 
 /// A call's key, and a digest of what it asked for.
 pub struct Idempotency {
@@ -14,7 +14,7 @@ impl Idempotency {
     /// Each `operation` has keys of its own.
     pub fn new(operation: &str, key: &str, content: &impl serde::Serialize) -> Result<Self> {
         limits::id("idempotencyKey", key)?;
-        let content = serde_json::to_string(content).map_err(|error| Error::invalid(&error.to_string()))?;
+        let content = json::to_string(content);
         // Masked, or a short secret could be guessed from the digest.
         Ok(Self {
             id: Digest::of(&[operation, key]).to_string(),

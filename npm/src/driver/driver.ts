@@ -104,18 +104,18 @@ export class Driver {
     }
   }
 
-  #perform({ type, input }: Effect, timeoutMs: number, task: Task): Awaitable<Reply> {
-    const performed = (output: unknown): Reply => ({ [type]: output }) as Reply;
-    const failed = (thrown: unknown): Reply => {
+  #perform({ type, input }: Effect, timeoutMs: number, task: Task): Awaitable<string> {
+    const performed = (output: unknown): string => toJson({ [type]: output });
+    const timedOut = (): string => toJson({ timedOut: null } satisfies Reply);
+    const failed = (thrown: unknown): string => {
       task.thrown = thrown;
-      return {
-        failed: { message: messageOf(thrown), code: thrown instanceof MemoryError ? thrown.code : undefined },
-      };
+      const code = thrown instanceof MemoryError ? thrown.code : undefined;
+      return toJson({ failed: { message: messageOf(thrown), code } } satisfies Reply);
     };
     try {
       const output: unknown = this.#host[type]?.(input as never, timeoutMs);
       if (!isPending(output)) return performed(output);
-      return within(timeoutMs, Promise.resolve(output).then(performed, failed), () => ({ timedOut: null }));
+      return within(timeoutMs, Promise.resolve(output).then(performed).catch(failed), timedOut);
     } catch (thrown) {
       return failed(thrown);
     }

@@ -1,12 +1,9 @@
 import { MemoryError, messageOf } from "../error.ts";
 import { MESSAGE_FIELDS } from "../generated/types.ts";
 
-/** JSON that the core can read. Rust strings cannot hold a lone surrogate, so each becomes U+FFFD. */
 export function toJson(value: unknown): string {
   try {
-    const json = JSON.stringify(value);
-    if (!json.includes("\\ud")) return json;
-    return json.replace(/\\\\|\\ud[89a-f]../g, (escaped) => (escaped === "\\\\" ? escaped : "\ufffd"));
+    return JSON.stringify(value);
   } catch (cause) {
     const message = `The input cannot be written as JSON: ${messageOf(cause)}.`;
     throw new MemoryError({ code: "invalid_input", message, hint: "Pass plain data." }, { cause });

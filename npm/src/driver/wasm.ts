@@ -1,6 +1,6 @@
 import { MemoryError, messageOf } from "../error.ts";
 import init, { __wbg_reset_state, Engine } from "../generated/core.js";
-import type { Config, Reply, Step } from "../generated/types.ts";
+import type { Config, Step } from "../generated/types.ts";
 import { platform } from "../platform.ts";
 import { toJson } from "./json.ts";
 
@@ -30,7 +30,7 @@ export async function load(): Promise<void> {
 }
 
 /** A step, with the way to go on from it. */
-export type Resumable = Step & { resume(reply: Reply): Resumable };
+export type Resumable = Step & { resume(reply: string): Resumable };
 
 /** One `Memory`'s engine, which is made again whenever a trap or disuse has taken it. */
 export class Core {

@@ -1,9 +1,9 @@
 //! The core's bindings for JavaScript.
 //!
-//! Every export is synchronous and none calls back, so that the driver can catch a trap. Requests and steps
-//! cross as JSON text, which for large values is faster than building them field by field.
+//! Every export is synchronous and none calls back, so that the driver can catch a trap. Data crosses as JSON
+//! text, which is smaller in code than building JavaScript values field by field, and for large values faster.
 
-use carryover_core::api::parse;
+use carryover_core::json::{self, parse_input};
 use carryover_core::{Error, ErrorCode, Failure, Reply, Step, TaskId, Timestamp};
 use wasm_bindgen::prelude::*;
 
@@ -17,20 +17,20 @@ impl Engine {
     pub fn new(config: &str) -> Self {
         let no_entropy =
             |_| Error::new(ErrorCode::Unsupported, "This runtime has no `crypto.getRandomValues`.");
-        Self(
-            parse(config).and_then(|config| {
-                carryover_core::Engine::new(config, getrandom::u64().map_err(no_entropy)?)
-            }),
-        )
+        let start = |config| carryover_core::Engine::new(config, getrandom::u64().map_err(no_entropy)?);
+        Self(parse_input(config).and_then(start))
     }
 
-    pub fn start(&mut self, now: f64, request: &str) -> Result<String, JsError> {
-        self.step(|engine| Ok(engine.start(Timestamp(now as i64), parse(request)?)))
+    pub fn start(&mut self, now: f64, request: &str) -> String {
+        self.step(|engine| Ok(engine.start(Timestamp(now as i64), parse_input(request)?)))
     }
 
-    pub fn resume(&mut self, now: f64, task: TaskId, reply: JsValue) -> Result<String, JsError> {
-        let reply = serde_wasm_bindgen::from_value(reply).unwrap_or_else(|_| {
-            Reply::Failed(Failure { message: "its answer has the wrong shape".to_owned(), code: None })
+    pub fn resume(&mut self, now: f64, task: TaskId, reply: &str) -> String {
+        let reply = json::parse(reply).unwrap_or_else(|Error { message, .. }| {
+            Reply::Failed(Failure {
+                message: format!("its answer has the wrong shape. {message}"),
+                code: None,
+            })
         });
         self.step(|engine| Ok(engine.resume(Timestamp(now as i64), task, reply)))
     }
@@ -42,11 +42,8 @@ impl Engine {
 }
 
 impl Engine {
-    fn step(
-        &mut self,
-        run: impl FnOnce(&mut carryover_core::Engine) -> Result<Step, Error>,
-    ) -> Result<String, JsError> {
-        let step = self.0.as_mut().map_err(|error| error.clone()).and_then(run).unwrap_or_else(Step::failed);
-        Ok(serde_json::to_string(&step)?)
+    fn step(&mut self, run: impl FnOnce(&mut carryover_core::Engine) -> Result<Step, Error>) -> String {
+        let step = self.0.as_mut().map_err(|error| error.clone()).and_then(run);
+        json::to_string(&step.unwrap_or_else(Step::failed))
     }
 }

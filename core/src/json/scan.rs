@@ -1,0 +1,279 @@
+//! JSON's grammar. Nothing here is generic.
+
+use std::borrow::Cow;
+
+use crate::{Error, limits};
+
+const DEEPEST: u32 = 128;
+
+/// One pointer wide, which keeps every derived `?` cheap.
+#[derive(Debug)]
+pub struct Fault(pub Box<Problem>);
+
+#[derive(Debug)]
+pub enum Problem {
+    Syntax,
+    TooDeep,
+    /// Of the latest field's value.
+    Value(String),
+    Missing(&'static str),
+    UnknownField,
+}
+
+impl From<Problem> for Fault {
+    #[cold]
+    fn from(problem: Problem) -> Self {
+        Self(Box::new(problem))
+    }
+}
+
+pub type Scan<T> = Result<T, Fault>;
+
+pub struct Scanner<'a> {
+    text: &'a str,
+    at: usize,
+    depth: u32,
+    /// Whether a list or an object has just opened, so that no comma is due.
+    opened: bool,
+    /// The latest key.
+    pub field: Cow<'a, str>,
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, at: 0, depth: 0, opened: false, field: "".into() }
+    }
+
+    /// The first byte of the next token, or 0 at the end.
+    pub fn peek(&mut self) -> u8 {
+        while let b' ' | b'\t' | b'\n' | b'\r' = self.byte() {
+            self.at += 1;
+        }
+        self.byte()
+    }
+
+    pub fn end(&mut self) -> Scan<()> {
+        self.peek();
+        if self.at == self.text.len() { Ok(()) } else { Err(Problem::Syntax.into()) }
+    }
+
+    /// Takes `word` if it comes next.
+    pub fn take(&mut self, word: &str) -> bool {
+        let found = word.as_bytes().first() == Some(&self.peek())
+            && self.since(self.at, self.text.len()).starts_with(word);
+        self.at += if found { word.len() } else { 0 };
+        found
+    }
+
+    pub fn expected(&mut self, what: &str) -> Fault {
+        let is_value = matches!(self.peek(), b'"' | b'[' | b'{' | b'-' | b'0'..=b'9' | b't' | b'f' | b'n');
+        if is_value { Problem::Value(["expected ", what].concat()) } else { Problem::Syntax }.into()
+    }
+
+    /// Enters a list or an object.
+    pub fn open(&mut self, bracket: u8) -> Scan<()> {
+        if self.peek() != bracket {
+            return Err(self.expected(if bracket == b'[' { "a list" } else { "an object" }));
+        }
+        (self.at, self.depth, self.opened) = (self.at + 1, self.depth + 1, true);
+        if self.depth > DEEPEST { Err(Problem::TooDeep.into()) } else { Ok(()) }
+    }
+
+    /// Whether another item comes before `bracket`. If none does, it leaves the list or object.
+    pub fn has_item(&mut self, bracket: u8) -> Scan<bool> {
+        let (next, first) = (self.peek(), std::mem::take(&mut self.opened));
+        if next == bracket {
+            (self.at, self.depth) = (self.at + 1, self.depth - 1);
+            return Ok(false);
+        }
+        if !first && next != b',' {
+            return Err(Problem::Syntax.into());
+        }
+        self.at += usize::from(!first);
+        Ok(true)
+    }
+
+    /// Leaves a list or an object that must have no more in it.
+    pub fn close(&mut self, bracket: u8) -> Scan<()> {
+        if self.has_item(bracket)? {
+            Err(Problem::Value("it has too many items".to_owned()).into())
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Reads the next key into [`Self::field`], or leaves the object.
+    pub fn has_field(&mut self) -> Scan<bool> {
+        if !self.has_item(b'}')? {
+            return Ok(false);
+        }
+        self.field = self.string().map_err(|_| Problem::Syntax)?;
+        if self.take(":") { Ok(true) } else { Err(Problem::Syntax.into()) }
+    }
+
+    pub fn boolean(&mut self) -> Scan<bool> {
+        let value = self.take("true");
+        if value || self.take("false") { Ok(value) } else { Err(self.expected("true or false")) }
+    }
+
+    pub fn string(&mut self) -> Scan<Cow<'a, str>> {
+        if self.peek() != b'"' {
+            return Err(self.expected("a string"));
+        }
+        self.at += 1;
+        let mut unescaped = String::new();
+        loop {
+            let start = self.at;
+            self.at = plain_until(self.text.as_bytes(), start);
+            let (plain, stop) = (self.since(start, self.at), self.byte());
+            self.at += usize::from(stop != 0);
+            match stop {
+                b'"' if unescaped.is_empty() => return Ok(plain.into()),
+                b'"' => return Ok((unescaped + plain).into()),
+                b'\\' => unescaped += plain,
+                _ => return Err(Problem::Syntax.into()),
+            }
+            unescaped.push(self.escape().ok_or(Problem::Syntax)?);
+        }
+    }
+
+    /// A number, as it is written.
+    pub fn number(&mut self) -> Scan<&'a str> {
+        if !matches!(self.peek(), b'-' | b'0'..=b'9') {
+            return Err(self.expected("a number"));
+        }
+        let start = self.at;
+        self.skip_any(b"-");
+        let whole = self.skip_any(b"0") || self.digits();
+        let fraction = !self.skip_any(b".") || self.digits();
+        let exponent = !self.skip_any(b"eE") || {
+            self.skip_any(b"+-");
+            self.digits()
+        };
+        if whole && fraction && exponent {
+            Ok(self.since(start, self.at))
+        } else {
+            Err(Problem::Syntax.into())
+        }
+    }
+
+    pub fn integer(&mut self, least: i64, most: i64) -> Scan<i64> {
+        let integer = self.number()?.parse().ok().filter(|integer| (least..=most).contains(integer));
+        integer
+            .ok_or_else(|| Problem::Value(format!("expected a whole number from {least} to {most}")).into())
+    }
+
+    /// Passes over a value, and gives its text.
+    pub fn skip(&mut self) -> Scan<&'a str> {
+        let (next, start) = (self.peek(), self.at);
+        match next {
+            b'"' => drop(self.string()?),
+            b'[' | b'{' => {
+                self.open(next)?;
+                while if next == b'[' { self.has_item(b']')? } else { self.has_field()? } {
+                    self.skip()?;
+                }
+            }
+            _ if self.take("null") || self.take("true") || self.take("false") => {}
+            _ => drop(self.number().map_err(|_| Problem::Syntax)?),
+        }
+        Ok(self.since(start, self.at))
+    }
+
+    pub fn explain(&self, Fault(problem): Fault) -> Error {
+        let field = limits::clip(&self.field, 60);
+        let is_cut_short =
+            ["null", "true", "false"].iter().any(|it| it.starts_with(self.since(self.at, self.text.len())));
+        Error::invalid(&match *problem {
+            _ if is_cut_short && self.depth > 0 => "The JSON is cut short.".to_owned(),
+            Problem::Syntax => format!("The JSON is malformed at byte {}.", self.at),
+            Problem::TooDeep => format!("The JSON is nested more than {DEEPEST} deep."),
+            Problem::Value(problem) if field.is_empty() => format!("Bad input: {problem}."),
+            Problem::Value(problem) => format!("Bad `{field}`: {problem}."),
+            Problem::Missing(field) => format!("`{field}` is missing."),
+            Problem::UnknownField => format!("`{field}` is not a known field."),
+        })
+    }
+
+    #[inline(always)]
+    fn byte(&self) -> u8 {
+        self.text.as_bytes().get(self.at).map_or(0, |&byte| byte)
+    }
+
+    fn since(&self, start: usize, end: usize) -> &'a str {
+        self.text.get(start..end).unwrap_or("")
+    }
+
+    fn skip_any(&mut self, bytes: &[u8]) -> bool {
+        let found = bytes.contains(&self.byte());
+        self.at += usize::from(found);
+        found
+    }
+
+    fn digits(&mut self) -> bool {
+        let start = self.at;
+        while self.byte().is_ascii_digit() {
+            self.at += 1;
+        }
+        self.at > start
+    }
+
+    fn escape(&mut self) -> Option<char> {
+        let letter = self.byte();
+        self.at += usize::from(letter != 0);
+        Some(match letter {
+            b'"' | b'\\' | b'/' => letter.into(),
+            b'b' => '\u{8}',
+            b'f' => '\u{c}',
+            b'n' => '\n',
+            b'r' => '\r',
+            b't' => '\t',
+            b'u' => {
+                let mut code = self.hex(self.at)?;
+                self.at += 4;
+                if let (0xd800..0xdc00, "\\u", Some(low @ 0xdc00..0xe000)) =
+                    (code, self.since(self.at, self.at + 2), self.hex(self.at + 2))
+                {
+                    code = 0x10000 + ((code - 0xd800) << 10) + (low - 0xdc00);
+                    self.at += 6;
+                }
+                char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER)
+            }
+            _ => return None,
+        })
+    }
+
+    fn hex(&self, at: usize) -> Option<u32> {
+        self.text.get(at..at + 4)?.chars().try_fold(0, |code, digit| Some(code << 4 | digit.to_digit(16)?))
+    }
+}
+
+/// Where the next quote, backslash or control character is. Most of the time in JSON goes here.
+pub fn plain_until(bytes: &[u8], from: usize) -> usize {
+    let mut rest = bytes.get(from..).unwrap_or(&[]);
+    while let [byte, tail @ ..] = rest
+        && *byte >= b' '
+        && *byte != b'"'
+        && *byte != b'\\'
+    {
+        rest = tail;
+    }
+    bytes.len() - rest.len()
+}
+
+/// Within a rounding error or two, which is enough for scores and vectors.
+pub fn to_float(number: &str) -> f64 {
+    let (digits, exponent) = number.split_once(['e', 'E']).unwrap_or((number, "0"));
+    let mut exponent = exponent.parse::<i64>().unwrap_or(0).clamp(-400, 400);
+    let (mut value, mut in_fraction) = (0.0, false);
+    for byte in digits.bytes() {
+        in_fraction |= byte == b'.';
+        if byte.is_ascii_digit() {
+            value = value * 10.0 + f64::from(byte - b'0');
+            exponent -= i64::from(in_fraction);
+        }
+    }
+    let scale = (0..exponent.abs()).fold(1.0, |scale, _| scale * 10.0);
+    let size = if exponent < 0 { value / scale } else { value * scale };
+    if digits.starts_with('-') { -size } else { size }
+}
