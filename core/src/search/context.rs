@@ -120,6 +120,6 @@ fn in_context(matches: &Matches, doc: DocId, best_in_thread: f32) -> f32 {
     }
     context *=
         when(!memory.in_session, NO_SESSION) * when(matches.query.stance == Stance::Advice, FOR_ADVICE);
-    let opens = memory.in_session && memory.is_talk && index.summary(second).length == 0;
+    let opens = memory.in_session && memory.is_talk && !index.summary(second).is_live;
     (own.score + context) * matches.prior.of(memory) * when(opens, OPENING)
 }

@@ -1,8 +1,9 @@
 //! Finds the request in a long message, so that a paste does not drown it.
 
 use super::{
+    sentences::{is_question, sentences},
     traits::{ADVICE, OWN, RECALLS, SELF},
-    words::{is_question, sentences, traits_of, words},
+    words::{traits_of, words},
 };
 
 /// The most that is read closely, in bytes. A message that fits is read whole.

@@ -9,7 +9,7 @@ pub fn fold(text: &str) -> String {
     folded
 }
 
-pub(super) fn push_folded(folded: &mut String, c: char) {
+fn push_folded(folded: &mut String, c: char) {
     if c.is_ascii() {
         folded.push(c.to_ascii_lowercase());
     } else if let Some(target) = mapped(c) {

@@ -1,11 +1,12 @@
 //! The incremental index of one scope.
 
 use super::{
-    DocId, Document, Query, Ranking, Vector,
+    DocId, Document, Query, Ranking, Vector, fold,
     lexicon::{Term, Word, hash, pair},
     lists::Lists,
     matches::{Matches, Tally},
     period::day_of,
+    prior::appeal,
     rank::rank,
     semantic::Vectors,
     traits::*,
@@ -38,8 +39,9 @@ pub(super) struct Summary {
     /// 0 for none.
     pub speaker: u32,
     pub day: i32,
-    /// How many terms it has; 0 once removed.
-    pub length: u16,
+    /// The part of its prior that no query changes.
+    pub appeal: f32,
+    pub is_live: bool,
     pub in_session: bool,
     pub is_talk: bool,
 }
@@ -86,19 +88,14 @@ impl Index {
             }
             length = length.saturating_add(1);
         });
-        let speaker = speaker(document);
-        for name in names(document) {
+        let (speaker, names) = read_subject(document);
+        for name in names {
             self.speakers.insert(name, speaker, &|other| other <= speaker);
         }
         let (day, in_session) = (day_of(document.at), document.session.is_some());
-        self.summaries.push(Summary {
-            traits: traits_of(&words),
-            speaker,
-            day,
-            length,
-            in_session,
-            is_talk: is_talk(&words),
-        });
+        let (traits, is_talk) = (traits_of(&words), is_talk(&words));
+        let appeal = appeal(traits, length);
+        self.summaries.push(Summary { traits, speaker, day, appeal, is_live: true, in_session, is_talk });
         self.tallies.push(Tally::default());
         self.live += 1;
         self.link(doc, document);
@@ -108,16 +105,17 @@ impl Index {
 
     /// Removes a memory, given the same document that was inserted. Removing it again does nothing.
     pub fn remove(&mut self, doc: DocId, document: &Document) {
-        let Some(summary) = self.summaries.get_mut(doc as usize).filter(|summary| summary.length > 0) else {
+        let Some(summary) = self.summaries.get_mut(doc as usize).filter(|summary| summary.is_live) else {
             return;
         };
-        let speaker = std::mem::take(summary).speaker;
+        *summary = Summary::default();
+        let (speaker, names) = read_subject(document);
         let words = words(document.text);
         each_term(&words, &mut |term, _| {
             self.postings
                 .remove(term, &|other| Posting(other).doc() < doc, &|other| Posting(other).doc() == doc);
         });
-        for name in names(document) {
+        for name in names {
             self.speakers.remove(name, &|other| other < speaker, &|other| other == speaker);
         }
         self.updates.remove(doc, speaker, &words, &self.entries);
@@ -132,7 +130,7 @@ impl Index {
 
     /// Gives a memory its embedding.
     pub fn set_vector(&mut self, doc: DocId, vector: &Vector) {
-        if self.summary(doc).length > 0 {
+        if self.summary(doc).is_live {
             self.vectors.set(doc, Some(vector.clone()));
         }
     }
@@ -159,6 +157,7 @@ impl Index {
     }
 
     /// All zero for a memory that is not there.
+    #[inline(always)]
     pub(super) fn summary(&self, doc: DocId) -> Summary {
         self.summaries.get(doc as usize).copied().unwrap_or_default()
     }
@@ -214,16 +213,10 @@ fn each_term(words: &[Word], visit: &mut dyn FnMut(Term, bool)) {
     }
 }
 
-fn speaker(document: &Document) -> u32 {
-    document.subject.map_or(0, |subject| (hash(super::fold(subject).as_bytes()) >> 32) as u32 | 1)
-}
-
-fn names(document: &Document) -> impl Iterator<Item = Term> {
-    document
-        .subject
-        .map(words)
-        .unwrap_or_default()
-        .into_iter()
-        .filter(|word| !word.is(STOP))
-        .map(|word| word.term)
+/// The speaker's number, 0 for none, and the terms that name them.
+fn read_subject(document: &Document) -> (u32, impl Iterator<Item = Term>) {
+    let words = document.subject.map(words).unwrap_or_default();
+    // Not from the terms, since "Ann" and "Anne" share a stem.
+    let speaker = document.subject.map_or(0, |subject| (hash(fold(subject).as_bytes()) >> 32) as u32 | 1);
+    (speaker, words.into_iter().filter(|word| !word.is(STOP)).map(|word| word.term))
 }

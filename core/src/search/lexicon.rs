@@ -1,6 +1,6 @@
 //! What is known about a word before any memory is seen.
 
-use std::{collections::HashMap, sync::LazyLock};
+use std::collections::HashMap;
 
 use rustc_hash::FxBuildHasher;
 
@@ -60,8 +60,6 @@ pub(super) struct Lexicon {
     words: Vec<Word>,
 }
 
-pub(super) static LEXICON: LazyLock<Lexicon> = LazyLock::new(Lexicon::build);
-
 impl Lexicon {
     /// Reads a folded word.
     pub fn read(&self, word: &str) -> Word {
@@ -80,7 +78,7 @@ impl Lexicon {
         self.words.get(*place? as usize).copied()
     }
 
-    fn build() -> Lexicon {
+    pub fn build() -> Lexicon {
         let mut lexicon = Lexicon::default();
         for (traits, list) in CONTENT_WORDS {
             lexicon.edit(list, true, &mut |word| word.traits |= traits);
@@ -141,7 +139,12 @@ pub(super) fn hash(bytes: &[u8]) -> Term {
 }
 
 fn extend(hash: Term, bytes: &[u8]) -> Term {
-    bytes.iter().fold(hash, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+    bytes.iter().fold(hash, |hash, &byte| hash_on(hash, byte.into()))
+}
+
+/// One step of [`hash`].
+pub(super) fn hash_on(hash: Term, unit: u64) -> Term {
+    (hash ^ unit).wrapping_mul(0x100_0000_01b3)
 }
 
 /// The term for two things together.

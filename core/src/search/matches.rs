@@ -8,7 +8,7 @@ use super::{
     query::TermSet,
     semantic::Closeness,
     stance::Stance,
-    traits::{CODE, NAME, VAGUE},
+    traits::{CODE, NAME, VAGUE, when},
 };
 
 /// Added to the scope's size, so that a word that all of a tiny scope has is still worth something.
@@ -17,10 +17,11 @@ const IMAGINED_MEMORIES: f32 = 8.0;
 const SPEAKER_IN_TEXT: f32 = 0.05;
 /// The score for each standard deviation of closeness past the first.
 const MEANING: f32 = 2.0;
-/// The least lift at which meaning alone makes a match.
+/// Meaning alone makes a match from either of these. A small scope cannot reach the first.
+const MEANING_DEVIATIONS: f32 = 3.0;
 const MEANING_LIFT: f32 = 0.12;
 /// A memory that still waits for its vector is taken to be as close as its words suggest.
-const UNEMBEDDED: f32 = 0.6;
+const UNEMBEDDED: f32 = 1.6;
 /// The scores for only being from the right days, and for only being by the right speaker.
 const DATE_ALONE: f32 = 1.5;
 const SPEAKER_ALONE: f32 = 0.01;
@@ -28,6 +29,8 @@ const SPEAKER_ALONE: f32 = 0.01;
 const FEW_MATCHES: usize = 16;
 /// A name in this many memories is someone or something in the user's life.
 const FAMILIAR: usize = 12;
+/// With this many, a minor word finds no more.
+const ENOUGH_MATCHES: usize = 64;
 const MAX_SPEAKERS: usize = 16;
 
 /// What one memory has matched.
@@ -46,6 +49,8 @@ pub(super) struct Matches<'a> {
     pub query: &'a Query,
     pub prior: Prior,
     pub closeness: Option<Closeness>,
+    /// The query gave nothing else to go by, so the order is that of the cosines.
+    pub is_by_meaning_alone: bool,
     /// The terms that name a speaker.
     pub speakers: TermSet,
     /// The names and identifiers that the scope knows, and those of them that it knows well.
@@ -67,6 +72,7 @@ impl<'a> Matches<'a> {
             query,
             prior,
             closeness: None,
+            is_by_meaning_alone: false,
             speakers: 0,
             names: 0,
             familiar: 0,
@@ -83,10 +89,15 @@ impl<'a> Matches<'a> {
 
     /// Every match, scored without its context.
     pub fn all(&self) -> Vec<Scored> {
-        let score = |doc| self.tally(doc).score * self.prior.of(self.index.summary(doc));
-        self.scored.iter().map(|&doc| Scored { doc, score: score(doc) }).collect()
+        let mut all = Vec::with_capacity(self.scored.len());
+        for &doc in &self.scored {
+            let prior = if self.is_by_meaning_alone { 1.0 } else { self.prior.of(self.index.summary(doc)) };
+            all.push(Scored { doc, score: self.tally(doc).score * prior });
+        }
+        all
     }
 
+    #[inline(always)]
     pub fn tally(&self, doc: DocId) -> Tally {
         self.tallies.get(doc as usize).copied().unwrap_or_default()
     }
@@ -132,48 +143,66 @@ impl<'a> Matches<'a> {
 
     fn by_words(&mut self) {
         let Matches { index, query, .. } = *self;
-        let all_vague = query.terms.iter().all(|term| term.traits & VAGUE != 0);
         for (place, term) in query.terms.iter().enumerate() {
-            let postings = index.postings.get(term.term);
-            let rarity =
-                libm::logf((index.live as f32 + IMAGINED_MEMORIES) / (postings.len().max(1) as f32 + 0.5));
-            let mut weight = term.weight * rarity;
+            let memories = index.postings.get(term.term).len().max(1) as f32;
+            let rarity = libm::logf((index.live as f32 + IMAGINED_MEMORIES) / (memories + 0.5));
             let mut speakers = index.speakers.get(term.term);
-            if !speakers.is_empty() {
-                weight *= SPEAKER_IN_TEXT;
-                self.speakers |= 1 << place;
-            }
-            // Walking a speaker's thousands of mentions would cost much and change little.
-            let is_noise = !speakers.is_empty() && postings.len() > 4 * FEW_MATCHES;
+            self.speakers |= TermSet::from(!speakers.is_empty()) << place;
+            self.weights.push(term.weight * rarity * when(!speakers.is_empty(), SPEAKER_IN_TEXT));
             while let Some(&speaker) = speakers.first().filter(|_| self.prior.speakers.len() < MAX_SPEAKERS) {
                 self.prior.speakers.push(speaker);
                 speakers =
                     speakers.get(speakers.partition_point(|&other| other <= speaker)..).unwrap_or_default();
             }
-            self.weights.push(weight);
-            let direct = all_vague || term.traits & VAGUE == 0;
-            let mut as_name = 0;
-            for &posting in if is_noise { &[] } else { postings } {
-                self.add(Posting(posting).doc(), 1 << place, weight, direct);
-                as_name += usize::from(Posting(posting).is_name());
+        }
+        // Vague words and speakers' names have the longest lists and tell the least, so they come last.
+        let minor = query.having(VAGUE) | self.speakers;
+        let only_minor = minor.count_ones() as usize == query.terms.len();
+        for is_minor in [false, true] {
+            for place in (0..query.terms.len()).filter(|place| (minor >> place & 1 == 1) == is_minor) {
+                self.by_term(place, !is_minor || only_minor || self.speakers >> place & 1 == 1, is_minor);
             }
-            let is_name =
-                !postings.is_empty() && (term.traits & (NAME | CODE) != 0 || 2 * as_name > postings.len());
-            self.names |= TermSet::from(is_name) << place;
-            self.familiar |= TermSet::from(is_name && postings.len() >= FAMILIAR) << place;
+        }
+    }
+
+    fn by_term(&mut self, place: usize, direct: bool, is_minor: bool) {
+        let (Some(term), Some(&weight)) = (self.query.terms.get(place), self.weights.get(place)) else {
+            return;
+        };
+        let (postings, bit) = (self.index.postings.get(term.term), 1 << place);
+        if self.speakers & bit != 0 && postings.len() > ENOUGH_MATCHES {
+            return;
+        }
+        let only_adds = is_minor && self.scored.len() >= ENOUGH_MATCHES;
+        let mut as_name = 0;
+        for &posting in postings {
+            let posting = Posting(posting);
+            as_name += usize::from(posting.is_name());
+            if !only_adds || self.tally(posting.doc()).score > 0.0 {
+                self.add(posting.doc(), bit, weight, direct);
+            }
+        }
+        if !postings.is_empty() && (term.traits & (NAME | CODE) != 0 || 2 * as_name > postings.len()) {
+            self.names |= bit;
+            self.familiar |= if postings.len() >= FAMILIAR { bit } else { 0 };
         }
     }
 
     fn by_meaning(&mut self) {
         let vector = self.query.vector.as_ref();
         let Some(closeness) = vector.and_then(|vector| self.index.vectors.compare(vector)) else { return };
+        self.is_by_meaning_alone =
+            self.scored.is_empty() && self.speakers == 0 && self.query.period.is_none();
         for doc in 0..self.tallies.len() as DocId {
-            let score = match closeness.deviations(doc) {
-                Some(deviations) => MEANING * (deviations - 1.0),
-                None => UNEMBEDDED * self.tally(doc).score,
-            };
-            if score > 0.0 {
-                self.add(doc, 0, score, closeness.lift(doc) >= MEANING_LIFT);
+            match closeness.deviations(doc) {
+                Some(deviations) if deviations > 1.0 => {
+                    let direct = deviations >= MEANING_DEVIATIONS || closeness.lift(doc) >= MEANING_LIFT;
+                    self.add(doc, 0, MEANING * (deviations - 1.0), direct);
+                }
+                Some(_) => {}
+                None => {
+                    self.tallies.get_mut(doc as usize).into_iter().for_each(|tally| tally.score *= UNEMBEDDED)
+                }
             }
         }
         self.closeness = Some(closeness);
@@ -188,7 +217,7 @@ impl<'a> Matches<'a> {
         if !(by_date || anyone || by_speaker) {
             return;
         }
-        for (doc, &memory) in (0..).zip(&index.summaries).filter(|(_, memory)| memory.length > 0) {
+        for (doc, &memory) in (0..).zip(&index.summaries).filter(|(_, memory)| memory.is_live) {
             let mut score = if by_date { DATE_ALONE * self.prior.timeliness(memory) } else { 0.0 };
             if anyone || by_speaker && self.prior.speakers.contains(&memory.speaker) {
                 score += SPEAKER_ALONE;

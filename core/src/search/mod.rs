@@ -14,6 +14,7 @@ mod prior;
 mod query;
 mod rank;
 mod semantic;
+mod sentences;
 mod stance;
 mod stem;
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use super::{
     lexicon::Word,
-    traits::{CAPITAL, MONTH, NUMBER, OPENS, STOP, WEEKDAY},
+    traits::{CAPITAL, MONTH, NUMBER, OPENS, STOP, TIME, WEEKDAY},
 };
 
 const DAY_MS: i64 = 86_400_000;
@@ -84,7 +84,7 @@ fn calendar(words: &[Word], at: usize) -> Option<Period> {
 
 /// A time counted from today: "yesterday", "last Friday", "this month", "three weeks ago".
 fn relative(words: &[Word], at: usize, today: i32) -> Option<Period> {
-    let word = words.get(at);
+    let word = Some(words.get(at).filter(|word| word.is(TIME))?);
     let before = at.checked_sub(1).and_then(|at| words.get(at));
     let last = is(before, "last past previous");
     if is(word, "yesterday ayer gestern ontem ieri вчера 昨天 昨日") || last && is(word, "night") {

@@ -23,13 +23,20 @@ const LONG_PERIOD: f32 = 0.2;
 /// A long memory matches more words by chance, and takes more of the budget.
 const LENGTH_COST: f32 = 0.015;
 
+/// The factor for a memory with these traits and this many terms, whatever the query.
+pub(super) fn appeal(traits: Traits, length: u16) -> f32 {
+    let has = |wanted| traits & wanted != 0;
+    let person = if has(SELF | OWN) { ABOUT_SELF } else { when(has(LISTENER), ABOUT_LISTENER) };
+    person * when(has(TIME | NUMBER), SPECIFIC) / (1.0 + LENGTH_COST * f32::from(length.min(200)))
+}
+
 pub(super) struct Prior {
     /// The speakers that the query names, in order.
     pub speakers: Vec<u32>,
     period: Option<Period>,
     dated: f32,
     naming: f32,
-    taste: f32,
+    wants_taste: bool,
 }
 
 impl Prior {
@@ -39,27 +46,26 @@ impl Prior {
             period: query.period,
             dated: when(query.traits & WHEN != 0, DATED),
             naming: when(query.traits & WHICH != 0, NAMING),
-            taste: when(query.stance == Stance::Advice, TASTE),
+            wants_taste: query.stance == Stance::Advice,
         }
     }
 
     /// The factor on a memory's score.
+    #[inline(always)]
     pub fn of(&self, memory: Summary) -> f32 {
         let has = |traits| memory.traits & traits != 0;
-        let speaker = match self.speakers.iter().position(|&speaker| speaker == memory.speaker) {
-            Some(0) => FIRST_SPEAKER,
-            Some(_) => OTHER_SPEAKER,
-            None => 1.0,
-        };
-        let person = if has(SELF | OWN) { ABOUT_SELF } else { when(has(LISTENER), ABOUT_LISTENER) };
-        speaker
-            * person
-            * when(has(TIME), self.dated)
-            * when(has(NAME), self.naming)
-            * when(has(TIME | NUMBER), SPECIFIC)
-            * when(has(PREFERENCE) & has(SELF | OWN) & !has(ASKED), self.taste)
-            * (1.0 + IN_PERIOD * self.timeliness(memory))
-            / (1.0 + LENGTH_COST * f32::from(memory.length.min(200)))
+        let mut factor = memory.appeal * when(has(TIME), self.dated) * when(has(NAME), self.naming);
+        if let Some((&first, others)) = self.speakers.split_first() {
+            let other = when(others.iter().any(|&other| other == memory.speaker), OTHER_SPEAKER);
+            factor *= if first == memory.speaker { FIRST_SPEAKER } else { other };
+        }
+        if self.wants_taste && has(PREFERENCE) && has(SELF | OWN) && !has(ASKED) {
+            factor *= TASTE;
+        }
+        if self.period.is_some() {
+            factor *= 1.0 + IN_PERIOD * self.timeliness(memory);
+        }
+        factor
     }
 
     /// From 0 to 1: how well the memory's date fits the period asked about. People tell of things some days later.

@@ -16,7 +16,11 @@ pub(super) fn rank(mut matches: Matches, limit: usize) -> Ranking {
     let entries = &matches.index.entries;
     let seeds = best(&matches.all(), limit.max(SEEDS), entries);
     let evidence = evidence(&matches, &seeds);
-    let ranked = best(&rescore(&mut matches, &seeds, evidence == Evidence::Strong), limit, entries);
+    let ranked = if matches.is_by_meaning_alone {
+        seeds.into_iter().filter(|seed| matches.tally(seed.doc).direct).collect()
+    } else {
+        best(&rescore(&mut matches, &seeds, evidence == Evidence::Strong), limit, entries)
+    };
     let mut hits = with_replacements(&mut matches, &ranked);
     hits.truncate(limit);
     Ranking { evidence: if hits.is_empty() { Evidence::None } else { evidence }, hits }

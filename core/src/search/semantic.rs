@@ -3,7 +3,7 @@
 //! One model puts unrelated texts at a cosine of 0.05 and another at 0.75, so a cosine is only ever compared with
 //! the others in the scope.
 
-use super::{DocId, Vector};
+use super::{DocId, Vector, vector::Probe};
 
 /// Cosines are summed in steps of this size, as integers, so that the order of the memories cannot matter.
 const STEPS: f32 = 16_384.0;
@@ -35,15 +35,16 @@ impl Vectors {
 
     /// `None` when no memory has a vector of the query's size.
     pub fn compare(&self, query: &Vector) -> Option<Closeness> {
+        let probe = Probe::new(query);
         let mut cosines = vec![MISSING; self.by_doc.len()];
         let (mut count, mut sum, mut squares, mut lowest) = (0u32, 0i64, 0i64, i16::MAX);
         for (cosine, vector) in cosines.iter_mut().zip(&self.by_doc) {
-            if let Some(vector) = vector.as_ref().filter(|vector| vector.dimensions() == query.dimensions()) {
-                *cosine = (query.cosine(vector) * STEPS) as i16;
+            if let Some(exact) = vector.as_ref().and_then(|vector| probe.cosine(vector)) {
+                *cosine = (exact * STEPS) as i16;
                 lowest = lowest.min(*cosine);
                 count += 1;
                 sum += i64::from(*cosine);
-                squares += i64::from(*cosine).pow(2);
+                squares += i64::from(*cosine) * i64::from(*cosine);
             }
         }
         if count == 0 {

@@ -39,8 +39,8 @@ fn english(word: &[u8]) -> (&[u8], &'static [u8]) {
         stem = base;
     }
     for _ in 0..2 {
-        let derived = DERIVATIONS.iter().filter(|(ending, _)| ending.last() == stem.last());
-        let Some(root) = derived.into_iter().find_map(|&(ending, keep)| without(stem, ending, keep)) else {
+        let mut derived = DERIVATIONS.iter().filter(|(ending, _)| ending.last() == stem.last());
+        let Some(root) = derived.find_map(|&(ending, keep)| without(stem, ending, keep)) else {
             break;
         };
         stem = root;
@@ -58,7 +58,9 @@ fn english(word: &[u8]) -> (&[u8], &'static [u8]) {
 }
 
 fn without<'a>(word: &'a [u8], ending: &[u8], keep: usize) -> Option<&'a [u8]> {
-    word.strip_suffix(ending).filter(|rest| rest.len() >= keep)
+    let (rest, tail) = word.split_at_checked(word.len().checked_sub(ending.len())?)?;
+    // From the end, where nearly every comparison fails at once.
+    (rest.len() >= keep && tail.iter().rev().zip(ending.iter().rev()).all(|(a, b)| a == b)).then_some(rest)
 }
 
 fn is_vowel(letter: &u8) -> bool {

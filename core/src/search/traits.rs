@@ -40,28 +40,30 @@ pub(super) const GENERAL: Traits = 1 << 16;
 pub(super) const WORKS: Traits = 1 << 17;
 /// Says where someone lives.
 pub(super) const LIVES: Traits = 1 << 18;
-/// Leads from such a verb to the place: "at", "in".
-pub(super) const LINK: Traits = 1 << 19;
+/// Leads to a place: "in", "to".
+pub(super) const TO_PLACE: Traits = 1 << 19;
+/// Leads to an employer or a role: "at", "as".
+pub(super) const TO_WORK: Traits = 1 << 20;
 /// "is", "are".
-pub(super) const COPULA: Traits = 1 << 20;
+pub(super) const COPULA: Traits = 1 << 21;
 /// "you", "your".
-pub(super) const LISTENER: Traits = 1 << 21;
+pub(super) const LISTENER: Traits = 1 << 22;
 /// "what", "how", "why".
-pub(super) const WHAT: Traits = 1 << 22;
+pub(super) const WHAT: Traits = 1 << 23;
 /// "not", "don't".
-pub(super) const NEGATION: Traits = 1 << 23;
+pub(super) const NEGATION: Traits = 1 << 24;
 /// Starts with a capital letter.
-pub(super) const CAPITAL: Traits = 1 << 24;
+pub(super) const CAPITAL: Traits = 1 << 25;
 /// Has a capital in the middle of a sentence.
-pub(super) const NAME: Traits = 1 << 25;
+pub(super) const NAME: Traits = 1 << 26;
 /// An identifier, a path or an error code.
-pub(super) const CODE: Traits = 1 << 26;
+pub(super) const CODE: Traits = 1 << 27;
 /// A few characters of a script without spaces, which may be only part of a word.
-pub(super) const FRAGMENT: Traits = 1 << 27;
+pub(super) const FRAGMENT: Traits = 1 << 28;
 /// The first word of its sentence.
-pub(super) const OPENS: Traits = 1 << 28;
+pub(super) const OPENS: Traits = 1 << 29;
 /// In a sentence that ends with a question mark.
-pub(super) const ASKED: Traits = 1 << 29;
+pub(super) const ASKED: Traits = 1 << 30;
 
 /// Any sign of a question, since people often leave out the mark.
 pub(super) const QUESTION: Traits = ASKED | WHAT | WHEN | WHICH;

@@ -35,7 +35,7 @@ fn script(c: char) -> Option<Script> {
 }
 
 pub(super) fn is_unspaced(c: char) -> bool {
-    script(c).is_some()
+    !c.is_ascii() && script(c).is_some()
 }
 
 /// Adds the fragments of `text`, which is folded and wholly unspaced.

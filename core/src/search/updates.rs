@@ -111,7 +111,7 @@ fn keys(speaker: u32, words: &[Word]) -> Vec<(Key, bool)> {
     // Sentences are read twice, so that attributes are kept when there is no room for more.
     for sentence in by_sentence(words) {
         let changes = traits_of(sentence) & CHANGE != 0;
-        for at in 0..sentence.len() {
+        for (at, _) in sentence.iter().enumerate().filter(|(_, word)| word.is(OWN | WORKS | LIVES)) {
             if let Some((attribute, certainty)) = attribute(sentence, at) {
                 let announced = certainty == Certainty::Plain || changes && certainty == Certainty::Likely;
                 if announced || is_fact || is_short && certainty == Certainty::Likely {
@@ -125,7 +125,10 @@ fn keys(speaker: u32, words: &[Word]) -> Vec<(Key, bool)> {
     for sentence in by_sentence(words) {
         let traits = traits_of(sentence);
         let changes = traits & CHANGE != 0 && traits & (ASKED | LISTENER) == 0 && is_brief(sentence);
-        for word in sentence.iter().filter(is_matter).filter(|_| is_fact || changes) {
+        if !is_fact && !changes {
+            continue;
+        }
+        for word in sentence.iter().filter(is_matter) {
             let votes = if word.is(NAME) && is_fact { NAME_VOTES } else { WORD_VOTES };
             add(word.term, votes, changes || traits & NEGATION != 0 && word.is_telling());
             word.topic_terms().for_each(|topic| add(topic, votes, changes && is_short));
@@ -154,13 +157,13 @@ fn attribute(sentence: &[Word], at: usize) -> Option<(Term, Certainty)> {
         return Some((name.map(|word| word.term).reduce(pair)?, Certainty::Likely));
     }
     let attribute = Some(Term::from(word.traits & (WORKS | LIVES))).filter(|&attribute| attribute != 0)?;
-    let links = if word.is(WORKS) { "at for as in en chez bei als em в" } else { "in to at en nach em в" };
-    let leads_to_place = |word: &Word| word.is(LINK) && word.is_one_of(links) || word.is(NAME | COPULA);
+    let links = TO_WORK | NAME | COPULA | if word.is(LIVES) { TO_PLACE } else { 0 };
+    let leads_to_place = |word: &Word| word.is(links);
     let mut after = after.iter().take(4).filter(|word| !word.is(CHANGE | TIME));
     let has_place = word.is(FRAGMENT)
         || after.next().is_some_and(|next| {
             leads_to_place(next)
-                || next.is(STOP) && !next.is_one_of("with on") && after.next().is_some_and(leads_to_place)
+                || next.is(STOP) && after.next().is_some_and(leads_to_place) && !next.is_one_of("with on")
         });
     // "I work", "we just moved" and a bare "Moved" are about the speaker; "Ana works" is about Ana.
     let is_doer =

@@ -29,7 +29,7 @@ impl Vector {
 
     /// Reads what [`Vector::to_bytes`] wrote.
     pub fn from_bytes(bytes: &[u8]) -> Option<Vector> {
-        Self::new(bytes.iter().map(|byte| byte.cast_signed().max(-127)).collect())
+        Self::new(bytes.iter().map(|byte| byte.cast_signed()).collect())
     }
 
     /// How many values the embedding had.
@@ -39,19 +39,39 @@ impl Vector {
 
     /// From -1 to 1; 0 when the dimensions differ.
     pub fn cosine(&self, other: &Vector) -> f32 {
-        if self.dimensions() != other.dimensions() {
-            return 0.0;
-        }
-        dot(&self.values, &other.values) as f32 * (self.inverse_norm * other.inverse_norm)
+        Probe::new(self).cosine(other).unwrap_or(0.0)
     }
 
     fn new(values: Box<[i8]>) -> Option<Vector> {
-        let square = if values.len() <= MAX_DIMENSIONS { dot(&values, &values) } else { 0 };
+        let squares = values.iter().map(|&value| i32::from(value).pow(2));
+        let square: i32 = if values.len() <= MAX_DIMENSIONS { squares.sum() } else { 0 };
         (square > 0).then(|| Vector { values, inverse_norm: 1.0 / (square as f32).sqrt() })
     }
 }
 
-fn dot_scalar(a: &[i8], b: &[i8]) -> i32 {
+/// A vector widened once, to be compared with many.
+pub(super) struct Probe {
+    values: Vec<i16>,
+    inverse_norm: f32,
+}
+
+impl Probe {
+    pub fn new(vector: &Vector) -> Probe {
+        Probe {
+            values: vector.values.iter().map(|&value| value.into()).collect(),
+            inverse_norm: vector.inverse_norm,
+        }
+    }
+
+    /// `None` when the dimensions differ.
+    #[inline(always)]
+    pub fn cosine(&self, other: &Vector) -> Option<f32> {
+        (self.values.len() == other.values.len())
+            .then(|| dot(&self.values, &other.values) as f32 * (self.inverse_norm * other.inverse_norm))
+    }
+}
+
+fn dot_scalar(a: &[i16], b: &[i8]) -> i32 {
     a.iter().zip(b).map(|(&a, &b)| i32::from(a) * i32::from(b)).sum()
 }
 
@@ -59,31 +79,29 @@ fn dot_scalar(a: &[i8], b: &[i8]) -> i32 {
 use dot_scalar as dot;
 
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-fn dot(a: &[i8], b: &[i8]) -> i32 {
+#[inline(always)]
+fn dot(a: &[i16], b: &[i8]) -> i32 {
     use core::arch::wasm32::*;
 
+    /// The products of the eight pairs from `AT`, summed into four lanes.
     #[inline(always)]
-    fn products(a: &[i8; 16], b: &[i8; 16]) -> v128 {
-        // The compiler makes this one load, which needs no `unsafe`.
-        #[inline(always)]
-        fn load(&[a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p]: &[i8; 16]) -> v128 {
-            i8x16(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p)
+    #[expect(unsafe_code, reason = "the safe constructors compile to a load for every lane")]
+    fn products<const AT: usize>(a: &[i16; 64], b: &[i8; 64]) -> v128 {
+        const { assert!(AT + 8 <= 64) };
+        // SAFETY: both arrays have eight values from `AT`, and these loads need no alignment.
+        unsafe {
+            i32x4_dot_i16x8(v128_load(a.as_ptr().add(AT).cast()), i16x8_load_extend_i8x8(b.as_ptr().add(AT)))
         }
-        let (a, b) = (load(a), load(b));
-        // No value is -128, so two products fit in 16 bits.
-        i32x4_extadd_pairwise_i16x8(i16x8_add(i16x8_extmul_low_i8x16(a, b), i16x8_extmul_high_i8x16(a, b)))
     }
 
-    let ((a_blocks, a_rest), (b_blocks, b_rest)) = (a.as_chunks::<64>(), b.as_chunks::<64>());
+    let ((a_blocks, a_rest), (b_blocks, b_rest)) = (a.as_chunks(), b.as_chunks());
     let mut sums = i32x4_splat(0);
+    // Unrolled by hand, since the build favours size.
     for (a, b) in a_blocks.iter().zip(b_blocks) {
-        if let ([a0, a1, a2, a3], [b0, b1, b2, b3]) = (a.as_chunks().0, b.as_chunks().0) {
-            let (low, high) = (
-                i32x4_add(products(a0, b0), products(a1, b1)),
-                i32x4_add(products(a2, b2), products(a3, b3)),
-            );
-            sums = i32x4_add(sums, i32x4_add(low, high));
-        }
+        sums = i32x4_add(sums, i32x4_add(products::<0>(a, b), products::<8>(a, b)));
+        sums = i32x4_add(sums, i32x4_add(products::<16>(a, b), products::<24>(a, b)));
+        sums = i32x4_add(sums, i32x4_add(products::<32>(a, b), products::<40>(a, b)));
+        sums = i32x4_add(sums, i32x4_add(products::<48>(a, b), products::<56>(a, b)));
     }
     i32x4_extract_lane::<0>(sums)
         + i32x4_extract_lane::<1>(sums)

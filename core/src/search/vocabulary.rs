@@ -4,7 +4,7 @@
 use super::traits::*;
 
 /// Words matched exactly as written, after folding.
-pub(super) const FUNCTION_WORDS: [(Traits, &str); 18] = [
+pub(super) const FUNCTION_WORDS: [(Traits, &str); 19] = [
     (
         STOP,
         "a about above after again all along already also although always am among an and another any anything around \
@@ -57,7 +57,8 @@ pub(super) const FUNCTION_WORDS: [(Traits, &str); 18] = [
     (STOP | ADVICE, "should"),
     (STOP | WHEN, "when cuando quand wann quando когда"),
     (STOP | WHICH, "where which who whom whose"),
-    (STOP | LINK, "at in for to as from en chez bei nach als em в في में 在"),
+    (STOP | TO_PLACE, "in to from en nach em в في 在"),
+    (STOP | TO_WORK, "at for as in en chez bei als em в في"),
     (STOP | COPULA, "is are es est ist e 是"),
     (
         STOP | CHANGE,

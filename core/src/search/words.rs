@@ -1,19 +1,29 @@
-//! Splits text into sentences and words, in any script.
+//! Splits text into words, in any script.
+
+use std::cell::RefCell;
 
 use super::{
-    fold::{is_dropped, push_folded},
-    lexicon::{LEXICON, Lexicon, Word, pair},
+    fold::{fold, is_dropped},
+    lexicon::{Lexicon, Term, Word, hash, hash_on, pair},
+    sentences::{is_question, sentence_end},
     traits::*,
     unspaced::{is_unspaced, push_fragments},
     vocabulary::PLACES,
 };
 
+/// How many spellings are remembered. A few thousand make up nearly all of any text.
+const RECENT_WORDS: usize = 4096;
+
+thread_local! {
+    static READER: RefCell<Reader> = RefCell::new(Reader {
+        lexicon: Lexicon::build(),
+        recent: vec![Default::default(); RECENT_WORDS],
+    });
+}
+
 /// Every word of `text` in order, stop words included.
 pub(super) fn words(text: &str) -> Vec<Word> {
-    let words = Vec::with_capacity(text.len() / 4);
-    let mut reader = Reader { lexicon: &LEXICON, words, folded: String::with_capacity(32) };
-    sentences(text).for_each(|sentence| reader.sentence(sentence));
-    reader.words
+    READER.with_borrow_mut(|reader| reader.text(text))
 }
 
 /// The words of each sentence.
@@ -26,36 +36,6 @@ pub(super) fn traits_of(words: &[Word]) -> Traits {
     words.iter().fold(0, |traits, word| traits | word.traits)
 }
 
-/// Sentences and lines, trimmed, each with its closing punctuation.
-pub(super) fn sentences(mut text: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        let (sentence, rest) = text.split_at_checked(sentence_end(text))?;
-        text = rest;
-        (!sentence.is_empty()).then(|| sentence.trim())
-    })
-    .filter(|sentence| !sentence.is_empty())
-}
-
-fn sentence_end(text: &str) -> usize {
-    let mut previous = 0;
-    for (at, &byte) in text.as_bytes().iter().enumerate() {
-        // The last bytes of "。", "！", "？", "؟" and "।" are tested first, to keep this loop short.
-        let ends = match byte {
-            b'\n' => true,
-            b' ' => matches!(previous, b'.' | b'!' | b'?'),
-            0x81 | 0x82 | 0x9f | 0xa4 => {
-                text.get(..=at).is_some_and(|head| head.ends_with(['。', '！', '？', '؟', '।']))
-            }
-            _ => false,
-        };
-        if ends {
-            return at + 1;
-        }
-        previous = byte;
-    }
-    text.len()
-}
-
 /// Whether `words` read as a turn of talk, which leans on its neighbours, rather than as a fact that stands alone.
 pub(super) fn is_talk(words: &[Word]) -> bool {
     let opening = words.iter().take(2).any(|word| word.is(REFERS_BACK) || word.is(COURTESY) && word.is(STOP));
@@ -63,113 +43,115 @@ pub(super) fn is_talk(words: &[Word]) -> bool {
     opening || praise || traits_of(words) & (LISTENER | ASKED) != 0
 }
 
-pub(super) fn is_question(sentence: &str) -> bool {
-    sentence.trim_end_matches('!').ends_with(['?', '？', '؟'])
-}
-
 struct Reader {
-    lexicon: &'static Lexicon,
-    words: Vec<Word>,
-    folded: String,
+    lexicon: Lexicon,
+    /// By the hash of a spelling, the word that it was read as. It saves time and changes no result.
+    recent: Vec<(Term, Word)>,
 }
 
 impl Reader {
-    fn sentence(&mut self, sentence: &str) {
-        let first = self.words.len();
-        let mut rest = sentence;
+    fn text(&mut self, text: &str) -> Vec<Word> {
+        let mut words = Vec::with_capacity(text.len().min(4096) / 4 + 1);
+        let (mut sentence_start, mut at) = (0, 0);
         loop {
-            let (gap, tail) = split_while(rest, false);
-            let (run, tail) = split_while(tail, true);
-            if run.is_empty() {
-                break;
-            }
-            self.run(if self.words.len() > first { gap } else { "" }, run);
-            rest = tail;
-        }
-        let asked = if is_question(sentence) { ASKED } else { 0 };
-        let mut previous = None;
-        for word in self.words.iter_mut().skip(first) {
-            word.traits |= asked | if previous.is_none() { OPENS } else { 0 };
-            if let Some(previous) =
-                previous.replace(*word).filter(|_| word.is(CAPITAL) && !word.is(STOP | VAGUE | TIME))
-            {
-                word.traits |= NAME;
-                if previous.is(LINK) && previous.is_one_of("in to from en nach em в") {
-                    word.topics = [PLACES, word.topics[0]];
+            let (start, end, spelling) = next_run(text, at);
+            // Most words are parted by one space, which needs no closer look.
+            let is_plain = start == at + 1 && text.as_bytes().get(at) == Some(&b' ') && start < end;
+            let mut gap = "";
+            if !is_plain {
+                gap = text.get(at..start).unwrap_or_default();
+                if let Some(mark) = sentence_end(gap).or((start == end).then_some(gap.len())) {
+                    let asked = is_question(gap.get(..mark).unwrap_or_default());
+                    close_sentence(words.get_mut(sentence_start..).unwrap_or_default(), asked);
+                    sentence_start = words.len();
                 }
             }
-        }
-    }
-
-    /// Reads unbroken letters and digits, which `gap` parts from the word before.
-    fn run(&mut self, gap: &str, run: &str) {
-        let previous = self.words.last().copied().unwrap_or_default();
-        if matches!(gap, "'" | "’") && run.len() <= 2 {
-            // The end of a contraction is no word, and "won't" has nothing to do with "won".
-            if let Some(word) = self.words.last_mut().filter(|_| run.eq_ignore_ascii_case("t")) {
-                *word = Word::new(0, STOP | NEGATION);
+            if start == end {
+                return words;
             }
-            return;
-        }
-        let word = self.word(run, 0);
-        let joined =
-            matches!(gap, "_" | "." | "/" | "\\" | "::") && !(word.is(NUMBER) && previous.is(NUMBER));
-        if joined || gap == "-" && word.is(NUMBER) && previous.is(CAPITAL) {
-            self.words
-                .insert(self.words.len().saturating_sub(1), Word::new(pair(previous.term, word.term), CODE));
-        }
-        if word.is(CODE) {
-            self.humps(run);
-        }
-    }
-
-    fn word(&mut self, run: &str, mut traits: Traits) -> Word {
-        self.folded.clear();
-        if run.is_ascii() {
-            self.folded.push_str(run);
-            self.folded.make_ascii_lowercase();
-        } else {
-            run.chars().for_each(|c| push_folded(&mut self.folded, c));
-        }
-        if run.starts_with(char::is_uppercase) {
-            traits |= CAPITAL;
-        }
-        if run.as_bytes().windows(2).any(is_hump) {
-            traits |= CODE;
-        }
-        let mut rest = self.folded.as_str();
-        while let Some(unspaced) = rest.chars().next().map(is_unspaced) {
-            let end = if rest.is_ascii() { None } else { rest.find(|c| is_unspaced(c) != unspaced) };
-            let (part, tail) = end.and_then(|end| rest.split_at_checked(end)).unwrap_or((rest, ""));
-            if unspaced {
-                push_fragments(self.lexicon, part, &mut self.words);
-            } else {
-                let mut word = self.lexicon.read(part);
-                word.traits |= traits;
-                if let Some(value) = number(part) {
-                    word.traits |= NUMBER;
-                    word.value = value;
+            at = end;
+            if matches!(gap, "'" | "’") && end - start <= 2 && words.len() > sentence_start {
+                // The end of a contraction is no word, and "won't" has nothing to do with "won".
+                if let (Some(word), Some("t" | "T")) = (words.last_mut(), text.get(start..end)) {
+                    *word = Word::new(0, STOP | NEGATION);
                 }
-                self.words.push(word);
+                continue;
             }
-            rest = tail;
-        }
-        self.words.last().copied().unwrap_or_default()
-    }
-
-    /// Adds the parts of an identifier such as `getUserName`.
-    fn humps(&mut self, run: &str) {
-        let mut start = 0;
-        let humps = run.as_bytes().windows(2).zip(1..).filter(|(letters, _)| is_hump(letters));
-        for end in humps.map(|(_, at)| at).chain([run.len()]) {
-            self.word(run.get(start..end).unwrap_or_default(), 0);
-            start = end;
+            let first = words.len();
+            match self.recent.get_mut((pair(0, spelling) >> 48) as usize % RECENT_WORDS) {
+                Some((known, word)) if *known == spelling => words.push(*word),
+                slot => {
+                    push_run(&self.lexicon, text.get(start..end).unwrap_or_default(), &mut words);
+                    if let (Some(slot), Some(&[word])) = (slot, words.get(first..)) {
+                        *slot = (spelling, word);
+                    }
+                }
+            }
+            if !gap.is_empty() && first > sentence_start {
+                join_identifier(&mut words, first, gap);
+            }
         }
     }
 }
 
-fn is_hump(letters: &[u8]) -> bool {
-    matches!(letters, [b'a'..=b'z', b'A'..=b'Z'] | [b'a'..=b'z' | b'A'..=b'Z', b'0'..=b'9'])
+/// The start, end and hash of the first unbroken letters and digits from `at`. Empty at the end of the text.
+#[inline(always)]
+fn next_run(text: &str, mut at: usize) -> (usize, usize, Term) {
+    let mut start = at;
+    let mut spelling = hash(&[]);
+    while let Some(&byte) = text.as_bytes().get(at) {
+        if (byte | 0x20).wrapping_sub(b'a') < 26 || byte.is_ascii_digit() {
+            spelling = hash_on(spelling, byte.into());
+            at += 1;
+            continue;
+        }
+        let wide = if byte.is_ascii() { None } else { text.get(at..).and_then(|rest| rest.chars().next()) };
+        if let Some(letter) = wide.filter(|&c| c.is_alphanumeric() || is_dropped(c)) {
+            spelling = hash_on(spelling, letter.into());
+            at += letter.len_utf8();
+        } else if start < at {
+            break;
+        } else {
+            at += wide.map_or(1, char::len_utf8);
+            start = at;
+        }
+    }
+    (start, at, spelling)
+}
+
+/// Adds the word that `run` spells, and for an identifier such as `getUserName` its parts as well.
+fn push_run(lexicon: &Lexicon, run: &str, words: &mut Vec<Word>) {
+    let mut start = 0;
+    for (end, letters) in (1..).zip(run.as_bytes().windows(2)) {
+        if matches!(letters, [b'a'..=b'z', b'A'..=b'Z'] | [b'a'..=b'z' | b'A'..=b'Z', b'0'..=b'9']) {
+            if start == 0 {
+                push_word(lexicon, run, CODE, words);
+            }
+            push_word(lexicon, run.get(start..end).unwrap_or_default(), 0, words);
+            start = end;
+        }
+    }
+    let capital = if start == 0 && run.starts_with(char::is_uppercase) { CAPITAL } else { 0 };
+    push_word(lexicon, run.get(start..).unwrap_or_default(), capital, words);
+}
+
+fn push_word(lexicon: &Lexicon, spelling: &str, traits: Traits, words: &mut Vec<Word>) {
+    let folded = fold(spelling);
+    let mut rest = folded.as_str();
+    while let Some(unspaced) = rest.chars().next().map(is_unspaced) {
+        let end = rest.find(|c| is_unspaced(c) != unspaced);
+        let (part, tail) = end.and_then(|end| rest.split_at_checked(end)).unwrap_or((rest, ""));
+        if unspaced {
+            push_fragments(lexicon, part, words);
+        } else {
+            let word = lexicon.read(part);
+            words.push(match number(part) {
+                Some(value) => Word { traits: NUMBER, value, ..word },
+                None => Word { traits: word.traits | traits, ..word },
+            });
+        }
+        rest = tail;
+    }
 }
 
 /// The value of "2023" or "8th".
@@ -180,14 +162,29 @@ fn number(word: &str) -> Option<u16> {
         .then(|| digits.bytes().fold(0, |value, digit| value * 10 + u16::from(digit - b'0')))
 }
 
-/// Splits after the leading characters that are, or are not, part of a word.
-fn split_while(text: &str, in_word: bool) -> (&str, &str) {
-    let ascii =
-        text.bytes().take_while(|byte| byte.is_ascii() && byte.is_ascii_alphanumeric() == in_word).count();
-    let mut end = ascii;
-    if text.as_bytes().get(ascii).is_some_and(|byte| !byte.is_ascii()) {
-        let rest = text.get(ascii..).unwrap_or_default();
-        end += rest.find(|c: char| (c.is_alphanumeric() || is_dropped(c)) != in_word).unwrap_or(rest.len());
+/// Adds a term for the word at `place` with the one before, when `gap` makes them one: `max_size`, `app.ts`, `PR-12`.
+fn join_identifier(words: &mut Vec<Word>, place: usize, gap: &str) {
+    let Some(&[left, right]) = words.get(place - 1..=place) else { return };
+    let is_path = matches!(gap, "_" | "." | "/" | "\\" | "::") && !(left.is(NUMBER) && right.is(NUMBER));
+    if is_path || gap == "-" && left.is(CAPITAL) && right.is(NUMBER) {
+        words.insert(place, Word::new(pair(left.term, right.term), CODE));
     }
-    text.split_at_checked(end).unwrap_or((text, ""))
+}
+
+/// Adds the traits that depend on a word's place in its sentence.
+fn close_sentence(sentence: &mut [Word], asked: bool) {
+    let asked = if asked { ASKED } else { 0 };
+    let Some((first, rest)) = sentence.split_first_mut() else { return };
+    first.traits |= asked | OPENS;
+    let mut previous = first.traits;
+    for word in rest {
+        if word.traits & (CAPITAL | STOP | VAGUE | TIME) == CAPITAL {
+            word.traits |= NAME;
+            if previous & TO_PLACE != 0 {
+                word.topics = [PLACES, word.topics[0]];
+            }
+        }
+        word.traits |= asked;
+        previous = word.traits;
+    }
 }

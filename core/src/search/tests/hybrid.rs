@@ -47,6 +47,20 @@ fn meaning_finds_what_words_miss_with_any_model() {
 }
 
 #[test]
+fn with_no_shared_word_the_order_is_that_of_the_cosines() {
+    let mut scope = Scope::of(&["Thanks, you too!", "I sold 3 lamps yesterday"]).padded(3000);
+    let vectors: Vec<_> = (1..=3000).map(|text| embed(0.0, text, text)).collect();
+    (0..).zip(&vectors).for_each(|(doc, vector)| scope.index.set_vector(doc, vector));
+    let wanted = embed(0.0, 9999, 9999);
+    let hits = scope.index.search(&embedded("zymurgy", wanted.clone()), 10).hits;
+    let mut nearest: Vec<DocId> = (0..3000).collect();
+    nearest.sort_by(|&a, &b| {
+        wanted.cosine(&vectors[b as usize]).total_cmp(&wanted.cosine(&vectors[a as usize]))
+    });
+    assert_eq!(hits.iter().map(|hit| hit.doc).collect::<Vec<_>>(), nearest[..10]);
+}
+
+#[test]
 fn words_still_find_a_memory_with_no_vector_or_one_of_another_size() {
     let mut scope = Scope::of(&["I work at Acme", "I keep bees"]).padded(200);
     scope.index.set_vector(1, &Vector::quantize(&[1.0, 2.0]).unwrap());
