@@ -1,7 +1,7 @@
 //! The incremental index of one scope.
 
 use super::{
-    DocId, Document, Query, Ranking, Vector, fold,
+    DocId, Document, Query, Ranking, Vector,
     lexicon::{Term, Word, hash, pair},
     lists::Lists,
     matches::{Matches, Tally},
@@ -216,7 +216,8 @@ fn each_term(words: &[Word], visit: &mut dyn FnMut(Term, bool)) {
 /// The speaker's number, 0 for none, and the terms that name them.
 fn read_subject(document: &Document) -> (u32, impl Iterator<Item = Term>) {
     let words = document.subject.map(words).unwrap_or_default();
-    // Not from the terms, since "Ann" and "Anne" share a stem.
-    let speaker = document.subject.map_or(0, |subject| (hash(fold(subject).as_bytes()) >> 32) as u32 | 1);
-    (speaker, words.into_iter().filter(|word| !word.is(STOP)).map(|word| word.term))
+    let speaker = (words.iter().fold(0, |hash, word| pair(hash, word.term)) >> 32) as u32;
+    // "The" in "The Smiths" names nobody, but a lone "Will" does.
+    let is_lone = words.len() == 1;
+    (speaker, words.into_iter().filter(move |word| is_lone || !word.is(STOP)).map(|word| word.term))
 }

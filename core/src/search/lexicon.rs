@@ -139,12 +139,7 @@ pub(super) fn hash(bytes: &[u8]) -> Term {
 }
 
 fn extend(hash: Term, bytes: &[u8]) -> Term {
-    bytes.iter().fold(hash, |hash, &byte| hash_on(hash, byte.into()))
-}
-
-/// One step of [`hash`].
-pub(super) fn hash_on(hash: Term, unit: u64) -> Term {
-    (hash ^ unit).wrapping_mul(0x100_0000_01b3)
+    bytes.iter().fold(hash, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
 }
 
 /// The term for two things together.

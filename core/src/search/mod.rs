@@ -13,6 +13,7 @@ mod period;
 mod prior;
 mod query;
 mod rank;
+mod runs;
 mod semantic;
 mod sentences;
 mod stance;

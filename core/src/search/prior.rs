@@ -56,7 +56,7 @@ impl Prior {
         let has = |traits| memory.traits & traits != 0;
         let mut factor = memory.appeal * when(has(TIME), self.dated) * when(has(NAME), self.naming);
         if let Some((&first, others)) = self.speakers.split_first() {
-            let other = when(others.iter().any(|&other| other == memory.speaker), OTHER_SPEAKER);
+            let other = when(!others.is_empty() && others.contains(&memory.speaker), OTHER_SPEAKER);
             factor *= if first == memory.speaker { FIRST_SPEAKER } else { other };
         }
         if self.wants_taste && has(PREFERENCE) && has(SELF | OWN) && !has(ASKED) {

@@ -3,8 +3,9 @@
 use std::cell::RefCell;
 
 use super::{
-    fold::{fold, is_dropped},
-    lexicon::{Lexicon, Term, Word, hash, hash_on, pair},
+    fold,
+    lexicon::{Lexicon, Word, pair},
+    runs::{Run, next_run},
     sentences::{is_question, sentence_end},
     traits::*,
     unspaced::{is_unspaced, push_fragments},
@@ -46,7 +47,7 @@ pub(super) fn is_talk(words: &[Word]) -> bool {
 struct Reader {
     lexicon: Lexicon,
     /// By the hash of a spelling, the word that it was read as. It saves time and changes no result.
-    recent: Vec<(Term, Word)>,
+    recent: Vec<(u64, Word)>,
 }
 
 impl Reader {
@@ -54,7 +55,7 @@ impl Reader {
         let mut words = Vec::with_capacity(text.len().min(4096) / 4 + 1);
         let (mut sentence_start, mut at) = (0, 0);
         loop {
-            let (start, end, spelling) = next_run(text, at);
+            let Run { start, end, spelling } = next_run(text, at);
             // Most words are parted by one space, which needs no closer look.
             let is_plain = start == at + 1 && text.as_bytes().get(at) == Some(&b' ') && start < end;
             let mut gap = "";
@@ -78,7 +79,7 @@ impl Reader {
                 continue;
             }
             let first = words.len();
-            match self.recent.get_mut((pair(0, spelling) >> 48) as usize % RECENT_WORDS) {
+            match self.recent.get_mut((spelling >> 48) as usize % RECENT_WORDS) {
                 Some((known, word)) if *known == spelling => words.push(*word),
                 slot => {
                     push_run(&self.lexicon, text.get(start..end).unwrap_or_default(), &mut words);
@@ -92,31 +93,6 @@ impl Reader {
             }
         }
     }
-}
-
-/// The start, end and hash of the first unbroken letters and digits from `at`. Empty at the end of the text.
-#[inline(always)]
-fn next_run(text: &str, mut at: usize) -> (usize, usize, Term) {
-    let mut start = at;
-    let mut spelling = hash(&[]);
-    while let Some(&byte) = text.as_bytes().get(at) {
-        if (byte | 0x20).wrapping_sub(b'a') < 26 || byte.is_ascii_digit() {
-            spelling = hash_on(spelling, byte.into());
-            at += 1;
-            continue;
-        }
-        let wide = if byte.is_ascii() { None } else { text.get(at..).and_then(|rest| rest.chars().next()) };
-        if let Some(letter) = wide.filter(|&c| c.is_alphanumeric() || is_dropped(c)) {
-            spelling = hash_on(spelling, letter.into());
-            at += letter.len_utf8();
-        } else if start < at {
-            break;
-        } else {
-            at += wide.map_or(1, char::len_utf8);
-            start = at;
-        }
-    }
-    (start, at, spelling)
 }
 
 /// Adds the word that `run` spells, and for an identifier such as `getUserName` its parts as well.
@@ -178,6 +154,9 @@ fn close_sentence(sentence: &mut [Word], asked: bool) {
     first.traits |= asked | OPENS;
     let mut previous = first.traits;
     for word in rest {
+        if word.traits & (CAPITAL | STOP | SELF) == CAPITAL | STOP && word.is_one_of("will may") {
+            word.traits &= !STOP;
+        }
         if word.traits & (CAPITAL | STOP | VAGUE | TIME) == CAPITAL {
             word.traits |= NAME;
             if previous & TO_PLACE != 0 {

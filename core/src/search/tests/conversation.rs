@@ -28,6 +28,8 @@ fn naming_a_speaker_prefers_their_memories() {
     scope.insert("Plays the tuba", Some("Ben"), None, NOW);
     assert_eq!(scope.shown("What does Ada play?")[0], "Plays the flute");
     assert_eq!(scope.shown("What does Ben play?")[0], "Plays the tuba");
+    scope.insert("Plays the harp", Some("Will"), None, NOW - DAY);
+    assert_eq!(scope.shown("What does Will play?")[0], "Plays the harp");
     assert_eq!(scope.shown("Tell me about Ada"), ["Plays the flute"]);
 }
 

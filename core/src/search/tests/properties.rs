@@ -156,6 +156,22 @@ fn any_text_gives_a_well_formed_ranking() {
 }
 
 #[test]
+fn runs_are_those_of_a_plain_split() {
+    let rng = &mut Rng::with_seed(2);
+    for _ in 0..300 {
+        let text = any_text(rng) + &"w".repeat(rng.usize(..20));
+        let mut at = 0;
+        let found = std::iter::from_fn(|| {
+            let run = runs::next_run(&text, at);
+            at = run.end;
+            text.get(run.start..run.end).filter(|run| !run.is_empty())
+        });
+        let expected = text.split(|c: char| !c.is_alphanumeric() && !fold::is_dropped(c));
+        assert!(found.eq(expected.filter(|run| !run.is_empty())), "{text}");
+    }
+}
+
+#[test]
 fn folding_is_stable_and_the_same_for_composed_and_decomposed_letters() {
     for letter in ('\0'..='\u{d7a3}').filter(|c| c.is_alphabetic()).map(String::from) {
         let folded = fold(&letter);
