@@ -49,6 +49,8 @@ impl Piece {
         match self.kind {
             Kind::Word if c == '\'' => next == Class::Lower,
             Kind::Word => class.is_letter() && (self.last, class) != (Class::Lower, Class::Upper),
+            // Punctuation merges into longer tokens. Pictographs do not.
+            Kind::Symbols if c >= '\u{2600}' && self.last == Class::WideSymbol => false,
             Kind::Symbols => class.is_symbol() || class == Class::Newline,
             Kind::Spaces => class == Class::Space && next == Class::Space && self.len < 16,
             Kind::Digits => class == Class::Digit && self.len < 3,

@@ -123,6 +123,7 @@ export const sources: Source[] = [
   ...[PRINTABLE, PRINTABLE.replace(/\w/g, ""), LETTERS, LETTERS.toUpperCase(), "ACGT"].map((alphabet) =>
     source(noise(alphabet), 6),
   ),
+  source((random) => characters(random, LETTERS, 20, 60), 20, 1.3),
   source(noise(SYMBOLS), 10),
   source((random) => `${common(random)} ${[...characters(random, SYMBOLS, 1, 6)].join(" ")}${common(random)}`, 10),
   ...Object.values(machineKinds).map((kind) => source(kind, 5, 1.2)),

@@ -76,7 +76,8 @@ export function pieces(line: string): Piece[] {
       joins = group === LETTER && !(last === LOWER && kind === UPPER);
       starts = LETTER;
     } else if (isSymbol(kind)) {
-      joins = group === SYMBOL || (code === 39 && group === LETTER && next === LOWER);
+      const isPictograph = code >= 0x2600 && last === WIDE_SYMBOL;
+      joins = (group === SYMBOL && !isPictograph) || (code === 39 && group === LETTER && next === LOWER);
       starts = isLetter(next) ? LETTER : SYMBOL;
     } else if (kind === SPACE) {
       joins = group === SPACE && next === SPACE && length < 16;

@@ -10,7 +10,7 @@ const SAMPLES = [
   '      {"userId": 1234567, "tags": ["a/b", "HTTP"]},\r\n',
   `${" ".repeat(40)}\tpneumonoultramicroscopic — “Việt” 42`,
   "Привет, κόσμε! नमस्ते ๆไทย 東京タワーへ行く。한국어 ٣",
-  "ሰላም ᏣᎳᎩ 🙂 🦩 饕 𠮷",
+  "ሰላም ᏣᎳᎩ 🙂🙂 🦩 饕 𠮷",
 ];
 
 function numbers(name: string, values: number[]): string {
