@@ -19,6 +19,9 @@ pub const WEIGHT_PER_TOKEN: u32 = 64;
 /// The excess that the weights may wrongly find in a piece of ordinary English, on average over a line.
 const ALLOWANCE: u64 = WEIGHT_PER_TOKEN as u64 * 3 / 8;
 
+/// A colon that comes later in a line than this does not end a subject.
+const MAX_SUBJECT: u64 = WEIGHT_PER_TOKEN as u64 * 8;
+
 /// The weight of `text`. Parts that end in a newline weigh as much together as apart.
 pub fn weight(text: &str) -> u32 {
     let mut total = 0;
@@ -31,6 +34,9 @@ pub fn weight(text: &str) -> u32 {
         let (next, next_class) = current.unwrap_or_default();
         if !piece.takes(c, class, next_class) {
             line.add(&piece);
+            if c == ':' {
+                line.end_subject();
+            }
             piece = Piece::starting_with(c, class, next, next_class);
         }
         piece.push(c, class);
@@ -68,9 +74,16 @@ struct Line {
 impl Line {
     fn add(&mut self, piece: &Piece) {
         self.floor += u64::from(piece.floor());
-        if let Some(excess) = piece.excess() {
-            self.excess += excess;
+        self.excess += piece.excess();
+        if piece.is_prose() {
             self.allowance += ALLOWANCE;
+        }
+    }
+
+    /// A name before a colon may open every line of a block, where errors would add up. So it errs high.
+    fn end_subject(&mut self) {
+        if self.floor <= MAX_SUBJECT {
+            self.floor += std::mem::take(&mut self.excess) * 3 / 2;
         }
     }
 

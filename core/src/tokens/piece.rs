@@ -85,11 +85,15 @@ impl Piece {
         self.least_tokens * WEIGHT_PER_TOKEN
     }
 
-    /// A guess at how much more it weighs, or `None` where there is nothing to guess.
-    pub fn excess(&self) -> Option<u64> {
+    /// A guess at how much more it weighs.
+    pub fn excess(&self) -> u64 {
         let ending = if self.last.is_latin() { hashed(TRIGRAMS, self.recent << 8) } else { 0 };
-        let excess = u64::try_from(self.sum + ending - i64::from(self.floor())).unwrap_or(0);
-        matches!(self.kind, Kind::Word | Kind::Symbols).then_some(excess)
+        u64::try_from(self.sum + ending - i64::from(self.floor())).unwrap_or(0)
+    }
+
+    /// Whether this is a word or plain punctuation, for which the guess is often too high.
+    pub fn is_prose(&self) -> bool {
+        matches!(self.kind, Kind::Word | Kind::Symbols) && self.last != Class::WideSymbol
     }
 }
 

@@ -20,6 +20,12 @@ fn counts_what_the_tokenizer_is_certain_to() {
 }
 
 #[test]
+fn a_rare_subject_is_not_excused_by_the_plain_words_after_it() {
+    let line = |subject| weight(&format!("- {subject}: I like to go for a walk with my dog in the park.\n"));
+    assert!(line("Krzysztof") >= line("Bob") + 2 * WEIGHT_PER_TOKEN);
+}
+
+#[test]
 fn lines_weigh_as_much_together_as_apart() {
     let characters: Vec<char> = SAMPLES.iter().flat_map(|(line, _)| line.chars()).collect();
     let mut rng = Rng::with_seed(1);

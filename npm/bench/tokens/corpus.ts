@@ -125,7 +125,10 @@ export const sources: Source[] = [
   ),
   source((random) => characters(random, LETTERS, 20, 60), 20, 1.3),
   source(noise(SYMBOLS), 10),
-  source((random) => `${common(random)} ${[...characters(random, SYMBOLS, 1, 6)].join(" ")}${common(random)}`, 10),
+  source(
+    (random) => `${common(random)} ${[...characters(random, SYMBOLS, 1, 6)].join(" ")}${common(random)}`,
+    10,
+  ),
   ...Object.values(machineKinds).map((kind) => source(kind, 5, 1.2)),
   ...LOCALES.map((locale) => source(names(locale), 2, 1.12)),
   ...fitted.map(([code]) =>

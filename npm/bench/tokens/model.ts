@@ -59,7 +59,7 @@ const isLetter = (kind: number) => kind >= LOWER && kind <= LETTER;
 const isSymbol = (kind: number) => kind === SYMBOL || kind === WIDE_SYMBOL;
 
 /** A stretch of text that no token crosses. It weighs the sum of its features, and at least `least` tokens. */
-export type Piece = { text: string; least: number; features: number[] };
+export type Piece = { text: string; least: number; features: number[]; isProse?: boolean };
 
 export function pieces(line: string): Piece[] {
   const all: Piece[] = [];
@@ -103,6 +103,7 @@ export function pieces(line: string): Piece[] {
       if (kind !== LETTER) piece.features.push(trigram(context));
       if (kind !== LETTER && group === LETTER) piece.features.push(PLACES + Math.min(length, 15));
     }
+    piece.isProse = piece.features.length > 0 && kind !== WIDE_SYMBOL;
     last = kind;
     if (kind !== SPACE || group === SPACE) length++;
   }
@@ -119,10 +120,11 @@ export function sum(features: number[], weights: Float64Array): number {
 /** The estimated tokens of one line. */
 export function estimate(line: Piece[], weights: Float64Array): number {
   let [floor, excess, allowance] = [0, 0, 0];
-  for (const { least, features } of line) {
+  for (const { text, least, features, isProse } of line) {
+    if (text.startsWith(":") && floor <= 8) [floor, excess] = [floor + excess * 1.5, 0];
     floor += least;
     excess += Math.max(0, sum(features, weights) - least);
-    if (features.length > 0) allowance += 3 / 8;
+    if (isProse) allowance += 3 / 8;
   }
   const surplus = Math.max(0, excess - allowance);
   return floor + (excess - surplus) / 8 + surplus + Math.min(2 * surplus, allowance);

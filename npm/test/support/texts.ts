@@ -107,7 +107,8 @@ export const textKinds: Record<string, TextKind> = {
   "English prose": declaration("eng"),
   ...machineKinds,
   code: excerpts(packageFile("minisearch", "index.js")),
-  "common emoji": (random) => [...characters(random, "😀😂😊🙏🎉👍🔥🚀✨💕", 3, 12)].join(pick(random, ["", " "])),
+  "common emoji": (random) =>
+    [...characters(random, "😀😂😊🙏🎉👍🔥🚀✨💕", 3, 12)].join(pick(random, ["", " "])),
   jargon: everyday("jargon"),
   names: (random) => `I met ${several(random, 1, 4, () => pick(random, sentences.names)).join(" and ")}.`,
   Chinese: declaration("cmn_hans"),
