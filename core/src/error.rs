@@ -24,6 +24,8 @@ pub enum ErrorCode {
     HookFailed,
     Timeout,
     Trapped,
+    Unauthorized,
+    Forbidden,
 }
 
 impl ErrorCode {
@@ -41,6 +43,8 @@ impl ErrorCode {
             Self::HookFailed => "Check the function that you passed.",
             Self::Timeout => "Try again, or raise `timeoutMs`.",
             Self::Trapped => "A fresh instance has started, so try again.",
+            Self::Unauthorized => "Check the token or API key.",
+            Self::Forbidden => "Use a scope that these credentials reach.",
         }
     }
 }

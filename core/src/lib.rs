@@ -17,6 +17,7 @@ mod ops;
 mod runtime;
 pub mod search;
 pub mod secrets;
+pub mod server;
 pub mod statements;
 pub mod storage;
 mod time;

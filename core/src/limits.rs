@@ -4,6 +4,10 @@ use crate::{Error, ErrorCode, Result};
 
 /// Bytes in one request, as JSON.
 pub const REQUEST_BYTES: usize = 64_000_000;
+/// Bytes in the body of one HTTP request.
+pub const BODY_BYTES: usize = 8_000_000;
+/// Bytes in the body of an import over HTTP.
+pub const IMPORT_BODY_BYTES: usize = 30_000_000;
 /// Memories or messages in one call.
 pub const BATCH: usize = 100_000;
 /// Characters in one memory.

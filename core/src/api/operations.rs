@@ -1,11 +1,12 @@
-//! The one table of operations.
+//! The one table of operations. A row that ends with a [`Reach`] is served over HTTP, and no other is.
 
 use super::*;
 use crate::runtime::Op;
-use crate::{Digest, Result, ops, turn};
+use crate::server::Reach;
+use crate::{Digest, Result, ops, server, turn};
 
 macro_rules! operations {
-    ($($(#[$doc:meta])* $name:ident($request:ty) -> $response:ty = $run:path;)*) => {
+    ($($(#[$doc:meta])* $name:ident($request:ty) -> $response:ty = $run:path $(, $reach:ident)?;)*) => {
         /// Something to do, by name: `{ "recall": { … } }` in JSON.
         #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
         #[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "OperationRequest"))]
@@ -22,6 +23,9 @@ macro_rules! operations {
             $($name($response),)*
         }
 
+        /// The operations that are served: each one's variant name, and whose memory it touches.
+        pub(crate) const SERVED: &[(&str, Reach)] = &[$($((stringify!($name), Reach::$reach),)?)*];
+
         impl Request {
             pub(crate) async fn run(self, op: &Op) -> Result<Response> {
                 Ok(match self {
@@ -34,51 +38,51 @@ macro_rules! operations {
 
 operations! {
     /// Stores text verbatim, with secrets masked.
-    Remember(RememberRequest) -> Remembered = ops::remember::remember;
+    Remember(RememberRequest) -> Remembered = ops::remember::remember, Scope;
     /// Stores what the write policy keeps of some messages.
-    Capture(CaptureRequest) -> Captured = ops::capture::capture;
+    Capture(CaptureRequest) -> Captured = ops::capture::capture, Scope;
     /// Searches a scope.
-    Recall(RecallRequest) -> Recall = ops::recall::recall;
+    Recall(RecallRequest) -> Recall = ops::recall::recall, Scope;
     /// Fits recalled memories into a budget.
-    BuildContext(BuildContextRequest) -> Context = ops::recall::build_context;
+    BuildContext(BuildContextRequest) -> Context = ops::recall::build_context, Nothing;
     /// Recalls for a conversation, and fits the result into a budget.
-    ContextFor(ContextForRequest) -> Context = ops::recall::context_for;
+    ContextFor(ContextForRequest) -> Context = ops::recall::context_for, Scope;
     /// Adds memory to a conversation, and queues the user's half. It reports failures and never returns one.
-    BeginTurn(BeginTurnRequest) -> BegunTurn = turn::begin_turn;
+    BeginTurn(BeginTurnRequest) -> BegunTurn = turn::begin_turn, Turn;
     /// Ends a turn, and queues the assistant's half. It reports failures and never returns one.
-    FinishTurn(FinishTurnRequest) -> () = turn::finish_turn;
+    FinishTurn(FinishTurnRequest) -> () = turn::finish_turn, Turn;
     /// Replaces a memory's text, and keeps the history.
-    Revise(ReviseRequest) -> Revised = ops::revise::revise;
+    Revise(ReviseRequest) -> Revised = ops::revise::revise, Scope;
     /// Erases a memory or a directive.
-    Forget(ForgetRequest) -> Forgotten = ops::forget::forget;
+    Forget(ForgetRequest) -> Forgotten = ops::forget::forget, Scope;
     /// Erases a scope.
-    ForgetAll(ScopeRequest) -> Forgotten = ops::forget::forget_all;
+    ForgetAll(ScopeRequest) -> Forgotten = ops::forget::forget_all, Scope;
     /// Erases a user, in every workspace.
-    ForgetUser(ForgetUserRequest) -> Forgotten = ops::forget::forget_user;
+    ForgetUser(ForgetUserRequest) -> Forgotten = ops::forget::forget_user, Tenant;
     /// Erases a tenant.
-    ForgetTenant(ForgetTenantRequest) -> Forgotten = ops::forget::forget_tenant;
+    ForgetTenant(ForgetTenantRequest) -> Forgotten = ops::forget::forget_tenant, Tenant;
     /// Gives everything that a scope knows.
-    Export(ExportRequest) -> Exported = ops::export::export;
+    Export(ExportRequest) -> Exported = ops::export::export, Scope;
     /// Adds an export to a scope, all or nothing.
-    Import(ImportRequest) -> Imported = ops::import::import;
+    Import(ImportRequest) -> Imported = ops::import::import, Scope;
     /// Finds near-duplicates, and joins them on request.
-    Merge(MergeRequest) -> Merged = ops::merge::merge;
+    Merge(MergeRequest) -> Merged = ops::merge::merge, Scope;
     /// Starts a session, or gives the one that is running.
-    StartSession(ScopeRequest) -> Session = ops::sessions::start;
+    StartSession(ScopeRequest) -> Session = ops::sessions::start, Scope;
     /// Adds messages to a session.
-    AppendSession(AppendRequest) -> Session = ops::sessions::append;
+    AppendSession(AppendRequest) -> Session = ops::sessions::append, Scope;
     /// Gives a session, or null.
-    GetSession(ScopeRequest) -> Option<Session> = ops::sessions::get;
+    GetSession(ScopeRequest) -> Option<Session> = ops::sessions::get, Scope;
     /// Ends a session.
-    EndSession(EndSessionRequest) -> EndedSession = ops::sessions::end;
+    EndSession(EndSessionRequest) -> EndedSession = ops::sessions::end, Scope;
     /// Queues a capture durably.
-    EnqueueRemember(EnqueueRequest) -> Enqueued = ops::jobs::enqueue;
+    EnqueueRemember(EnqueueRequest) -> Enqueued = ops::jobs::enqueue, Scope;
     /// Runs the jobs that are due.
-    DrainJobs(DrainRequest) -> Jobs = ops::jobs::drain;
+    DrainJobs(DrainRequest) -> Jobs = ops::jobs::drain, Scope;
     /// Lists a scope's jobs, failed ones included.
-    ListJobs(ScopeRequest) -> Jobs = ops::jobs::list;
+    ListJobs(ScopeRequest) -> Jobs = ops::jobs::list, Scope;
     /// Saves whatever this engine still has queued.
-    Flush(()) -> () = ops::upkeep::flush;
+    Flush(()) -> () = ops::upkeep::flush, Engine;
 
     /// For wrappers: plans one model call.
     OpenStep(OpenStepRequest) -> OpenedStep = turn::open_step;
@@ -88,4 +92,6 @@ operations! {
     Repair(RepairRequest) -> Option<Repair> = turn::repair;
     /// For wrappers: a key that every call of one turn shares. It needs no store.
     IdentifyTurn(IdentifyTurnRequest) -> Digest = turn::identify;
+    /// For `createHandler`: answers one HTTP request.
+    Serve(HttpCall) -> HttpAnswer = server::serve;
 }

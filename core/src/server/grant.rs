@@ -1,0 +1,84 @@
+//! What a caller may reach. Whatever is not plainly granted is refused.
+
+use super::{Reach, Refusal};
+use crate::api::Scope;
+use crate::json::{self, Value};
+use crate::runtime::Op;
+use crate::storage::ScopeKey;
+use crate::{Error, ErrorCode, limits};
+
+pub enum Grant {
+    All,
+    Tenant(String),
+    /// One scope, and those whose directives it may read.
+    Scope(ScopeKey, Vec<ScopeKey>),
+}
+
+impl Grant {
+    /// Reads what `authenticate` gave. A result that names nobody is probably a bug, so it is reported too.
+    pub fn read(op: &Op, given: &Value) -> Result<Self, Refusal> {
+        if matches!(given, Value::Null | Value::Bool(false)) {
+            return Err(Refusal::new(401, ErrorCode::Unauthorized, "The request has no valid credentials."));
+        }
+        Self::named_by(given).ok_or_else(|| {
+            if !given.as_object().is_some_and(|fields| fields.iter().next().is_none()) {
+                let message = "`authenticate` gave neither a scope, nor just a `tenantId`, nor \"all\".";
+                op.report(Error::new(ErrorCode::HookFailed, message));
+            }
+            Refusal::forbidden()
+        })
+    }
+
+    fn named_by(given: &Value) -> Option<Self> {
+        if given.as_str() == Some("all") {
+            return Some(Self::All);
+        }
+        let mut fields = given.as_object()?.clone();
+        // Any second field, even a null one, may be a user that failed to load, and must not widen the grant.
+        if let (1, Some(tenant)) = (fields.iter().count(), given.get("tenantId").and_then(Value::as_str)) {
+            return limits::id("tenantId", tenant).ok().map(|()| Self::Tenant(tenant.to_owned()));
+        }
+        let shared = keys_of(fields.remove("sharedScopes").as_ref())?;
+        Some(Self::Scope(key_of(&Value::Object(fields))?, shared))
+    }
+
+    pub fn allows(&self, reach: Reach, request: &Value) -> bool {
+        match (self, reach) {
+            (Self::All, _) | (_, Reach::Nothing) => true,
+            (_, Reach::Scope | Reach::Turn) => {
+                let may_read = |key: &ScopeKey| {
+                    self.owns(key) || matches!(self, Self::Scope(_, shared) if shared.contains(key))
+                };
+                request.get("scope").and_then(key_of).is_some_and(|key| self.owns(&key))
+                    && keys_of(request.get("sharedScopes")).is_some_and(|keys| keys.iter().all(may_read))
+            }
+            (Self::Tenant(tenant), Reach::Tenant) => {
+                request.get("tenantId").and_then(Value::as_str) == Some(tenant)
+            }
+            (Self::Scope(..), Reach::Tenant) | (_, Reach::Engine) => false,
+        }
+    }
+
+    fn owns(&self, key: &ScopeKey) -> bool {
+        match self {
+            Self::All => true,
+            Self::Tenant(tenant) => key.tenant == *tenant,
+            Self::Scope(own, _) => key == own,
+        }
+    }
+}
+
+fn key_of(scope: &Value) -> Option<ScopeKey> {
+    json::from_value::<Scope>(scope.clone()).ok()?.key().ok()
+}
+
+/// The keys of a list of scopes, which may be left out.
+fn keys_of(scopes: Option<&Value>) -> Option<Vec<ScopeKey>> {
+    let mut keys = Vec::new();
+    if let Some(scopes) = scopes.filter(|scopes| !matches!(scopes, Value::Null)) {
+        for scope in scopes.as_array()? {
+            keys.push(key_of(scope)?);
+        }
+    }
+    Some(keys)
+}

@@ -1,0 +1,78 @@
+//! Turns an outcome into a status and a body, and keeps the server's own troubles from confined callers.
+
+use crate::api::{HttpAnswer, Response};
+use crate::json::{self, Value};
+use crate::runtime::Op;
+use crate::{Error, ErrorCode};
+
+const WITHHELD: &str = "The server failed. Its operator has the cause.";
+
+pub struct Refusal {
+    status: u32,
+    error: Error,
+}
+
+impl Refusal {
+    pub fn new(status: u32, code: ErrorCode, message: &str) -> Self {
+        Self { status, error: Error::new(code, message) }
+    }
+
+    pub fn forbidden() -> Self {
+        Self::new(403, ErrorCode::Forbidden, "These credentials do not reach that memory.")
+    }
+
+    pub fn answer(self, op: &Op, is_trusted: bool) -> HttpAnswer {
+        let Self { status, mut error } = self;
+        if status >= 500 {
+            op.report(error.clone());
+            if !is_trusted {
+                error.message = WITHHELD.to_owned();
+            }
+        }
+        HttpAnswer { status, body: ["{\"error\":", &json::to_string(&error), "}"].concat(), limit: 0 }
+    }
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        let status = match error.code {
+            ErrorCode::InvalidInput => 400,
+            ErrorCode::NotFound => 404,
+            ErrorCode::Conflict => 409,
+            ErrorCode::TooLarge => 413,
+            ErrorCode::Unsupported => 422,
+            // Unless it is an import's, the format is the store's.
+            ErrorCode::UnsupportedFormat if error.message.contains("`data`") => 422,
+            ErrorCode::StoreFailed => 503,
+            ErrorCode::Timeout => 504,
+            _ => 500,
+        };
+        Self { status, error }
+    }
+}
+
+pub fn success(response: &Response, is_trusted: bool) -> HttpAnswer {
+    // A response is written as `{"name":…}`.
+    let named = json::to_string(response);
+    let body = named.split_once(':').and_then(|(_, rest)| rest.strip_suffix('}')).unwrap_or("null");
+    let mut body = body.to_owned();
+    if !is_trusted
+        && body.contains("\"error\":{")
+        && let Ok(mut value) = json::parse::<Value>(&body)
+    {
+        withhold_job_errors(&mut value);
+        body = json::to_string(&value);
+    }
+    HttpAnswer { status: 200, body, limit: 0 }
+}
+
+/// A job keeps the error of its last attempt, which may quote a store or a hook.
+fn withhold_job_errors(response: &mut Value) {
+    let withhold = |job: &mut Value| {
+        if let Some(message) = job.get_mut("error").and_then(|error| error.get_mut("message")) {
+            *message = WITHHELD.into();
+        }
+    };
+    response.get_mut("job").into_iter().for_each(withhold);
+    response.get_mut("jobs").and_then(Value::as_array_mut).into_iter().flatten().for_each(withhold);
+}

@@ -1,0 +1,76 @@
+import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
+import { resolve } from "node:path";
+import { createMemory, type Memory } from "../memory.ts";
+import type { MemoryOptions } from "../options.ts";
+import { postgresStore } from "../stores/postgres.ts";
+import { defaultSqliteStore, sqliteStore } from "../stores/sqlite.ts";
+import { type Arguments, Misuse, type Option } from "./command.ts";
+import { readText } from "./files.ts";
+
+const DEFAULT_DB = ".carryover/memory.sqlite";
+const CONNECT_MS = 10_000;
+
+export const STORE_OPTIONS: Record<string, Option> = {
+  db: {
+    value: "PATH|URL",
+    help: `A SQLite file or a postgres:// URL. Default: CARRYOVER_DB, or ${DEFAULT_DB}`,
+  },
+  "token-file": { value: "PATH", help: "A file that holds the server's token. Default: CARRYOVER_TOKEN" },
+};
+
+export const SOURCE_OPTIONS: Record<string, Option> = {
+  url: { value: "URL", help: "A Carryover server to use in place of a database" },
+  ...STORE_OPTIONS,
+};
+
+/** It is never an argument, which other users of the machine could read. */
+export async function tokenOf(args: Arguments): Promise<string> {
+  const file = args.text("token-file");
+  const token = (file === undefined ? process.env.CARRYOVER_TOKEN : await readText(file))?.trim();
+  if (!token) throw new Misuse("A token is required: set CARRYOVER_TOKEN, or give --token-file.");
+  return token;
+}
+
+/** Runs `work` on the memory that the arguments name. Only with `create` may that be a new SQLite file. */
+export async function withMemory<T>(
+  args: Arguments,
+  { create = false, ...options }: MemoryOptions & { create?: boolean },
+  work: (memory: Memory) => Promise<T>,
+): Promise<T> {
+  const source = await sourceOf(args, create);
+  const memory = createMemory({ ...options, ...source });
+  try {
+    return await work(memory);
+  } finally {
+    await memory.close();
+  }
+}
+
+async function sourceOf(args: Arguments, create: boolean): Promise<MemoryOptions> {
+  const db = args.text("db") ?? (process.env.CARRYOVER_DB || undefined);
+  if (db === undefined || !db.includes("://")) {
+    // A mistyped path must not look like an empty memory.
+    if (!create && !existsSync(db ?? DEFAULT_DB)) {
+      throw new Error(`There is no database at ${resolve(db ?? DEFAULT_DB)}. Name one with --db.`);
+    }
+    return { store: db === undefined ? defaultSqliteStore() : sqliteStore({ path: db }) };
+  }
+  if (!/^postgres(ql)?:/.test(db)) throw new Misuse("--db takes a path or a postgres:// URL.");
+  const pool = new (loadPg().Pool)({ connectionString: db, connectionTimeoutMillis: CONNECT_MS });
+  // An idle connection that breaks is replaced, and a query that fails is reported by its operation.
+  pool.on("error", () => {});
+  return { store: { ...postgresStore({ pool }), close: () => pool.end() } };
+}
+
+/** The package has no dependencies, so `pg` comes from the project in which the command runs. */
+function loadPg(): typeof import("pg") {
+  for (const from of [resolve("package.json"), import.meta.url]) {
+    try {
+      return createRequire(from)("pg");
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "MODULE_NOT_FOUND") throw error;
+    }
+  }
+  throw new Error("Postgres needs the `pg` package. Run `npm install pg` in this folder.");
+}

@@ -1,0 +1,128 @@
+import { createHash, timingSafeEqual } from "node:crypto";
+import { once } from "node:events";
+import { createServer, type RequestListener, type Server } from "node:http";
+import type { AddressInfo } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type MemoryError, messageOf } from "../error.ts";
+import type { Memory } from "../memory.ts";
+import { createHandler, type Grant, type HandlerOptions, toNodeListener } from "../server/index.ts";
+import { type Arguments, atMostWords, type Command, Misuse, wholeNumber } from "./command.ts";
+import { STORE_OPTIONS, tokenOf, withMemory } from "./open.ts";
+import { note, print } from "./output.ts";
+
+const TOKEN = /^[!-~]{16,}$/;
+/** How long the requests under way get once the server is told to stop. */
+const GRACE_MS = 5000;
+/** Longer than clients and proxies keep a connection, or they would send on one that is being closed. */
+const KEEP_ALIVE_MS = 65_000;
+
+export const serve: Command = {
+  usage: "serve [options]",
+  summary: "Serve the memory API over HTTP.",
+  options: {
+    host: { value: "ADDRESS", help: "Where to listen. Default: 127.0.0.1" },
+    port: { value: "N", help: "0 takes any free port. Default: 7077" },
+    ...STORE_OPTIONS,
+    tenant: { value: "ID", help: "Confine the token to this tenant. Default: it reaches everything" },
+    cors: { value: "ORIGINS", help: "The pages that may call, with commas between. Default: none" },
+    "cache-mb": { value: "N", help: "The size of the cache of scopes. Default: 32" },
+    "drain-seconds": { value: "N", help: "How often to run due jobs and expiries. Default: 60" },
+  },
+  async run(args) {
+    atMostWords(args, 0);
+    const [host, port] = [args.text("host") ?? "127.0.0.1", wholeNumber(args, "port", 0, 65_535) ?? 7077];
+    // Node would take an empty host for every interface.
+    for (const option of ["host", "tenant"]) {
+      if (args.text(option)?.trim() === "") throw new Misuse(`--${option} is empty.`);
+    }
+    const drainMs = 1000 * (wholeNumber(args, "drain-seconds", 1, 86_400) ?? 60);
+    const cacheBytes = 1e6 * (wholeNumber(args, "cache-mb", 1, 2000) ?? 32);
+    const access = await accessOf(args);
+    const onError = ({ code, message }: MemoryError): void =>
+      note(args, { error: { code, message } }, `carryover: ${code}: ${message}`);
+
+    await withMemory(args, { create: true, cacheBytes, onError }, async (memory) => {
+      const listener = toNodeListener(createHandler(memory, access));
+      // A store that is out of reach fails here, before anyone is told that the server is up.
+      await memory.jobs.drain({ maxJobs: 0 });
+      const stopping = stopSignal();
+      const server = await listen(listener, host, port, stopping);
+      const url = urlOf(server.address() as AddressInfo);
+      print(args, { url }, [`Listening on ${url}`]);
+
+      const closed = (stopping.aborted ? Promise.resolve() : once(stopping, "abort")).then(() =>
+        close(server),
+      );
+      await drainUntil(stopping, memory, drainMs, onError);
+      await closed;
+    });
+  },
+};
+
+async function accessOf(args: Arguments): Promise<HandlerOptions> {
+  const token = await tokenOf(args);
+  if (!TOKEN.test(token)) throw new Misuse("The token must be 16 or more ASCII characters, with no space.");
+  const [tenantId, cors] = [args.text("tenant"), args.text("cors")];
+  const grant: Grant = tenantId === undefined ? "all" : { tenantId };
+  // Digests have one length, so comparing them takes the same time for any guess.
+  const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
+  const expected = digest(token);
+  return {
+    authenticate(request) {
+      const given = /^bearer +(.+)$/i.exec(request.headers.get("authorization") ?? "")?.[1] ?? "";
+      return timingSafeEqual(digest(given), expected) ? grant : null;
+    },
+    cors: cors === undefined ? undefined : { origins: cors.split(",").map((origin) => origin.trim()) },
+  };
+}
+
+/** Only the first signal is caught, so a second one ends the process at once. */
+function stopSignal(): AbortSignal {
+  const stop = new AbortController();
+  const heard = (): void => {
+    process.off("SIGINT", heard).off("SIGTERM", heard);
+    stop.abort();
+  };
+  process.on("SIGINT", heard).on("SIGTERM", heard);
+  return stop.signal;
+}
+
+async function listen(
+  api: RequestListener,
+  host: string,
+  port: number,
+  stopping: AbortSignal,
+): Promise<Server> {
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (incoming, outgoing) => {
+    outgoing.once("close", () => stopping.aborted && server.closeIdleConnections());
+    if (incoming.url === "/health") outgoing.writeHead(204).end();
+    else api(incoming, outgoing);
+  });
+  await once(server.listen(port, host), "listening").catch((cause) => {
+    throw new Error(`Cannot listen: ${messageOf(cause)}. Choose another --host or --port.`, { cause });
+  });
+  return server;
+}
+
+function urlOf({ address, family, port }: AddressInfo): string {
+  return `http://${family === "IPv6" ? `[${address}]` : address}:${port}`;
+}
+
+async function close(server: Server): Promise<void> {
+  const impatience = setTimeout(() => server.closeAllConnections(), GRACE_MS);
+  await once(server.close(), "close");
+  clearTimeout(impatience);
+}
+
+async function drainUntil(
+  signal: AbortSignal,
+  memory: Memory,
+  everyMs: number,
+  onError: (error: MemoryError) => void,
+): Promise<void> {
+  while (!signal.aborted) {
+    const drained = await memory.jobs.drain().catch(onError);
+    // A round that found jobs may have left some.
+    await sleep(drained?.jobs.length ? 0 : everyMs, undefined, { signal }).catch(() => {});
+  }
+}
