@@ -26,6 +26,18 @@ pub enum ErrorCode {
     Trapped,
     Unauthorized,
     Forbidden,
+    /// No connection was made, so nothing was sent.
+    BackendUnreachable,
+    /// A 401 or a 403.
+    BackendUnauthorized,
+    /// A 429, or a `Retry-After` that has not passed.
+    BackendRateLimited,
+    /// Any other 4xx.
+    BackendRejected,
+    /// A 5xx, or a connection that broke. The request may have had its effect.
+    BackendFailed,
+    /// A redirect, or a body that is cut short, too large, not JSON or of the wrong shape.
+    BackendBadReply,
 }
 
 impl ErrorCode {
@@ -45,6 +57,12 @@ impl ErrorCode {
             Self::Trapped => "A fresh instance has started, so try again.",
             Self::Unauthorized => "Check the token or API key.",
             Self::Forbidden => "Use a scope that these credentials reach.",
+            Self::BackendUnreachable => "Check `backend.baseUrl` and the network; nothing was sent.",
+            Self::BackendUnauthorized => "Check `backend.apiKey` and what it may do.",
+            Self::BackendRateLimited => "Try again later.",
+            Self::BackendRejected => "Check the input, `backend` and the account's quota.",
+            Self::BackendFailed => "Check the backend's health. A write may have been made.",
+            Self::BackendBadReply => "Check `backend.kind` and `backend.baseUrl`.",
         }
     }
 }

@@ -11,6 +11,8 @@ mod digest;
 pub mod directives;
 pub mod duplicates;
 mod error;
+#[allow(dead_code, unused_imports, reason = "no backend calls the client yet")]
+mod http;
 pub mod json;
 pub mod limits;
 mod ops;
@@ -27,6 +29,7 @@ mod write;
 
 pub use digest::Digest;
 pub use error::{Error, ErrorCode, Result};
+pub use http::{HttpRequest, HttpResponse};
 pub use runtime::{Effect, Engine, Failure, Notice, Reply, Span, SpanName, Step, TaskId};
 pub use time::Timestamp;
 

@@ -1,8 +1,10 @@
 import { Driver, type Input, type Operation, type Output } from "./driver/driver.ts";
 import { outline } from "./driver/json.ts";
+import { MemoryError } from "./error.ts";
 import type { BeginTurnRequest, BegunTurn, ExportDocument, ExportRequest } from "./generated/types.ts";
 import type { MemoryOptions } from "./options.ts";
 import { platform } from "./platform.ts";
+import type { Store } from "./store.ts";
 import { applyEdits } from "./wrappers/edits.ts";
 
 type Method<Name extends Operation> = (request: Input<Name>) => Promise<Output<Name>>;
@@ -68,7 +70,7 @@ export interface Memory {
 
 /** Makes a `Memory`. The wasm loads on first use. */
 export function createMemory(options: MemoryOptions = {}): Memory {
-  const driver = new Driver({ ...options, store: options.store ?? platform.defaultStore() });
+  const driver = new Driver({ ...options, store: options.store ?? defaultStore(options) });
   const method =
     <Name extends Operation>(name: Name): Method<Name> =>
     (request) =>
@@ -121,6 +123,17 @@ export function createMemory(options: MemoryOptions = {}): Memory {
     close: () => driver.close(),
     [driverKey]: driver,
   };
+}
+
+/** Our own server keeps everything. A vendor's backend can do without a store where none would last. */
+function defaultStore({ backend }: MemoryOptions): Store | undefined {
+  if (backend?.kind === "carryover") return undefined;
+  try {
+    return platform.defaultStore();
+  } catch (error) {
+    if (backend && error instanceof MemoryError && error.code === "no_store") return undefined;
+    throw error;
+  }
 }
 
 /** Leaves attachments behind. Anything malformed goes on as it is, for the core to refuse by name. */

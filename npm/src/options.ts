@@ -11,9 +11,11 @@ export interface WritePolicy extends Policy {
 }
 
 export interface MemoryOptions
-  extends Pick<Config, "tokenBudget" | "replayBudget" | "timeoutMs" | "cacheBytes"> {
+  extends Pick<Config, "tokenBudget" | "replayBudget" | "timeoutMs" | "cacheBytes" | "backend"> {
   /** Default: SQLite at `.carryover/memory.sqlite`, or IndexedDB in a browser. */
   store?: Store;
+  /** Sends the backend's requests, and must follow no redirect. Default: the global `fetch`. */
+  fetch?: (request: Request) => Promise<Response>;
   /** Your model's tokenizer. With it, no block is ever over its budget. */
   countTokens?: (text: string) => Awaitable<number>;
   /** One vector for each text. With it, recall also matches by meaning. */

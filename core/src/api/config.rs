@@ -1,6 +1,7 @@
 use macro_rules_attribute::apply;
 
-use crate::{Error, Input, Names, Result};
+use super::{Backend, BackendKind};
+use crate::{Error, ErrorCode, Input, Names, Result};
 
 /// How an engine is set up.
 #[apply(Input!)]
@@ -15,6 +16,8 @@ pub struct Config {
     /// The size of the cache of scopes; the scope in use may exceed it. Default: 32,000,000.
     pub cache_bytes: Option<u64>,
     pub policy: Option<Policy>,
+    /// A memory API to keep memories in. The host must then perform `Fetch` effects.
+    pub backend: Option<Backend>,
     /// What the host can do for the engine.
     pub host: Vec<Capability>,
 }
@@ -51,7 +54,25 @@ impl Config {
         if days.is_some_and(|days| !(days > 0.0 && days <= 36_500.0)) {
             return Err(Error::invalid("`policy.expireAfterDays` must be above 0 and at most 36,500."));
         }
-        Ok(())
+        self.backend.as_ref().map_or(Ok(()), Backend::check)
+    }
+
+    /// The backend, unless it is our own server, which keeps everything and needs no store here.
+    pub(crate) fn vendor(&self) -> Option<&Backend> {
+        self.backend.as_ref().filter(|backend| backend.kind != BackendKind::Carryover)
+    }
+
+    /// Whether replay records and jobs live only in the engine's cache.
+    pub(crate) fn is_per_instance(&self) -> bool {
+        self.vendor().is_some() && !self.has(Capability::Store)
+    }
+
+    /// Refuses an `operation` whose write would be acknowledged and then lost with the instance.
+    pub(crate) fn require_store(&self, operation: &str) -> Result<()> {
+        if !self.is_per_instance() {
+            return Ok(());
+        }
+        Err(Error::new(ErrorCode::NoStore, &format!("`{operation}` needs a store beside the backend.")))
     }
 
     pub(crate) fn has(&self, capability: Capability) -> bool {

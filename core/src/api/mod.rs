@@ -1,5 +1,6 @@
 //! What callers send and get back. Every host's types are generated from these.
 
+mod backend;
 mod config;
 mod context;
 mod hooks;
@@ -12,6 +13,7 @@ mod sessions;
 mod transfer;
 mod turns;
 
+pub use backend::*;
 pub use config::*;
 pub use context::*;
 pub use hooks::*;

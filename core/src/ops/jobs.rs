@@ -10,6 +10,7 @@ use crate::{Result, Span, SpanName, limits};
 pub async fn enqueue(op: &Op, request: EnqueueRequest) -> Result<Enqueued> {
     let EnqueueRequest { scope, messages, idempotency_key, mut reason } = request;
     let key = scope.key()?;
+    op.config().require_store("jobs.enqueueRemember")?;
     limits::short_enough("reason", reason.as_deref().unwrap_or(""), limits::NOTE_CHARS)?;
     let idempotency = Idempotency::new("job", &idempotency_key, &messages)?;
     let messages = write::screen(op, messages).await?;

@@ -22,6 +22,7 @@ pub async fn start(op: &Op, ScopeRequest { scope }: ScopeRequest) -> Result<Sess
 /// Starts the session if need be, so that no message is lost.
 pub async fn append(op: &Op, AppendRequest { scope, messages }: AppendRequest) -> Result<Session> {
     let (key, id) = (scope.key()?, session_id(&scope)?);
+    op.config().require_store("sessions")?;
     let messages = write::screen(op, messages).await?;
     let shelf = op.cache().shelf(&key);
     let appending = shelf.transact(op, |draft| {

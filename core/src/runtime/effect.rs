@@ -4,7 +4,7 @@ use macro_rules_attribute::apply;
 
 use crate::api::{Candidate, ExtractInput, Fact};
 use crate::storage::{Commit, Page, Read, ScopeFilter, ScopeKey};
-use crate::{Data, Error, ErrorCode, Wire, limits};
+use crate::{Data, Error, ErrorCode, HttpRequest, HttpResponse, Wire, limits};
 
 /// Something for the host to do. Each is answered by the [`Reply`] of the same name.
 #[apply(Wire!)]
@@ -20,6 +20,7 @@ pub enum Effect {
     Extract(ExtractInput),
     Mask(Vec<String>),
     Veto(Vec<Candidate>),
+    Fetch(HttpRequest),
 }
 
 impl Effect {
@@ -27,6 +28,7 @@ impl Effect {
     pub(super) fn performer(&self) -> (&'static str, ErrorCode) {
         match self {
             Self::Read(_) | Self::Commit(_) | Self::List(_) => ("The store", ErrorCode::StoreFailed),
+            Self::Fetch(_) => ("The backend", ErrorCode::BackendFailed),
             Self::Sleep(_) => ("The timer", ErrorCode::HookFailed),
             Self::CountTokens(_) => ("`countTokens`", ErrorCode::HookFailed),
             Self::Embed(_) => ("`embed`", ErrorCode::HookFailed),
@@ -51,6 +53,7 @@ pub enum Reply {
     Mask(Vec<String>),
     /// True for each candidate that must not be kept.
     Veto(Vec<bool>),
+    Fetch(HttpResponse),
     Failed(Failure),
     /// The step's `timeoutMs` passed first. A later outcome must not be delivered.
     TimedOut(()),

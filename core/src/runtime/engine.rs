@@ -1,6 +1,6 @@
 //! Holds the running tasks, and steps them.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::task::{Context, Waker};
 
@@ -60,7 +60,8 @@ impl Engine {
     pub fn new(config: Config, seed: u64) -> Result<Self> {
         config.check()?;
         let cache = Cache::new(config.cache_bytes());
-        let instance = Instance { config, cache, rng: RefCell::new(fastrand::Rng::with_seed(seed)) };
+        let rng = RefCell::new(fastrand::Rng::with_seed(seed));
+        let instance = Instance { config, cache, rng, backend_pause: Cell::default() };
         Ok(Self { instance: Rc::new(instance), tasks: FxHashMap::default(), last_task: 0 })
     }
 
@@ -69,6 +70,11 @@ impl Engine {
         self.tasks.retain(|_, task| task.abandoned_at > now);
         self.last_task = self.last_task.wrapping_add(1);
         let op = Op::new(Rc::clone(&self.instance), now);
+        if self.last_task == 1 && self.is_only_copy() {
+            let message =
+                "With a backend and no store, replay records and jobs last only as long as this instance.";
+            op.report(Error::new(ErrorCode::NoStore, message));
+        }
         let flow = Box::pin(op.clone().run(request));
         self.step(self.last_task, op, flow)
     }
@@ -90,6 +96,11 @@ impl Engine {
     /// Whether dropping the engine would lose nothing but its cache.
     pub fn is_idle(&self) -> bool {
         self.tasks.is_empty() && self.instance.cache.unsaved().is_empty()
+    }
+
+    /// Whether no store backs the cache, so that dropping even an idle engine would break replay.
+    pub fn is_only_copy(&self) -> bool {
+        self.instance.config.is_per_instance()
     }
 
     fn step(&mut self, task: TaskId, op: Op, mut flow: Flow) -> Step {

@@ -20,6 +20,7 @@ pub(super) struct Instance {
     pub config: Config,
     pub cache: Cache,
     pub rng: RefCell<fastrand::Rng>,
+    pub backend_pause: Cell<Timestamp>,
 }
 
 /// What passes between one task and its engine.
@@ -83,6 +84,11 @@ impl Op {
 
     pub fn cache(&self) -> &Cache {
         &self.instance.cache
+    }
+
+    /// Until when the backend has asked not to be called.
+    pub fn backend_pause(&self) -> &Cell<Timestamp> {
+        &self.instance.backend_pause
     }
 
     pub fn random(&self) -> u64 {

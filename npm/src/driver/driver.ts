@@ -9,6 +9,7 @@ import type {
 } from "../generated/types.ts";
 import type { MemoryOptions } from "../options.ts";
 import type { Awaitable } from "../store.ts";
+import { FetchFailure } from "./fetch.ts";
 import { configOf, type Host, hostOf, isPending } from "./host.ts";
 import { toJson } from "./json.ts";
 import { notify, type Report, reporter } from "./report.ts";
@@ -108,6 +109,7 @@ export class Driver {
     const performed = (output: unknown): string => toJson({ [type]: output });
     const timedOut = (): string => toJson({ timedOut: null } satisfies Reply);
     const failed = (thrown: unknown): string => {
+      if (thrown instanceof FetchFailure) return toJson({ failed: thrown.failure } satisfies Reply);
       task.thrown = thrown;
       const code = thrown instanceof MemoryError ? thrown.code : undefined;
       return toJson({ failed: { message: messageOf(thrown), code } } satisfies Reply);

@@ -1,6 +1,7 @@
 import type { Capability, Config, Effect, Reply } from "../generated/types.ts";
 import type { MemoryOptions } from "../options.ts";
 import type { Awaitable } from "../store.ts";
+import { exchange } from "./fetch.ts";
 
 type InputOf<Type> = Extract<Effect, { type: Type }>["input"];
 type OutputOf<Type extends string> = Extract<Reply, Record<Type, unknown>>[Type];
@@ -10,13 +11,14 @@ export type Host = {
   [Type in Effect["type"]]?: (input: InputOf<Type>, timeoutMs: number) => Awaitable<OutputOf<Type>>;
 };
 
-export function hostOf({ store, countTokens, embed, extract, policy }: MemoryOptions): Host {
+export function hostOf({ store, fetch, countTokens, embed, extract, policy }: MemoryOptions): Host {
   const { mask, veto } = policy ?? {};
   return {
     sleep: (ms) => new Promise((resolve) => setTimeout(resolve, ms, null)),
     read: store && (({ scope, since, limit }) => store.read(scope, since, limit)),
     commit: store && ((commit) => store.commit(commit)),
     list: store && ((filter) => store.list(filter)),
+    fetch: (request, timeoutMs) => exchange(request, timeoutMs, fetch),
     countTokens: countTokens && ((text) => countTokens(text)),
     embed: embed && (async (texts) => (await embed(texts)).map((vector) => Array.from(vector))),
     extract: extract && ((input, timeoutMs) => extract(input, { signal: AbortSignal.timeout(timeoutMs) })),
@@ -26,7 +28,7 @@ export function hostOf({ store, countTokens, embed, extract, policy }: MemoryOpt
 }
 
 export function configOf(options: MemoryOptions): Config {
-  const { tokenBudget, replayBudget, timeoutMs, cacheBytes } = options;
+  const { tokenBudget, replayBudget, timeoutMs, cacheBytes, backend } = options;
   const { mask, veto, ...policy } = options.policy ?? {};
   const supplied: Record<Capability, unknown> = {
     store: options.store,
@@ -39,7 +41,7 @@ export function configOf(options: MemoryOptions): Config {
     veto,
   };
   const host = (Object.keys(supplied) as Capability[]).filter((capability) => supplied[capability]);
-  return { tokenBudget, replayBudget, timeoutMs, cacheBytes, policy, host };
+  return { tokenBudget, replayBudget, timeoutMs, cacheBytes, policy, backend, host };
 }
 
 export function isPending<T>(value: Awaitable<T>): value is PromiseLike<T> {

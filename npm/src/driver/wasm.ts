@@ -1,11 +1,13 @@
 import { MemoryError, messageOf } from "../error.ts";
-import init, { __wbg_reset_state, Engine } from "../generated/core.js";
-import type { Config, Step } from "../generated/types.ts";
+import init, { __wbg_reset_state, buildRequest, Engine } from "../generated/core.js";
+import type { Config, HttpRequest, Step } from "../generated/types.ts";
 import { platform } from "../platform.ts";
 import { toJson } from "./json.ts";
 
 /** Wasm memory is invisible to the garbage collector, so an app that makes a `Memory` per request would fill it. */
 const MOST_ENGINES = 32;
+/** An engine with no store holds the only copy of its replay records, so it goes only when memory is at stake. */
+const MOST_ONLY_COPIES = 1000;
 
 let loaded = false;
 /** The least recently used first. */
@@ -27,6 +29,14 @@ export async function load(): Promise<void> {
       { cause },
     );
   }
+}
+
+/** The standard `Request`, unless the runtime refuses its URL. */
+export function requestOf(
+  { method, url, headers, body }: HttpRequest,
+  signal: AbortSignal,
+): Request | undefined {
+  return guarded(() => buildRequest(method, url, headers.flat(), body, signal));
 }
 
 /** A step, with the way to go on from it. */
@@ -57,9 +67,9 @@ export class Core {
   }
 
   #create(): Engine {
-    for (const other of engines.keys()) {
+    for (const [other, engine] of engines) {
       if (engines.size < MOST_ENGINES) break;
-      other.release();
+      if (engines.size >= MOST_ONLY_COPIES || !engine.isOnlyCopy()) other.release();
     }
     return new Engine(this.#config);
   }

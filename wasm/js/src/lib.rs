@@ -3,6 +3,8 @@
 //! Every export is synchronous and none calls back, so that the driver can catch a trap. Data crosses as JSON
 //! text, which is smaller in code than building JavaScript values field by field, and for large values faster.
 
+mod request;
+
 use carryover_core::json::{self, parse_input};
 use carryover_core::{Error, ErrorCode, Failure, Reply, Step, TaskId, Timestamp};
 use wasm_bindgen::prelude::*;
@@ -38,6 +40,11 @@ impl Engine {
     #[wasm_bindgen(js_name = isIdle)]
     pub fn is_idle(&self) -> bool {
         self.0.as_ref().map_or(true, carryover_core::Engine::is_idle)
+    }
+
+    #[wasm_bindgen(js_name = isOnlyCopy)]
+    pub fn is_only_copy(&self) -> bool {
+        self.0.as_ref().is_ok_and(carryover_core::Engine::is_only_copy)
     }
 }
 
