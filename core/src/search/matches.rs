@@ -8,7 +8,7 @@ use super::{
     query::TermSet,
     semantic::Closeness,
     stance::Stance,
-    traits::{CODE, NAME, VAGUE, when},
+    traits::{CAPITAL, CODE, NAME, VAGUE, when},
 };
 
 /// Added to the scope's size, so that a word that all of a tiny scope has is still worth something.
@@ -182,7 +182,11 @@ impl<'a> Matches<'a> {
                 self.add(posting.doc(), bit, weight, direct);
             }
         }
-        if !postings.is_empty() && (term.traits & (NAME | CODE) != 0 || 2 * as_name > postings.len()) {
+        // Someone who uses capitals and writes "max" does not mean Max.
+        let may_be_name = term.traits & CAPITAL != 0 || self.query.traits & CAPITAL == 0;
+        if !postings.is_empty() && term.traits & (NAME | CODE) != 0
+            || may_be_name && 2 * as_name > postings.len()
+        {
             self.names |= bit;
             self.familiar |= if postings.len() >= FAMILIAR { bit } else { 0 };
         }

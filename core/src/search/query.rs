@@ -7,7 +7,7 @@ use super::{
     focus::{focus, head, tail},
     lexicon::{Term, Word},
     period::{Period, day_of},
-    stance::{Stance, is_courtesy, is_follow_up},
+    stance::{Stance, is_courtesy, is_follow_up, settle_senses},
     traits::*,
     words::{by_sentence, traits_of, words},
 };
@@ -74,7 +74,8 @@ impl Query {
     /// `earlier` holds the messages before `latest`, newest first. `now` is in milliseconds since the epoch.
     pub fn new(latest: &str, earlier: &[&str], now: i64, profile: RetrievalProfile) -> Query {
         let text = focus(latest);
-        let own = words(&text);
+        let mut own = words(&text);
+        settle_senses(&mut own);
         if is_courtesy(&own) {
             return Query::default();
         }
@@ -122,7 +123,7 @@ impl Query {
         }
         let mut topics = 0;
         // "Pet" finds "dog". Only a request for advice is loose enough for "dog" to find "cat".
-        let is_loose = word.is(GENERAL) || self.stance == Stance::Advice;
+        let is_loose = word.is(GENERAL) || self.stance == Stance::Advice && !word.is(NAME);
         for topic in word.topic_terms().filter(|_| is_loose) {
             topics |=
                 self.put(topic, 0, weight * if word.is(GENERAL) { TOPIC_WEIGHT } else { SIBLING_WEIGHT }, 0);

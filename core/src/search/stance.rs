@@ -1,6 +1,10 @@
 //! What kind of message this is, from its small words.
 
-use super::{lexicon::Word, traits::*, words::traits_of};
+use super::{
+    lexicon::Word,
+    traits::*,
+    words::{self, traits_of},
+};
 
 /// How a request bears on the user, which decides how much evidence it needs.
 #[derive(Clone, Copy, Default, PartialEq, Debug)]
@@ -63,4 +67,40 @@ pub(super) fn is_follow_up(words: &[Word]) -> bool {
         || matches!(words, [first, second, ..] if first.is(WHAT) && second.is_one_of("about else"))
         || words.len() <= 2 && traits & ASKED != 0 && traits & (SELF | OWN) == 0;
     thirds == 0 || thirds <= 9 && continues
+}
+
+/// Settles a few words that mean something else in a request than they usually do in a memory.
+pub(super) fn settle_senses(words: &mut [Word]) {
+    // "Book me a flight" asks for advice, and not about books.
+    if let [verb, me, ..] = words
+        && verb.is_telling()
+        && me.is_one_of("me")
+    {
+        *verb = Word::new(verb.term, verb.traits | VAGUE | ADVICE);
+    }
+    let asks_where = |word: &Word| word.is(WHICH) && word.is_one_of("where");
+    let is_about_place = words.iter().any(asks_where);
+    let is_bare = !words.iter().any(Word::is_telling) && traits_of(words) & SELF != 0;
+    let mut previous = Word::new(0, STOP);
+    for word in words {
+        let is_thing = previous.is(NEGATION | REFERS_BACK) || previous.is_telling() && !previous.is(CAPITAL);
+        let work_as_verb = word.is(WORKS) && is_thing && !is_about_place && word.is_one_of("work");
+        let for_a_living = word.is(LIVES) && previous.is_one_of("a");
+        previous = *word;
+        if work_as_verb {
+            // "It doesn't work" is not about a job.
+            *word = Word::new(word.term, word.traits | VAGUE);
+        } else if for_a_living {
+            mean(word, "job");
+        } else if is_bare && asks_where(word) {
+            // "Where am I from?"
+            mean(word, "place");
+        }
+    }
+}
+
+fn mean(word: &mut Word, meaning: &str) {
+    if let Some(&meant) = words::words(meaning).first() {
+        *word = Word { traits: meant.traits & !OPENS | word.traits & (OPENS | QUESTION), ..meant };
+    }
 }

@@ -118,7 +118,7 @@ pub(super) const IRREGULAR: &str = "become became,begin began begun,break broke 
     write wrote written,child children kid kids,man men,woman women,people person,foot feet,tooth teeth,\
     mother mom mum mama,father dad papa,grandmother grandma,grandfather grandpa,photo picture pictures pic pics,\
     movie film films,favorite favourite favourites fave fav,color colour colours,allergy allergic,marry marriage,\
-    dog puppy puppies pup pups,cat kitten kittens,bike bicycle,name named called,die died death";
+    dog puppy puppies pup pups,cat kitten kittens,bike bicycle,manager boss,database db,name named called,die died death";
 
 /// The topic that also holds every name that follows "in", "to" or "from".
 pub(super) const PLACES: u8 = 1;
@@ -128,7 +128,7 @@ pub(super) const TOPICS: [&str; 25] = [
     "city town country place location hometown:village suburb neighborhood",
     "food eat meal dinner lunch breakfast snack cook recipe dish restaurant cuisine dining diet dessert:vegan vegetarian \
      gluten dairy lactose nut peanut meat beef pork chicken fish seafood shellfish sushi pizza pasta salad soup cheese \
-     egg bread cake cookie chocolate sugar spicy fruit vegetable bake bakery cafe halal kosher keto flavor nutrition",
+     egg bread cake cookie chocolate sugar spicy fruit vegetable bake bakery cafe halal kosher keto allergy flavor nutrition",
     "drink beverage:coffee tea wine beer juice cocktail alcohol caffeine latte espresso",
     "pet animal:dog cat bird parrot rabbit hamster turtle snake reptile horse vet breed fur",
     "family relative:mother father parent sister brother sibling son daughter child baby wife husband aunt uncle cousin \
@@ -139,7 +139,7 @@ pub(super) const TOPICS: [&str; 25] = [
     "live:move relocate reside based",
     "travel trip vacation holiday visit destination:flight abroad tour tourist sightseeing beach cruise",
     "hotel accommodation lodging:hostel resort motel airbnb",
-    "transport transportation vehicle car commute:drive truck suv sedan bus train subway taxi motorcycle fly",
+    "transport transportation vehicle car commute:drive truck suv sedan bus subway taxi motorcycle fly",
     "sport exercise workout fitness:gym run jog swim bike yoga pilates football soccer basketball baseball tennis golf \
      boxing ski surf climb marathon cardio \
      hike dance kickboxing karate",

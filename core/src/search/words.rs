@@ -97,7 +97,7 @@ impl Reader {
 
 /// Adds the word that `run` spells, and for an identifier such as `getUserName` its parts as well.
 fn push_run(lexicon: &Lexicon, run: &str, words: &mut Vec<Word>) {
-    let mut start = 0;
+    let (first, mut start) = (words.len(), 0);
     for (end, letters) in (1..).zip(run.as_bytes().windows(2)) {
         if matches!(letters, [b'a'..=b'z', b'A'..=b'Z'] | [b'a'..=b'z' | b'A'..=b'Z', b'0'..=b'9']) {
             if start == 0 {
@@ -109,6 +109,10 @@ fn push_run(lexicon: &Lexicon, run: &str, words: &mut Vec<Word>) {
     }
     let capital = if start == 0 && run.starts_with(char::is_uppercase) { CAPITAL } else { 0 };
     push_word(lexicon, run.get(start..).unwrap_or_default(), capital, words);
+    if start > 0 {
+        // A MacBook is no book.
+        words.get_mut(first..).into_iter().flatten().for_each(|part| part.topics = [0; 2]);
+    }
 }
 
 fn push_word(lexicon: &Lexicon, spelling: &str, traits: Traits, words: &mut Vec<Word>) {
