@@ -66,7 +66,6 @@ async function send<Access, P extends Params, Result>(
   original: P,
   call: (params: P) => PromiseLike<Result>,
 ): Promise<{ result: Result; close(parts?: object[]): void }> {
-  // Our options go no further, since a gateway would send the user's ids on.
   const { carryover, ...providerOptions } = original.providerOptions ?? {};
   const heldBy = providerOptions.openai?.previousResponseId as string | undefined;
   const { opened, close } = await turns.open({
@@ -76,7 +75,9 @@ async function send<Access, P extends Params, Result>(
       driver.run("openStep", { ...opening, messages: outline(original.prompt), heldBy }),
   });
   const prompt = applyEdits(original.prompt, opened?.edits ?? []);
-  const params = { ...original, prompt, ...(carryover && { providerOptions }) };
+  // A second memory middleware needs our options too, but a gateway must not send the user's ids on.
+  const unsent = { ...providerOptions, carryover: { ...carryover, toJSON() {} } };
+  const params = { ...original, prompt, ...(carryover && { providerOptions: unsent }) };
 
   let repaired: Position | undefined;
   const attempt = async (): Promise<Result> => {
