@@ -67,7 +67,7 @@ async function send<Access, P extends Params, Result>(
   call: (params: P) => PromiseLike<Result>,
 ): Promise<{ result: Result; close(parts?: object[]): void }> {
   const { carryover, ...providerOptions } = original.providerOptions ?? {};
-  const heldBy = providerOptions.openai?.previousResponseId as string | undefined;
+  const { heldBy, conversation } = heldHistory(providerOptions);
   const { opened, close } = await turns.open({
     overrides: carryover as CallOptions<Access> | undefined,
     identify: (driver) => driver.run("identifyTurn", { messages: outline(original.prompt) }),
@@ -94,7 +94,24 @@ async function send<Access, P extends Params, Result>(
     close(undefined, repaired);
     throw error;
   });
-  return { result, close: (parts) => close(parts && { aiSdk: outline(parts) }, repaired) };
+  // The next request names this reply by its conversation, where there is one.
+  const alias = { type: "response-metadata", id: conversation };
+  return { result, close: (parts) => close(parts && { aiSdk: [...outline(parts), alias] }, repaired) };
+}
+
+/** The options with which a call goes on from history that the provider holds. */
+type HeldHistoryOptions = {
+  previousResponseId?: string;
+  conversation?: string;
+  thread?: { previousMessageId?: string };
+};
+
+function heldHistory(options: Record<string, HeldHistoryOptions | undefined>) {
+  const { previousResponseId, conversation } = options.azure ?? options.openai ?? {};
+  return {
+    heldBy: previousResponseId ?? conversation ?? options.anthropic?.thread?.previousMessageId,
+    conversation,
+  };
 }
 
 /** If this fails too, the caller gets the model's own error. */
