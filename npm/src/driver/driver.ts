@@ -82,7 +82,7 @@ export class Driver {
 
   async flush(): Promise<void> {
     await Promise.all(this.#running);
-    if (isLoaded()) await this.run("flush", null);
+    if (isLoaded()) await this.run("flush", null).catch(this.report);
   }
 
   async close(): Promise<void> {
