@@ -12,7 +12,7 @@ use macro_rules_attribute::apply;
 pub use answer::{Answer, Ending, RawAnswer};
 pub use edit::{Edit, Gap, Injection, Position};
 pub(crate) use parts::{deserialize_text, id_mark, text_mark};
-use parts::{field, is_signed_thinking, marks_of, parts_of, text_of};
+use parts::{field, is_signed_thinking, is_text, marks_of, parts_of, text_of};
 
 use crate::context::{holds_block, without_blocks};
 use crate::{Data, Digest};
@@ -69,6 +69,8 @@ pub struct Exchange {
     pub has_signed_thinking: bool,
     /// Whether the caller's own message holds a block already.
     pub has_block: bool,
+    /// Whether the user's message has neither text nor an attachment.
+    pub is_blank: bool,
 }
 
 /// Where a conversation's pieces are among the caller's messages.
@@ -105,7 +107,13 @@ impl Conversation {
                 "user" if parts.is_empty() || !parts.iter().all(is_result) => {
                     let text = text_of(&message["content"]);
                     let (said, has_block) = (without_blocks(&text).into_owned(), holds_block(&text));
-                    conversation.exchanges.push(Exchange { said, has_block, ..Exchange::default() });
+                    let is_blank = text.trim().is_empty() && parts.iter().all(is_text);
+                    conversation.exchanges.push(Exchange {
+                        said,
+                        has_block,
+                        is_blank,
+                        ..Exchange::default()
+                    });
                     layout.openings.push((!has_block).then_some(index));
                 }
                 _ => conversation.read_reply(index, message, &mut layout),

@@ -31,7 +31,7 @@ pub async fn plan(
     can_repair: bool,
 ) -> Result<Plan> {
     let shelf = op.cache().shelf(&scope.key()?);
-    if conversation.exchanges.is_empty() && conversation.held_by.is_none() {
+    if conversation.exchanges.iter().all(|exchange| exchange.is_blank) && conversation.held_by.is_none() {
         return Ok(Plan::default());
     }
     let loaded = op.or_report(shelf.load(op).await).is_some();
