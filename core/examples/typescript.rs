@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use carryover_core::api::{Config, Request, Response};
-use carryover_core::conversation::FIELDS;
+use carryover_core::conversation::{FIELDS, STREAM_ENDS, VENDOR_PATHS};
 use carryover_core::{Reply, Step};
 use ts_rs::{TS, TypeVisitor};
 
@@ -35,7 +35,11 @@ fn main() {
     declarations.visit::<Step>();
 
     println!("// Generated from the Rust types by `make build`.");
-    println!("\nexport const MESSAGE_FIELDS: readonly string[] = {FIELDS:?};");
+    for (name, list) in
+        [("MESSAGE_FIELDS", FIELDS), ("STREAM_ENDS", &STREAM_ENDS), ("VENDOR_PATHS", &VENDOR_PATHS)]
+    {
+        println!("\nexport const {name}: readonly string[] = {list:?};");
+    }
     for declaration in declarations.by_name.values() {
         println!("\n{declaration}");
     }

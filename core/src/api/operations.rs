@@ -94,4 +94,10 @@ operations! {
     IdentifyTurn(IdentifyTurnRequest) -> Digest = turn::identify;
     /// For `createHandler`: answers one HTTP request.
     Serve(HttpCall) -> HttpAnswer = server::serve;
+    /// For wrappers: plans one call to a vendor's own API, and rewrites its body.
+    OpenVendorCall(OpenVendorCallRequest) -> OpenedVendorCall = turn::open_vendor_call;
+    /// For wrappers: as `Repair`, for such a call.
+    RepairVendorCall(RepairVendorCallRequest) -> Option<VendorRepair> = turn::repair_vendor_call;
+    /// For wrappers: as `IdentifyTurn`, for such a call.
+    IdentifyVendorCall(VendorCall) -> Digest = turn::identify_vendor_call;
 }

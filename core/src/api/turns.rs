@@ -4,7 +4,7 @@ use macro_rules_attribute::apply;
 use super::{Context, Scope};
 use crate::conversation::{Edit, Position, RawAnswer};
 use crate::search::RetrievalProfile;
-use crate::{Data, Input, Names};
+use crate::{Data, Digest, Input, Names};
 
 /// Where the block goes.
 #[apply(Names!)]
@@ -105,6 +105,8 @@ pub struct CloseStepRequest {
 pub struct ClosedStep {
     /// False while a retry or another step of a tool loop may follow.
     pub finished: bool,
+    /// The key of the turn's next call, should that name this reply instead of resending the conversation.
+    pub next_key: Option<Digest>,
 }
 
 /// A call that the model's vendor refused.
@@ -129,4 +131,52 @@ pub struct Repair {
 pub struct IdentifyTurnRequest {
     #[cfg_attr(feature = "ts", ts(type = "readonly object[]"))]
     pub messages: Vec<Value>,
+}
+
+/// A request to OpenAI's chat completions or Responses, or to Anthropic's messages.
+#[apply(Input!)]
+#[derive(Default)]
+pub struct VendorCall {
+    /// The end of its path tells the API.
+    pub url: String,
+    /// JSON.
+    pub body: String,
+}
+
+/// As [`OpenStepRequest`], for a vendor's own request body.
+#[apply(Input!)]
+#[derive(Default)]
+pub struct OpenVendorCallRequest {
+    pub scope: Option<Scope>,
+    pub call: VendorCall,
+    pub options: Option<TurnOptions>,
+    pub can_repair: Option<bool>,
+    pub started_at: Option<i64>,
+}
+
+#[apply(Data!)]
+#[derive(Default)]
+pub struct OpenedVendorCall {
+    /// The body to send instead, unless the caller's is to go out as it is.
+    pub body: Option<String>,
+    pub context: Context,
+    /// `""` when there is no turn to finish.
+    pub turn_id: String,
+    /// False for a retry, and for the later steps of a tool loop.
+    pub fresh: bool,
+}
+
+#[apply(Input!)]
+pub struct RepairVendorCallRequest {
+    /// As it was sent.
+    pub call: VendorCall,
+    /// The body of the vendor's error.
+    pub error: String,
+}
+
+#[apply(Data!)]
+pub struct VendorRepair {
+    pub body: String,
+    /// Where the thinking that is left out ends.
+    pub until: Position,
 }

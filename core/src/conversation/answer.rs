@@ -11,6 +11,8 @@ use crate::{Data, Digest, Names, Wire};
 pub enum RawAnswer {
     /// The parts of an AI SDK result or stream. Only the fields in [`super::FIELDS`] are read.
     AiSdk(#[cfg_attr(feature = "ts", ts(type = "readonly object[]"))] Vec<Value>),
+    /// The body of an OpenAI or Anthropic reply, as JSON or as server-sent events.
+    Vendor(String),
     /// Already read.
     Read(Answer),
 }
@@ -23,6 +25,8 @@ pub struct Answer {
     /// What will tell this answer from another when it comes back as history.
     pub marks: Vec<Digest>,
     pub ending: Ending,
+    /// The mark of the id under which the provider holds it.
+    pub id: Option<Digest>,
 }
 
 #[apply(Names!)]
@@ -41,7 +45,7 @@ impl Answer {
     /// An answer with this text, and these marks besides its text's own.
     pub fn new(text: String, mut marks: Vec<Digest>, ending: Ending) -> Self {
         marks.extend(text_mark(&text));
-        Self { text, marks, ending }
+        Self { text, marks, ending, id: None }
     }
 
     fn from_ai_sdk(parts: &[Value]) -> Self {
@@ -76,6 +80,7 @@ impl From<RawAnswer> for Answer {
     fn from(raw: RawAnswer) -> Self {
         match raw {
             RawAnswer::AiSdk(parts) => Self::from_ai_sdk(&parts),
+            RawAnswer::Vendor(body) => super::vendor_reply::read(&body),
             RawAnswer::Read(answer) => answer,
         }
     }

@@ -1,6 +1,6 @@
 //! Turns a decision about a conversation into edits of the caller's messages.
 
-use crate::json::{Value, json};
+use crate::json::{Map, Value, json};
 use macro_rules_attribute::apply;
 
 use super::Layout;
@@ -87,27 +87,16 @@ impl Layout {
 impl Edit {
     /// Applies the edit to JSON messages, in which a text part has the type `text_type`.
     pub fn apply(self, messages: &mut Vec<Value>, text_type: &str) {
-        let part = |text: String| json!({ "type": text_type, "text": text });
-        fn content(messages: &mut [Value], message: u32) -> Option<&mut Value> {
-            let fields = messages.get_mut(message as usize)?.as_object_mut()?;
-            if fields.get("content").is_none() {
-                fields.insert("content".to_owned(), Value::Null);
-            }
-            fields.get_mut("content")
-        }
         match self {
             Self::AddPart { message, text } => {
-                let Some(content) = content(messages, message) else { return };
-                let mut parts = match content.take() {
-                    Value::Array(parts) => parts,
-                    Value::String(said) if !said.is_empty() => vec![part(said)],
-                    _ => Vec::new(),
-                };
-                parts.push(part(text));
-                *content = Value::Array(parts);
+                if let Some(Value::Object(fields)) = messages.get_mut(message as usize) {
+                    append_text(fields, "content", text, text_type);
+                }
             }
             Self::DropPart { message, part } => {
-                if let Some(Value::Array(parts)) = content(messages, message) {
+                if let Some(Value::Array(parts)) =
+                    messages.get_mut(message as usize).and_then(|it| it.get_mut("content"))
+                {
                     parts.remove(part as usize);
                 }
             }
@@ -117,4 +106,16 @@ impl Edit {
             }
         }
     }
+}
+
+/// Adds a text part to a field that holds parts, a string or nothing.
+pub(super) fn append_text(fields: &mut Map, field: &str, text: String, text_type: &str) {
+    let part = |text: String| json!({ "type": text_type, "text": text });
+    let mut parts = match fields.get_mut(field).map(Value::take) {
+        Some(Value::Array(parts)) => parts,
+        Some(Value::String(own)) if !own.is_empty() => vec![part(own)],
+        _ => Vec::new(),
+    };
+    parts.push(part(text));
+    fields.insert(field.to_owned(), Value::Array(parts));
 }

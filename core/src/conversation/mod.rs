@@ -5,6 +5,8 @@
 mod answer;
 mod edit;
 mod parts;
+mod vendor;
+mod vendor_reply;
 
 use crate::json::Value;
 use macro_rules_attribute::apply;
@@ -12,7 +14,9 @@ use macro_rules_attribute::apply;
 pub use answer::{Answer, Ending, RawAnswer};
 pub use edit::{Edit, Gap, Injection, Position};
 pub(crate) use parts::{deserialize_text, id_mark, text_mark};
-use parts::{field, is_signed_thinking, is_text, marks_of, parts_of, text_of};
+use parts::{field, is_signed_thinking, is_text, items, marks_of, parts_of, text_of};
+pub use vendor::{VENDOR_PATHS, VendorBody};
+pub use vendor_reply::STREAM_ENDS;
 
 use crate::context::{holds_block, without_blocks};
 use crate::{Data, Digest};
@@ -131,7 +135,7 @@ impl Conversation {
             return;
         }
         let parts = parts_of(message);
-        let tool_calls = message["tool_calls"].as_array().into_iter().flatten();
+        let tool_calls = items(&message["tool_calls"]);
         exchange.marks.extend([message].into_iter().chain(parts).chain(tool_calls).flat_map(marks_of));
         if role != "assistant" {
             return;

@@ -13,7 +13,12 @@ pub(super) fn field<'a>(value: &'a Value, name: &str) -> &'a str {
 }
 
 pub(super) fn parts_of(message: &Value) -> &[Value] {
-    message.get("content").and_then(Value::as_array).map_or(&[], Vec::as_slice)
+    items(&message["content"])
+}
+
+/// A list's items, or none for anything else.
+pub(super) fn items(list: &Value) -> &[Value] {
+    list.as_array().map_or(&[], Vec::as_slice)
 }
 
 pub(super) fn is_text(part: &Value) -> bool {

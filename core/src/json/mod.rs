@@ -17,7 +17,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 pub use value::{Map, RawJson, Value};
 
-pub use crate::json;
+#[doc(inline)]
+pub use crate::__json as json;
 use crate::{Result, limits};
 
 /// Reads JSON text, naming the field at fault if it cannot. A lone surrogate becomes U+FFFD.
@@ -47,24 +48,25 @@ pub fn to_string<T: Serialize + ?Sized>(value: &T) -> String {
 
 /// Builds a [`Value`] from JSON in which any serializable expression may stand for a value.
 #[macro_export]
-macro_rules! json {
+#[doc(hidden)]
+macro_rules! __json {
     (null) => { $crate::json::Value::Null };
-    ([$($items:tt)*]) => { $crate::json::Value::Array($crate::json!(@items [] [] $($items)*)) };
-    ({$($fields:tt)*}) => { $crate::json::Value::Object($crate::json::Map::from($crate::json!(@fields [] $($fields)*))) };
+    ([$($items:tt)*]) => { $crate::json::Value::Array($crate::__json!(@items [] [] $($items)*)) };
+    ({$($fields:tt)*}) => { $crate::json::Value::Object($crate::json::Map::from($crate::__json!(@fields [] $($fields)*))) };
 
     // Each gathers tokens up to the next comma.
     (@items [$($done:expr,)*] []) => { vec![$($done),*] };
     (@items [$($done:expr,)*] [$($item:tt)+] $(, $($rest:tt)*)?) => {
-        $crate::json!(@items [$($done,)* $crate::json!($($item)+),] [] $($($rest)*)?)
+        $crate::__json!(@items [$($done,)* $crate::__json!($($item)+),] [] $($($rest)*)?)
     };
-    (@items $done:tt [$($item:tt)*] $next:tt $($rest:tt)*) => { $crate::json!(@items $done [$($item)* $next] $($rest)*) };
+    (@items $done:tt [$($item:tt)*] $next:tt $($rest:tt)*) => { $crate::__json!(@items $done [$($item)* $next] $($rest)*) };
     (@fields [$($done:expr,)*]) => { vec![$($done),*] };
-    (@fields $done:tt $key:tt : $($rest:tt)+) => { $crate::json!(@field $done $key [] $($rest)+) };
+    (@fields $done:tt $key:tt : $($rest:tt)+) => { $crate::__json!(@field $done $key [] $($rest)+) };
     (@field [$($done:expr,)*] $key:tt [$($value:tt)+] $(, $($rest:tt)*)?) => {
-        $crate::json!(@fields [$($done,)* (String::from($key), $crate::json!($($value)+)),] $($($rest)*)?)
+        $crate::__json!(@fields [$($done,)* (String::from($key), $crate::__json!($($value)+)),] $($($rest)*)?)
     };
     (@field $done:tt $key:tt [$($value:tt)*] $next:tt $($rest:tt)*) => {
-        $crate::json!(@field $done $key [$($value)* $next] $($rest)*)
+        $crate::__json!(@field $done $key [$($value)* $next] $($rest)*)
     };
 
     ($value:expr) => { $crate::json::Value::of(&$value) };

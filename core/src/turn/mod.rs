@@ -4,43 +4,55 @@ mod capture;
 mod plan;
 mod record;
 mod trail;
+mod vendor;
 
 pub(crate) use record::Turn;
+pub(crate) use vendor::{identify_vendor_call, open_vendor_call, repair_vendor_call};
 
 use crate::api::{
     BeginTurnRequest, BegunTurn, CloseStepRequest, ClosedStep, FinishTurnRequest, IdentifyTurnRequest,
-    OpenStepRequest, OpenedStep, Repair, RepairRequest,
+    OpenStepRequest, OpenedStep, Repair, RepairRequest, Scope, TurnOptions,
 };
-use crate::conversation::{Answer, Conversation, Ending, Gap, Injection, RawAnswer};
+use crate::conversation::{Answer, Conversation, Ending, Gap, Injection, Layout, RawAnswer};
 use crate::runtime::Op;
 use crate::{Digest, Error, ErrorCode, Result, Timestamp};
 
 /// What Anthropic's error says of a signed thinking block whose prefix has changed.
 const REFUSED_THINKING: &str = "bound to a different conversation";
 
-/// Never fails: whatever goes wrong is reported, and the call goes ahead with no new memory.
 pub(crate) async fn open_step(op: &Op, request: OpenStepRequest) -> Result<OpenedStep> {
-    let started_at = request.started_at.map_or(op.now(), Timestamp).min(op.now());
-    let op = op.until(started_at + op.config().timeout());
-    let (conversation, layout) = Conversation::read(&request.messages, request.held_by.as_deref());
-    let Some(scope) = request.scope else {
+    let OpenStepRequest { scope, messages, options, held_by, can_repair, started_at } = request;
+    let read = Conversation::read(&messages, held_by.as_deref());
+    Ok(open(op, scope, read, &options.unwrap_or_default(), can_repair, started_at).await)
+}
+
+/// Whatever goes wrong is reported, and the call goes ahead with no new memory.
+async fn open(
+    op: &Op,
+    scope: Option<Scope>,
+    (conversation, layout): (Conversation, Layout),
+    options: &TurnOptions,
+    can_repair: Option<bool>,
+    started_at: Option<i64>,
+) -> OpenedStep {
+    let op = op.until(started_at.map_or(op.now(), Timestamp).min(op.now()) + op.config().timeout());
+    let Some(scope) = scope else {
         op.report(Error::new(ErrorCode::NoScope, "A turn had no scope, so it got no memory."));
-        return Ok(OpenedStep::default());
+        return OpenedStep::default();
     };
-    let options = request.options.unwrap_or_default();
-    let planned = plan::plan(&op, &scope, &conversation, &options, request.can_repair == Some(true)).await;
+    let planned = plan::plan(&op, &scope, &conversation, options, can_repair == Some(true)).await;
     let plan::Plan { injection, context, turn_id, fresh } = op.or_report(planned).unwrap_or_default();
-    Ok(OpenedStep { edits: layout.edits(injection), context, turn_id, fresh })
+    OpenedStep { edits: layout.edits(injection), context, turn_id, fresh }
 }
 
 /// Never fails.
 pub(crate) async fn close_step(op: &Op, request: CloseStepRequest) -> Result<ClosedStep> {
     let answer = request.answer.map(Answer::from).unwrap_or_default();
-    let finished = answer.ending == Ending::Final;
+    let closed = ClosedStep { finished: answer.ending == Ending::Final, next_key: answer.id };
     if let Some(scope) = request.scope.filter(|_| !request.turn_id.is_empty()) {
         op.later(async move |op| capture::close(op, scope, &request.turn_id, answer, request.repaired).await);
     }
-    Ok(ClosedStep { finished })
+    Ok(closed)
 }
 
 pub(crate) async fn begin_turn(op: &Op, request: BeginTurnRequest) -> Result<BegunTurn> {
@@ -59,18 +71,22 @@ pub(crate) async fn finish_turn(op: &Op, request: FinishTurnRequest) -> Result<(
     close_step(op, CloseStepRequest { scope: Some(scope), turn_id, answer, repaired: None }).await.map(drop)
 }
 
-/// The last resort: with no signed thinking at all, no prefix can be wrong.
 pub(crate) async fn repair(_: &Op, request: RepairRequest) -> Result<Option<Repair>> {
-    if !request.error.contains(REFUSED_THINKING) {
-        return Ok(None);
-    }
-    let (conversation, layout) = Conversation::read(&request.messages, None);
+    Ok(without_thinking(&request.error, &|| Conversation::read(&request.messages, None)))
+}
+
+/// The last resort: with no signed thinking at all, no prefix can be wrong.
+fn without_thinking(error: &str, read: &dyn Fn() -> (Conversation, Layout)) -> Option<Repair> {
+    let (conversation, layout) = error.contains(REFUSED_THINKING).then(read)?;
     let until = conversation.end();
     let edits = layout.edits(Injection { gaps: vec![Gap { from: 0, until }], ..Injection::default() });
-    Ok((!edits.is_empty()).then_some(Repair { edits, until }))
+    (!edits.is_empty()).then_some(Repair { edits, until })
 }
 
 pub(crate) async fn identify(_: &Op, request: IdentifyTurnRequest) -> Result<Digest> {
-    let (conversation, _) = Conversation::read(&request.messages, None);
-    Ok(conversation.prefixes(None).pop().unwrap_or(Digest::of(&[])))
+    Ok(key_of(&Conversation::read(&request.messages, None).0))
+}
+
+fn key_of(conversation: &Conversation) -> Digest {
+    conversation.prefixes(None).pop().or(conversation.held_by).unwrap_or(Digest::of(&[]))
 }

@@ -134,7 +134,7 @@ impl Planner<'_> {
             && self.wants_block()
             && self.turn.placement == self.options.placement.unwrap_or_default()
             && self.turn.block.as_ref().is_none_or(|block| block.tokens <= self.budget());
-        fresh || !(still_suits || latest.has_tool_results)
+        fresh || !(still_suits || latest.has_tool_results || !self.turn.marks.is_empty())
     }
 
     fn wants_block(&self) -> bool {

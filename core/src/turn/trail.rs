@@ -46,7 +46,9 @@ impl Trail {
 
         let kin = turns(&prefix);
         let take = kin.iter().map(|turn| turn.take + 1).max().unwrap_or(0);
-        let current = if exchange.has_tool_results {
+        let is_under_way =
+            |turn: &Rc<Turn>| !turn.finished && turn.marks.iter().any(|it| exchange.marks.contains(it));
+        let current = if exchange.has_tool_results || kin.iter().any(is_under_way) {
             best_match(kin, exchange)
         } else {
             let parent = anchor.as_ref().map(|anchor| &anchor.id);

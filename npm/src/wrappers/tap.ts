@@ -2,25 +2,25 @@
 export function tap<Chunk>(
   source: ReadableStream<Chunk>,
   see: (chunk: Chunk) => void,
-  ended: (complete: boolean) => void,
+  ended: () => void,
 ): ReadableStream<Chunk> {
   const reader = source.getReader();
   return new ReadableStream<Chunk>(
     {
       async pull(controller) {
         const next = await reader.read().catch((error: unknown) => {
-          ended(false);
+          ended();
           throw error;
         });
         if (next.done) {
-          ended(true);
+          ended();
           return controller.close();
         }
         see(next.value);
         controller.enqueue(next.value);
       },
       cancel(reason) {
-        ended(false);
+        ended();
         return reader.cancel(reason);
       },
     },

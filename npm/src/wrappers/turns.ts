@@ -2,7 +2,15 @@ import { type Driver, storelessDriver } from "../driver/driver.ts";
 import { toJson } from "../driver/json.ts";
 import { notify, type Report, reporter } from "../driver/report.ts";
 import type { MemoryError } from "../error.ts";
-import type { Context, OpenedStep, Position, RawAnswer, Scope, TurnOptions } from "../generated/types.ts";
+import type {
+  ClosedStep,
+  Context,
+  OpenedStep,
+  Position,
+  RawAnswer,
+  Scope,
+  TurnOptions,
+} from "../generated/types.ts";
 import { driverFor, fixedDriver, type MemorySource } from "./source.ts";
 
 export interface WrapperOptions<Access = Scope> extends TurnOptions {
@@ -48,7 +56,9 @@ export interface OpenCall<Result> {
   close(answer?: RawAnswer, repaired?: Position): void;
 }
 
-/** A provider's answer is kept while its turn goes on, and no longer than this. */
+/** A provider's answer, which is kept while its turn goes on. */
+type Choice = { access: unknown; driver: Driver | undefined; until: number };
+
 const CHOICE_MS = 120_000;
 const MOST_CHOICES = 1000;
 
@@ -57,19 +67,22 @@ export class Turns<Access> {
   readonly #source: MemorySource<Access> | null | undefined;
   readonly #options: WrapperOptions<Access>;
   readonly #report: Report;
-  readonly #choices = new Map<string, { access: unknown; driver: Driver | undefined; at: number }>();
+  readonly #choices = new Map<string, Choice>();
 
   constructor(source: MemorySource<Access> | null | undefined, options: WrapperOptions<Access>) {
     this.#source = source;
     this.#options = options;
-    this.#report = fixedDriver(source)?.report ?? reporter(options.onError);
+    this.#report =
+      fixedDriver(source)?.report ?? (options.onError ? reporter(options.onError) : storelessDriver().report);
   }
 
   async open<Result extends Opened>(call: Call<Access, Result>): Promise<OpenCall<Result>> {
     let report = this.#report;
     try {
       const startedAt = Date.now();
-      const { scope, access } = { ...this.#options, ...call.overrides };
+      const { scope: given, access } = { ...this.#options, ...call.overrides };
+      // A copy, in case the app reuses the object for its next user before this call ends.
+      const scope = given && { ...given };
       const { driver, endTurn } = await this.#choose(call, scope, access);
       if (!driver) return { close: once((answer) => void storeless(answer).then(endTurn, report)) };
 
@@ -79,15 +92,11 @@ export class Turns<Access> {
       const inject = call.overrides?.inject ?? this.#options.inject;
       const capture = call.overrides?.capture ?? this.#options.capture;
       const options = { subject, tokenBudget, placement, retrievalProfile, inject, capture };
-      // A copy, in case the app reuses the object for its next user before this call ends.
-      const fixed = scope && { ...scope };
-      const opened = await call.open(driver, { scope: fixed, options, canRepair: true, startedAt });
+      const opened = await call.open(driver, { scope, options, canRepair: true, startedAt });
       if (opened.fresh) notify("`onContext`", report, () => onContext?.(opened.context));
 
       const close = (answer?: RawAnswer, repaired?: Position): void => {
-        driver
-          .run("closeStep", { scope: fixed, turnId: opened.turnId, answer, repaired })
-          .then(endTurn, report);
+        driver.run("closeStep", { scope, turnId: opened.turnId, answer, repaired }).then(endTurn, report);
       };
       return { opened, close: once(close) };
     } catch (error) {
@@ -101,27 +110,36 @@ export class Turns<Access> {
     call: Call<Access, unknown>,
     scope: Scope | undefined,
     access: Access | undefined,
-  ): Promise<{ driver: Driver | undefined; endTurn(step: { finished: boolean }): void }> {
+  ): Promise<{ driver: Driver | undefined; endTurn(step: ClosedStep): void }> {
     if (!this.#source || fixedDriver(this.#source))
       return { driver: fixedDriver(this.#source), endTurn() {} };
     await storelessDriver().ready();
     const key = toJson([scope, await call.identify(storelessDriver())]);
     let choice = this.#choices.get(key);
-    if (!choice || choice.access !== access || Date.now() - choice.at > CHOICE_MS) {
+    if (!choice || choice.access !== access || Date.now() >= choice.until) {
       const asking = driverFor(this.#source, access ?? (scope as Access | undefined));
-      choice = { access, at: Date.now(), driver: await asking.catch((error) => void this.#report(error)) };
-      this.#choices.set(key, choice);
-      for (const oldest of this.#choices.keys()) {
-        if (this.#choices.size <= MOST_CHOICES) break;
-        this.#choices.delete(oldest);
-      }
+      const driver = await asking.catch((error) => void this.#report(error));
+      choice = { access, driver, until: Date.now() + CHOICE_MS };
+      this.#keep(key, choice);
     }
-    return { driver: choice.driver, endTurn: ({ finished }) => finished && this.#choices.delete(key) };
+    const endTurn = ({ finished, nextKey }: ClosedStep): void => {
+      if (finished) choice.until = 0;
+      else if (nextKey) this.#keep(toJson([scope, nextKey]), choice);
+    };
+    return { driver: choice.driver, endTurn };
+  }
+
+  #keep(key: string, choice: Choice): void {
+    this.#choices.set(key, choice);
+    for (const oldest of this.#choices.keys()) {
+      if (this.#choices.size <= MOST_CHOICES) break;
+      this.#choices.delete(oldest);
+    }
   }
 }
 
 /** With no memory to tell, it still matters whether the turn is over. */
-function storeless(answer: RawAnswer | undefined): Promise<{ finished: boolean }> {
+function storeless(answer: RawAnswer | undefined): Promise<ClosedStep> {
   return storelessDriver().run("closeStep", { turnId: "", answer });
 }
 
