@@ -1,0 +1,197 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { assistant, clockOf, DAY, scope, setUp, textsOf, user } from "./kit.ts";
+
+const SECRET = "I work at Zyxcorp.";
+
+test("revise replaces the text by id, keeps the history, and is idempotent", async () => {
+  const { memory, remember, turn } = setUp();
+  const memoryId = await remember(SECRET);
+  const history = [user("Where do I work?"), assistant("OK.")];
+  assert.match((await turn(history.slice(0, 1))).context.content, /Zyxcorp/);
+
+  const request = { scope, memoryId, text: "I work at Initech.", reason: "New job", evidence: "Ticket 7" };
+  const { memory: revised } = await memory.revise(request);
+
+  assert.deepEqual([revised.id, revised.text], [memoryId, "I work at Initech."]);
+  assert.partialDeepStrictEqual(revised.history, [
+    { reason: "New job", evidence: "Ticket 7", previousText: SECRET },
+  ]);
+  assert.deepEqual((await memory.revise(request)).memory, revised);
+  const later = await turn([...history, user(SECRET), assistant("OK."), user("So where do I work?")]);
+  assert.doesNotMatch(
+    JSON.stringify([later.messages[0], later.context, await memory.export({ scope })]),
+    /Zyxcorp/,
+  );
+  assert.match(JSON.stringify(await memory.export({ scope, includeHistory: true })), /Zyxcorp/);
+  await assert.rejects(memory.revise({ ...request, scope: { userId: "bob" } }), { code: "not_found" });
+});
+
+test("a revise that is retried by key does not undo a later one", async () => {
+  const { memory, remember, stored } = setUp();
+  const first = { scope, memoryId: await remember("one"), text: "two", reason: "r", idempotencyKey: "k" };
+  await memory.revise(first);
+  await memory.revise({ ...first, text: "three", idempotencyKey: undefined });
+  await memory.revise(first);
+  assert.deepEqual(await stored(), ["three"]);
+  await assert.rejects(memory.revise({ ...first, text: "four" }), { code: "conflict" });
+});
+
+test("forget takes the text out of revisions, vectors, blocks, sessions, summaries and jobs, and nothing else", async () => {
+  const { memory, remember, turn, rows, stored } = setUp({
+    embed: (texts) => texts.map((it) => [1, it.length]),
+  });
+  const memoryId = await remember("I work at Oldzyx.");
+  await memory.revise({ scope, memoryId, text: SECRET, reason: "Left Oldzyx" });
+  await turn([user("Where do I work?")]);
+  for (const sessionId of ["open", "ended"]) {
+    const messages = [user(SECRET), assistant(`You said: ${SECRET.toUpperCase()}`), user("I keep bees.")];
+    await memory.sessions.append({ scope: { ...scope, sessionId }, messages });
+  }
+  await memory.sessions.end({ scope: { ...scope, sessionId: "ended" }, archive: "summary" });
+  await memory.jobs.enqueueRemember({
+    scope,
+    messages: [user(`${SECRET} I own a kayak.`)],
+    idempotencyKey: "k",
+  });
+  await memory.flush();
+  assert.ok((await rows()).match(/zyxcorp/gi).length >= 6);
+
+  assert.deepEqual(await memory.forget({ scope, memoryId }), { forgotten: 1 });
+
+  assert.doesNotMatch(await rows(), /zyx/i);
+  await memory.jobs.drain();
+  assert.deepEqual(
+    (await stored()).map((text) => text.match(/bees|kayak/)?.[0]),
+    ["bees", "kayak"],
+  );
+  assert.deepEqual(await memory.forget({ scope, memoryId }), { forgotten: 0 });
+});
+
+for (const [name, erase] of Object.entries({
+  forget: (memory, memoryId) => memory.forget({ scope, memoryId }),
+  forgetAll: (memory) => memory.forgetAll({ scope }),
+  forgetUser: (memory) => memory.forgetUser(scope),
+})) {
+  test(`${name}: a resent message does not bring it back, and remember does`, async () => {
+    const { memory, turn, stored, remember } = setUp();
+    await turn([user(SECRET)]);
+    await erase(memory, (await memory.export({ scope })).memories[0].id);
+    await turn([user(SECRET)]);
+    assert.deepEqual((await memory.capture({ scope, messages: [user(SECRET)] })).skipped, [
+      { index: 0, reason: "forgotten" },
+    ]);
+    assert.deepEqual(await stored(), []);
+    await remember(SECRET);
+    assert.deepEqual(await stored(), [SECRET]);
+  });
+
+  test(`${name}: a write that another instance had queued does not bring it back`, async () => {
+    const first = setUp();
+    const memoryId = await first.remember(SECRET);
+    let commit = () => Promise.reject(new Error("down"));
+    const second = setUp({ store: { ...first.store, commit: (it) => commit(it) } });
+    await second.turn([user(SECRET)]);
+    await second.turn([user("Where do I work?")]);
+    await erase(first.memory, memoryId);
+    commit = first.store.commit;
+    await second.memory.flush();
+    assert.doesNotMatch(await first.rows(), /Zyxcorp/);
+  });
+
+  test(`${name}: nor does the rest of a tool loop, nor an extract that was under way`, async () => {
+    const extracting = Promise.withResolvers();
+    const extract = async ({ messages }) => {
+      await extracting.promise;
+      return /Zyxcorp/.test(JSON.stringify(messages)) ? [{ text: "Employed by Zyxcorp" }] : [];
+    };
+    const { memory, remember, rows } = setUp({ extract });
+    const memoryId = await remember(SECRET);
+    await memory.jobs.enqueueRemember({ scope, messages: [user(SECRET)], idempotencyKey: "k" });
+    const messages = [user("Forget where I work.")];
+    await memory.beginTurn({ scope, messages });
+    while ((await memory.jobs.list({ scope })).jobs[0].status !== "running") await sleep(1);
+
+    await erase(memory, memoryId);
+
+    extracting.resolve();
+    messages.push({ role: "assistant", tool_calls: [{ id: "1" }] }, { role: "tool", content: "done" });
+    const step = await memory.beginTurn({ scope, messages });
+    await memory.finishTurn({
+      scope,
+      turnId: step.turnId,
+      assistantText: name === "forget" ? "Zyxcorp is forgotten." : "Done.",
+    });
+    await memory.flush();
+    assert.doesNotMatch(JSON.stringify(step.messages) + (await rows()), /Zyxcorp/);
+  });
+}
+
+test("each erasure reaches only what it names", async () => {
+  const scopes = [
+    { userId: "ada" },
+    { userId: "ada", workspaceId: "w" },
+    { userId: "ada", tenantId: "t" },
+    { userId: "ada", tenantId: "t", workspaceId: "w" },
+    { userId: "bob", tenantId: "t" },
+    { userId: "ada", tenantId: "t%" },
+    { userId: "t" },
+  ];
+  for (const [erase, gone] of [
+    [(memory) => memory.forgetAll({ scope: scopes[0] }), [0]],
+    [(memory) => memory.forgetUser({ userId: "ada" }), [0, 1]],
+    [(memory) => memory.forgetUser({ userId: "ada", tenantId: "t" }), [2, 3]],
+    [(memory) => memory.forgetTenant({ tenantId: "t" }), [2, 3, 4]],
+  ]) {
+    const { memory, remember, stored } = setUp();
+    for (const where of scopes) await remember("kept", where);
+    assert.deepEqual(await erase(memory), { forgotten: gone.length });
+    for (const [index, where] of scopes.entries())
+      assert.deepEqual(await stored(where), gone.includes(index) ? [] : ["kept"]);
+  }
+});
+
+test("an erasure that could be wider than was meant is refused", async () => {
+  const { memory, remember, stored } = setUp();
+  await remember("kept");
+  for (const erasure of [
+    memory.forgetAll({ scope: { ...scope, sessionId: "s" } }),
+    memory.forgetAll({ scope: { ...scope, agentId: "a" } }),
+    memory.forgetAll({ scope: { ...scope, workspaceID: "w" } }),
+    memory.forgetUser({ ...scope, tenantId: "" }),
+    memory.forgetTenant({ tenantId: "" }),
+    memory.forgetTenant({}),
+  ]) {
+    await assert.rejects(erasure, { code: "invalid_input" });
+  }
+  assert.deepEqual(await stored(), ["kept"]);
+});
+
+test("expiry hides a memory at once, and a drain erases it with its blocks", async (t) => {
+  const pass = clockOf(t);
+  const { memory, remember, turn, rows } = setUp({ policy: { expireAfterDays: 2 } });
+  await remember(SECRET);
+  await turn([user("Where do I work?")]);
+  pass(DAY);
+  assert.deepEqual(textsOf(await memory.recall({ scope, query: "work" })), [SECRET]);
+  pass(DAY);
+  assert.deepEqual(textsOf(await memory.recall({ scope, query: "work" })), []);
+  await memory.jobs.drain();
+  assert.doesNotMatch(await rows(), /Zyxcorp/);
+});
+
+test("a block lasts while its conversation goes on, and goes after 30 idle days", async (t) => {
+  const pass = clockOf(t);
+  const { memory, remember, turn, rows } = setUp();
+  await remember(SECRET);
+  const messages = [user("Where do I work?")];
+  for (let round = 0; round < 3; round++) {
+    assert.match(JSON.stringify((await turn(messages)).messages[0]), /Zyxcorp/);
+    messages.push(assistant("OK."), user("Thanks!"));
+    pass(29 * DAY);
+  }
+  pass(2 * DAY);
+  await memory.jobs.drain();
+  assert.doesNotMatch(await rows(), /<memory>/);
+});
