@@ -25,7 +25,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             _ => expansions.extend([' ', c].iter().chain(&folded)),
         }
     }
-    // A column for each field, with gaps in place of positions, compresses far better than rows.
+    // A column for each field compresses better than rows.
     let column = |field: &dyn Fn(&Run) -> u32| runs.iter().map(field).collect::<Vec<_>>();
     let source = format!(
         "static FIRSTS: [u16; {n}] = {:?};\nstatic SHAPES: [u8; {n}] = {:?};\n\

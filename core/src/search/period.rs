@@ -4,13 +4,12 @@ use super::{
     lexicon::Word,
     traits::{CAPITAL, MONTH, NUMBER, OPENS, STOP, TIME, WEEKDAY},
 };
-
-const DAY_MS: i64 = 86_400_000;
+use crate::time::{Timestamp, days_from_civil};
 
 /// Days since the epoch, in UTC.
 pub(super) fn day_of(at: i64) -> i32 {
     // Far enough for any real date, and near enough that no sum of days overflows.
-    at.div_euclid(DAY_MS).clamp(-10_000_000, 10_000_000) as i32
+    Timestamp(at).day().clamp(-10_000_000, 10_000_000) as i32
 }
 
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -34,6 +33,7 @@ impl Period {
     pub fn days_after(&self, day: i32) -> i32 {
         let mut offset = day - self.first;
         if self.yearly {
+            // Wraps at 365.25 days, into a year that begins 100 days before the period.
             offset = ((offset + 100) * 4).rem_euclid(1461) / 4 - 100;
         }
         if offset < 0 { offset } else { (offset + 1 - self.days).max(0) }
@@ -78,6 +78,7 @@ fn calendar(words: &[Word], at: usize) -> Option<Period> {
         number(Some(word), 1, 12)?;
         (Some(year(near(-1))?), number(near(1), 1, 31))
     };
+    // With no year, any will do.
     let first = civil_day(year.unwrap_or(2022), word.value.into(), day.unwrap_or(1));
     Some(Period { first, days: if day.is_some() { 1 } else { 31 }, yearly: year.is_none() })
 }
@@ -114,8 +115,6 @@ fn relative(words: &[Word], at: usize, today: i32) -> Option<Period> {
     is(before, "this").then(|| Period::fixed(today - unit + 1, unit))
 }
 
-/// Days since the epoch, for a year after 0.
 fn civil_day(year: i32, month: i32, day: i32) -> i32 {
-    let (year, month) = if month > 2 { (year, month - 3) } else { (year - 1, month + 9) };
-    year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + day - 719_469
+    days_from_civil(year.into(), month.into(), day.into()) as i32
 }

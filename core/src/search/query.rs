@@ -23,6 +23,7 @@ const PASTE_BYTES: usize = 1000;
 /// How much of an earlier message joins the text to embed.
 const BORROWED_BYTES: usize = 240;
 
+// Factors on a term's weight, by what kind of word it is and where it came from.
 const VAGUE_WEIGHT: f32 = 0.3;
 const FRAGMENT_WEIGHT: f32 = 0.6;
 const CODE_WEIGHT: f32 = 2.0;
@@ -76,7 +77,8 @@ impl Query {
         let text = focus(latest);
         let mut own = words(&text);
         settle_senses(&mut own);
-        if is_courtesy(&own) {
+        let has_paste = text.len() < latest.trim().len();
+        if !has_paste && is_courtesy(&own) {
             return Query::default();
         }
         let (stance, traits, period) = (Stance::of(&own), traits_of(&own), Period::find(&own, day_of(now)));
@@ -86,7 +88,7 @@ impl Query {
             query.add_clause(question, 1.0, Stance::of(question));
         }
         query.add_clause(&own, 1.0, stance);
-        if query.text.len() < latest.trim().len() {
+        if has_paste {
             query.add_paste(latest);
         } else if is_follow_up(&own) && (traits & REFERS_BACK != 0 || !query.asks_for_everything()) {
             query.borrow(earlier);

@@ -70,7 +70,7 @@ impl Updates {
         }
     }
 
-    /// The later memory that announces most of the keys of `doc`; of equals, the latest.
+    /// The later memory with the most votes from the keys of `doc`; of equals, the latest.
     pub fn replacement(&self, doc: DocId, entries: &[Entry]) -> Option<DocId> {
         let end = |doc: DocId| self.ends.get(doc as usize).map_or(0, |&end| end as usize);
         let keys = self.keys.get(end(doc.wrapping_sub(1))..end(doc))?;
@@ -85,6 +85,7 @@ impl Updates {
             }
         }
         let (later, count) = votes.into_iter().max_by_key(|&(later, count)| (count, said(entries, later)))?;
+        // One shared word among many is chance.
         (count * 4 >= keys.len()).then_some(later)
     }
 
@@ -112,13 +113,16 @@ fn keys(speaker: u32, words: &[Word]) -> Vec<(Key, bool)> {
     for sentence in by_sentence(words) {
         let changes = traits_of(sentence) & CHANGE != 0;
         for (at, _) in sentence.iter().enumerate().filter(|(_, word)| word.is(OWN | WORKS | LIVES)) {
-            if let Some((attribute, certainty)) = attribute(sentence, at) {
-                let announced = certainty == Certainty::Plain || changes && certainty == Certainty::Likely;
-                if announced || is_fact || is_short && certainty == Certainty::Likely {
-                    add(attribute, ATTRIBUTE_VOTES, announced || changes || certainty == Certainty::Likely);
-                    // "I now work at Initech" has a better claim than a passing mention of work.
-                    add(pair(attribute, 0), WORD_VOTES, changes);
-                }
+            let Some((attribute, certainty)) = attribute(sentence, at) else { continue };
+            let counts = match certainty {
+                Certainty::Plain => true,
+                Certainty::Likely => changes || is_short,
+                Certainty::Mention => is_fact,
+            };
+            if counts {
+                add(attribute, ATTRIBUTE_VOTES, changes || certainty != Certainty::Mention);
+                // A second key, so that "I now work at Initech" outvotes any later "I work in the mornings".
+                add(pair(attribute, 0), ATTRIBUTE_VOTES, changes);
             }
         }
     }

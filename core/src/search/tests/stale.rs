@@ -40,6 +40,15 @@ fn the_current_statement_ranks_first() {
 }
 
 #[test]
+fn a_stated_change_is_not_hidden_by_later_small_talk() {
+    let mut scope = Scope::of(&["I work at Acme", "I now work at Initech"]);
+    for time in ["mornings", "evenings", "garden", "kitchen", "dark", "rain"] {
+        scope.add(&format!("I work in the {time}"));
+    }
+    assert!(scope.shown("Acme").contains(&"I now work at Initech"));
+}
+
+#[test]
 fn the_date_decides_which_is_later() {
     let mut scope = Scope::of(&["I work at Initech"]);
     scope.insert("I work at Acme", None, None, NOW - DAY);
