@@ -1,0 +1,90 @@
+//! The least that a host needs: a store, and a loop.
+
+use std::collections::BTreeMap;
+
+use carryover_core::api::{Fact, Request, Response};
+use carryover_core::json::{self, Value, json};
+use carryover_core::storage::{Head, Page, Row, ScopeKey};
+use carryover_core::{Effect, Engine, Reply, Result, Timestamp};
+
+pub const START: Timestamp = Timestamp(1_800_000_000_000);
+
+#[derive(Default)]
+pub struct Store(BTreeMap<ScopeKey, (Head, BTreeMap<String, Row>)>);
+
+impl Store {
+    /// Performs any effect, faultlessly. `extract` keeps each user message as it is.
+    pub fn perform(&mut self, effect: &Effect) -> Reply {
+        match effect {
+            Effect::Read(read) => {
+                Reply::Read(self.0.get(&read.scope).map_or_else(Page::default, |(head, rows)| {
+                    let mut rows: Vec<Row> =
+                        rows.values().filter(|row| row.version > read.since).cloned().collect();
+                    rows.sort_by_key(|row| row.version);
+                    rows.truncate(read.limit as usize);
+                    Page { head: *head, rows }
+                }))
+            }
+            Effect::Commit(commit) => {
+                let (head, rows) = self.0.entry(commit.scope.clone()).or_default();
+                let applies = head.version == commit.expected;
+                if applies {
+                    *head = commit.head;
+                    rows.retain(|_, row| !(commit.sweep && row.value.is_none() && row.version <= head.swept));
+                    rows.extend(commit.rows.iter().map(|row| (row.key.clone(), row.clone())));
+                }
+                Reply::Commit(applies)
+            }
+            Effect::List(filter) => {
+                let due = |head: &Head| filter.due_by.is_none_or(|by| head.due_at.is_some_and(|at| at <= by));
+                Reply::List(
+                    self.0.iter().filter(|(_, (head, _))| due(head)).map(|(key, _)| key.clone()).collect(),
+                )
+            }
+            Effect::Extract(input) => {
+                let said = input.messages.iter().filter(|message| message.role == "user");
+                Reply::Extract(said.map(|it| Fact { text: it.content.clone(), ..Fact::default() }).collect())
+            }
+            Effect::Sleep(_) => Reply::Sleep(()),
+            other => panic!("this host did not offer {other:?}"),
+        }
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = &Row> {
+        self.0.values().flat_map(|(_, rows)| rows.values())
+    }
+
+    /// Runs an operation, and its background work, to the end.
+    pub fn run(&mut self, engine: &mut Engine, now: Timestamp, json: Value) -> Result<Response> {
+        let mut step = engine.start(now, request(json));
+        let mut result = step.result.take();
+        while let Some(effect) = &step.effect {
+            step = engine.resume(now, step.task, self.perform(effect));
+            result = result.or(step.result.take());
+        }
+        result.unwrap()
+    }
+
+    /// The texts of a user's memories, as `engine` sees them.
+    pub fn texts(&mut self, engine: &mut Engine, now: Timestamp, user: &str) -> Vec<String> {
+        texts_of(&self.run(engine, now, json!({ "export": { "scope": { "userId": user } } })).unwrap())
+    }
+}
+
+pub fn texts_of(export: &Response) -> Vec<String> {
+    let export = Value::of(export);
+    export["export"]["memories"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| it["text"].as_str().unwrap().into())
+        .collect()
+}
+
+pub fn engine(config: Value, seed: u64) -> Engine {
+    Engine::new(json::from_value(config).unwrap(), seed).unwrap()
+}
+
+pub fn request(json: Value) -> Request {
+    json::from_value(json).unwrap()
+}
