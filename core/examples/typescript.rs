@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use carryover_core::api::{Config, Request, Response};
 use carryover_core::conversation::{FIELDS, STREAM_ENDS, VENDOR_PATHS};
+use carryover_core::directives::FRAME;
 use carryover_core::{Reply, Step};
 use ts_rs::{TS, TypeVisitor};
 
@@ -40,6 +41,7 @@ fn main() {
     {
         println!("\nexport const {name}: readonly string[] = {list:?};");
     }
+    println!("\nexport const DIRECTIVE_FRAME = {FRAME:?} as const;");
     for declaration in declarations.by_name.values() {
         println!("\n{declaration}");
     }

@@ -38,6 +38,7 @@ pub enum ErrorCode {
     BackendFailed,
     /// A redirect, or a body that is cut short, too large, not JSON or of the wrong shape.
     BackendBadReply,
+    Held,
 }
 
 impl ErrorCode {
@@ -63,6 +64,7 @@ impl ErrorCode {
             Self::BackendRejected => "Check the input, `backend` and the account's quota.",
             Self::BackendFailed => "Check the backend's health. A write may have been made.",
             Self::BackendBadReply => "Check `backend.kind` and `backend.baseUrl`.",
+            Self::Held => "Change course, or repeat the call if it is still right.",
         }
     }
 }

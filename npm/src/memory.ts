@@ -48,6 +48,12 @@ export interface Memory {
   import: Method<"import">;
   /** Finds near-duplicates, and joins them if `dryRun` is false. */
   merge: Method<"merge">;
+  /** Stores a lesson or a procedure. An exact repeat gives the existing one. */
+  addDirective: Method<"addDirective">;
+  /** Lists a scope's directives, oldest first. */
+  listDirectives: Method<"listDirectives">;
+  /** Finds the directives that a tool call or some symbols fire. */
+  recallDirectives: Method<"recallDirectives">;
   /** Bounded working state, named by `scope.sessionId`. */
   sessions: {
     start: Method<"startSession">;
@@ -108,6 +114,9 @@ export function createMemory(options: MemoryOptions = {}): Memory {
     export: method("export") as Memory["export"],
     import: method("import"),
     merge: method("merge"),
+    addDirective: method("addDirective"),
+    listDirectives: method("listDirectives"),
+    recallDirectives: method("recallDirectives"),
     sessions: {
       start: method("startSession"),
       append: async (request) => driver.run("appendSession", withOutlines(request)),

@@ -1,5 +1,5 @@
 import type { MemoryError } from "./error.ts";
-import type { Candidate, Config, ExtractInput, Fact, Policy, Span } from "./generated/types.ts";
+import type { Candidate, Config, ExtractInput, Fact, JudgeInput, Policy, Span } from "./generated/types.ts";
 import type { Awaitable, Store } from "./store.ts";
 
 /** Rules for what is written. If a hook here fails, the write is not made. */
@@ -22,6 +22,8 @@ export interface MemoryOptions
   embed?: (texts: string[]) => Awaitable<ArrayLike<number>[]>;
   /** Your own model, to turn a turn into facts. If it fails, the built-in policy applies. */
   extract?: (input: ExtractInput, options: { signal: AbortSignal }) => Awaitable<Fact[]>;
+  /** Your own model, to pick the ids of the directives that bear on a task. If it fails, every match stays. */
+  judge?: (input: JudgeInput, options: { signal: AbortSignal }) => Awaitable<string[]>;
   policy?: WritePolicy;
   /** Hears of every failure that a turn survives. Default: each kind is logged once. */
   onError?: (error: MemoryError) => unknown;

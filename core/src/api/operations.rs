@@ -67,6 +67,14 @@ operations! {
     Import(ImportRequest) -> Imported = ops::import::import, Scope;
     /// Finds near-duplicates, and joins them on request.
     Merge(MergeRequest) -> Merged = ops::merge::merge, Scope;
+    /// Stores a lesson or a procedure. An exact repeat gives the existing one.
+    AddDirective(AddDirectiveRequest) -> AddedDirective = ops::directives::add, Scope;
+    /// Lists a scope's directives.
+    ListDirectives(ScopeRequest) -> Directives = ops::directives::list, Scope;
+    /// Finds the directives that a tool call or some symbols fire.
+    RecallDirectives(RecallDirectivesRequest) -> RecalledDirectives = ops::directives::recall, Scope;
+    /// Fits directives into a budget. It needs no store.
+    RenderDirectives(RenderDirectivesRequest) -> String = ops::directives::render, Nothing;
     /// Starts a session, or gives the one that is running.
     StartSession(ScopeRequest) -> Session = ops::sessions::start, Scope;
     /// Adds messages to a session.
@@ -100,4 +108,10 @@ operations! {
     RepairVendorCall(RepairVendorCallRequest) -> Option<VendorRepair> = turn::repair_vendor_call;
     /// For wrappers: as `IdentifyTurn`, for such a call.
     IdentifyVendorCall(VendorCall) -> Digest = turn::identify_vendor_call;
+    /// For wrappers: gives the directives that a tool call should bring, and tells whether it is held.
+    Advise(AdviceRequest) -> Advice = ops::advice::advise;
+    /// For wrappers: gives again the block that went with an earlier tool call.
+    ReplayAdvice(AdviceRequest) -> String = ops::advice::replay;
+    /// For wrappers: runs a model's call of a memory tool.
+    RunMemoryTool(MemoryToolRequest) -> MemoryToolResult = ops::memory_tools::run;
 }

@@ -39,12 +39,15 @@ pub struct Directive {
     pub triggers: Vec<String>,
     /// Why the advice holds.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "ts", ts(optional))]
     pub because: Option<String>,
     /// What to do, in order.
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "ts", ts(as = "Option<Vec<String>>", optional))]
     pub steps: Vec<String>,
     /// Stops a matching call until the model has seen the directive.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(feature = "ts", ts(as = "Option<bool>", optional))]
     pub hold: bool,
     /// When it was added, in ISO 8601.
     pub at: String,
@@ -69,18 +72,21 @@ impl Directive {
             let field = format!("triggers[{at}]");
             let text = cleaned(given, &field)?;
             within(&format!("characters in {field}"), text.chars().count(), MAX_TRIGGER_CHARS)?;
-            if let Some(flaw) = trigger::flaw(&text) {
-                return Err(format!("the directive's {field} {flaw}"));
+            if let Some(flaw) = trigger::flaw(trimmed(given)) {
+                return Err(format!("The directive's {field} {flaw}."));
             }
             if !self.triggers.contains(&text) {
                 self.triggers.push(text);
             }
         }
         if self.triggers.is_empty() {
-            return Err("the directive has no triggers: give a tool name, path, command or error text".into());
+            return Err(
+                "The directive has no triggers: give a tool name, path, command or error text.".into()
+            );
         }
-        let size = tokens::estimate(&render::entry(&self));
-        within("tokens of text, reason and steps", size as usize, MAX_TOKENS as usize)?;
+        let shown_trigger = self.triggers.iter().map(|text| tokens::estimate(text)).max().unwrap_or(0);
+        let size = tokens::estimate(&render::entry(&self)) + shown_trigger;
+        within("tokens of text, reason, steps and longest trigger", size as usize, MAX_TOKENS as usize)?;
         Ok(self)
     }
 
@@ -88,19 +94,34 @@ impl Directive {
     pub(super) fn fields(&self) -> impl Iterator<Item = &String> {
         [&self.text].into_iter().chain(&self.because).chain(&self.steps).chain(&self.triggers)
     }
+
+    /// The same, for masking.
+    pub(crate) fn fields_mut(&mut self) -> Vec<&mut String> {
+        let Self { text, because, steps, triggers, .. } = self;
+        [text].into_iter().chain(because).chain(steps).chain(triggers).collect()
+    }
+
+    /// Whether a model would see no difference between the two.
+    pub(crate) fn reads_like(&self, other: &Self) -> bool {
+        self.text == other.text && render::entry(self) == render::entry(other)
+    }
 }
 
 fn within(what: &str, count: usize, limit: usize) -> Result<(), String> {
     if count > limit {
-        return Err(format!("the directive has {count} {what}, and the limit is {limit}"));
+        return Err(format!("The directive has {count} {what}, and the limit is {limit}."));
     }
     Ok(())
 }
 
+fn trimmed(text: &str) -> &str {
+    text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}')
+}
+
 fn cleaned(text: &str, field: &str) -> Result<String, String> {
-    let text = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+    let text = trimmed(text);
     if text.is_empty() {
-        return Err(format!("the directive's {field} is blank"));
+        return Err(format!("The directive's {field} is blank."));
     }
     Ok(secrets::mask(&text.replace("\r\n", "\n")).into_owned())
 }

@@ -12,6 +12,7 @@ mod tests;
 mod trigger;
 
 pub use directive::{Directive, DirectiveKind};
-pub use render::{Rendered, Shown, render};
+pub(crate) use render::entry;
+pub use render::{FRAME, Rendered, Shown, render};
 pub use set::{DirectiveSet, Match};
 pub use symbols::{Action, Symbols};

@@ -1,7 +1,5 @@
 //! Writes directives into a frame, and recognises them when the frame comes back in a conversation.
 
-use crate::json::Value;
-
 use super::{Directive, DirectiveKind, Match};
 use crate::tokens;
 
@@ -11,40 +9,45 @@ const HEADER: &str =
 const CLOSE: &str = "</directives>";
 const MATCHED: &str = "  Matched: ";
 
+/// What opens and closes a block, for a host that sends only the strings that hold one.
+pub const FRAME: [&str; 2] = [OPEN, CLOSE];
+
 /// A framed block of whole directives.
 #[derive(Default)]
-pub struct Rendered<'a> {
+pub struct Rendered {
     /// The block, or nothing when no directive fits.
     pub content: String,
     /// What the block holds, in its order.
-    pub included: Vec<Match<'a>>,
+    pub included: Vec<Match>,
+    /// How much of the capacity it takes.
+    pub weight: u32,
 }
 
-/// Frames as many of `matches` as fit in `budget` tokens, in the order given.
-pub fn render<'a>(matches: &[Match<'a>], budget: u32) -> Rendered<'a> {
+/// Frames as many of `matches` as fit in a [`tokens::capacity`], in the order given.
+pub fn render(matches: &[Match], capacity: u32) -> Rendered {
     let mut content = [OPEN, HEADER].concat();
-    let mut room = tokens::capacity(budget).saturating_sub(tokens::weight(&content) + tokens::weight(CLOSE));
+    let mut weight = tokens::weight(&content) + tokens::weight(CLOSE);
     let mut included = Vec::new();
-    for &found in matches {
-        let mut lines = entry(found.directive);
-        if let Some(trigger) = found.trigger {
+    for found in matches {
+        let mut lines = entry(&found.directive);
+        if let Some(trigger) = &found.trigger {
             push_field(&mut lines, MATCHED, trigger);
         }
-        if let Some(left) = room.checked_sub(tokens::weight(&lines)) {
-            room = left;
+        if let Some(total) = weight.checked_add(tokens::weight(&lines)).filter(|&total| total <= capacity) {
+            weight = total;
             content.push_str(&lines);
-            included.push(found);
+            included.push(found.clone());
         }
     }
     if included.is_empty() {
         return Rendered::default();
     }
     content.push_str(CLOSE);
-    Rendered { content, included }
+    Rendered { content, included, weight }
 }
 
 /// The lines that show a directive, whatever call fired it.
-pub(super) fn entry(directive: &Directive) -> String {
+pub(crate) fn entry(directive: &Directive) -> String {
     let mut lines = String::new();
     let label = match directive.kind {
         DirectiveKind::Lesson => "- Lesson: ",
@@ -77,28 +80,15 @@ fn push_field(lines: &mut String, label: &str, text: &str) {
 ///
 /// They are known by their words, not by an id: text that only claims that a directive was shown cannot
 /// silence it, and a directive that has changed is shown again.
-#[derive(Default)]
 pub struct Shown<'a> {
     frames: Vec<&'a str>,
 }
 
 impl<'a> Shown<'a> {
-    /// Finds the frames in every string of `messages`, whatever their shape.
-    pub fn within(messages: &'a Value) -> Shown<'a> {
-        let mut frames = Vec::new();
-        let mut pending = vec![messages];
-        while let Some(value) = pending.pop() {
-            match value {
-                Value::String(text) => {
-                    let opened = text.split(OPEN).skip(1);
-                    frames.extend(opened.filter_map(|rest| Some(rest.split_once(CLOSE)?.0)));
-                }
-                Value::Array(items) => pending.extend(items),
-                Value::Object(fields) => pending.extend(fields.values()),
-                _ => {}
-            }
-        }
-        Shown { frames }
+    /// Finds the frames in a conversation's strings.
+    pub fn within(texts: &'a [String]) -> Shown<'a> {
+        let opened = texts.iter().flat_map(|text| text.split(OPEN).skip(1));
+        Shown { frames: opened.filter_map(|rest| Some(rest.split_once(CLOSE)?.0)).collect() }
     }
 
     /// Whether the whole of `directive`, and no longer one that merely starts like it, is in a frame.

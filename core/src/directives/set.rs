@@ -13,7 +13,7 @@ use super::trigger::{self, ROOT, THEN_FLAGS};
 type Reached = HashMap<u64, usize, FxBuildHasher>;
 
 struct Indexed {
-    directive: Directive,
+    directive: Rc<Directive>,
     /// The node at which each trigger ends.
     ends: Vec<u64>,
 }
@@ -26,23 +26,28 @@ struct Node {
 }
 
 /// A directive that a call fired.
-#[derive(Clone, Copy)]
-pub struct Match<'a> {
+#[derive(Clone)]
+pub struct Match {
     /// The directive.
-    pub directive: &'a Directive,
+    pub directive: Rc<Directive>,
     /// The longest of its triggers that the call touched.
-    pub trigger: Option<&'a str>,
+    pub trigger: Option<String>,
 }
 
-impl Match<'_> {
+impl Match {
     /// Orders matches best first: holds, then the longest trigger, then the newest.
-    pub fn ranked(matches: Vec<Match<'_>>) -> Vec<Match<'_>> {
+    pub fn ranked(matches: &[Match]) -> Vec<Match> {
         let mut heap = BinaryHeap::new();
         for (at, Match { directive, trigger }) in matches.iter().enumerate() {
-            let length = trigger.map_or(0, str::len);
+            let length = trigger.as_ref().map_or(0, String::len);
             heap.push((directive.hold, length, directive.at.as_str(), directive.id.as_str(), at));
         }
-        std::iter::from_fn(|| matches.get(heap.pop()?.4).copied()).collect()
+        std::iter::from_fn(|| matches.get(heap.pop()?.4).cloned()).collect()
+    }
+
+    /// A copy of the directive.
+    pub fn to_directive(&self) -> Directive {
+        Directive::clone(&self.directive)
     }
 }
 
@@ -56,7 +61,7 @@ pub struct DirectiveSet {
 
 impl DirectiveSet {
     /// Adds a directive, in place of any with the same id.
-    pub fn insert(&mut self, directive: Directive) {
+    pub fn insert(&mut self, directive: Rc<Directive>) {
         self.remove(&directive.id);
         self.directive_bytes += heap_bytes(&directive);
         let mut ends = Vec::new();
@@ -77,7 +82,7 @@ impl DirectiveSet {
     }
 
     /// Takes a directive out, with every trace of its triggers.
-    pub fn remove(&mut self, id: &str) -> Option<Directive> {
+    pub fn remove(&mut self, id: &str) -> Option<Rc<Directive>> {
         let indexed = self.by_id.remove(id)?;
         self.directive_bytes -= heap_bytes(&indexed.directive);
         for key in indexed.directive.triggers.iter().flat_map(|text| trigger::path(text)) {
@@ -88,12 +93,12 @@ impl DirectiveSet {
                 self.trie.remove(&key);
             }
         }
-        Rc::into_inner(indexed).map(|indexed| indexed.directive)
+        Some(Rc::clone(&indexed.directive))
     }
 
     /// The directive with this id.
     pub fn get(&self, id: &str) -> Option<&Directive> {
-        self.by_id.get(id).map(|indexed| &indexed.directive)
+        self.by_id.get(id).map(|indexed| &*indexed.directive)
     }
 
     /// How many directives there are.
@@ -119,7 +124,7 @@ impl DirectiveSet {
     }
 
     /// The directives that `symbols` fire, best first.
-    pub fn matching(&self, symbols: &Symbols) -> Vec<Match<'_>> {
+    pub fn matching(&self, symbols: &Symbols) -> Vec<Match> {
         let reached = self.walk(&symbols.sequence);
         let mut matches = Vec::new();
         for indexed in reached.keys().filter_map(|key| self.trie.get(key)).flat_map(|node| &node.fires) {
@@ -127,11 +132,11 @@ impl DirectiveSet {
             let touched =
                 triggers.filter(|(_, end)| reached.contains_key(end)).map(|(text, _)| text.as_str());
             matches.push(Match {
-                directive: &indexed.directive,
-                trigger: touched.max_by_key(|text| text.len()),
+                directive: Rc::clone(&indexed.directive),
+                trigger: touched.max_by_key(|text| text.len()).map(str::to_owned),
             });
         }
-        let mut matches = Match::ranked(matches);
+        let mut matches = Match::ranked(&matches);
         matches.dedup_by(|a, b| a.directive.id == b.directive.id);
         matches
     }

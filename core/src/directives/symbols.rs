@@ -1,12 +1,12 @@
 //! Reads a tool call as a sequence of symbols: words, flags and punctuation marks.
 
-use std::borrow::Cow;
 use std::collections::VecDeque;
 
-use crate::json::Value;
-use serde::{Deserialize, Serialize};
+use macro_rules_attribute::apply;
 
-use crate::secrets;
+use crate::json::Value;
+
+use crate::Input;
 
 /// How much is read from each end of a long text. Commands come first and errors last.
 const EDGE_BYTES: usize = 8_000;
@@ -14,16 +14,17 @@ const EDGE_BYTES: usize = 8_000;
 const PART_BYTES: usize = 128_000;
 
 /// A tool call, before or after it ran.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[apply(Input!)]
+#[derive(Default)]
 pub struct Action {
     /// The tool's name.
+    #[serde(default)]
     pub tool: String,
     /// Its arguments. The values are matched, and the keys are not.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "ts", ts(optional, type = "unknown"))]
     pub args: Option<Value>,
     /// What it returned, or the text of its error.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "ts", ts(optional, type = "unknown"))]
     pub output: Option<Value>,
 }
 
@@ -115,21 +116,12 @@ impl Symbols {
     /// Reads a text, or both ends of a long one, and returns what that counts against the bound.
     fn read_text(&mut self, text: &str) -> usize {
         let (head, tail) = edges(text);
-        self.read_with_masked(head);
+        self.split(head);
         if !tail.is_empty() {
             self.end_field();
-            self.read_with_masked(tail);
+            self.split(tail);
         }
         text.len().min(2 * EDGE_BYTES) + 1
-    }
-
-    /// A trigger is stored with its secrets masked, so it can only match the masked text.
-    fn read_with_masked(&mut self, text: &str) {
-        self.split(text);
-        if let Cow::Owned(masked) = secrets::mask(text) {
-            self.end_field();
-            self.split(&masked);
-        }
     }
 
     /// Adds a symbol that no trigger has, so that no match spans two fields.

@@ -15,14 +15,16 @@ fn fired(set: &DirectiveSet, action: Value) -> Vec<String> {
 
 fn fires(trigger: &str, args: Value) -> bool {
     let mut set = DirectiveSet::default();
-    set.insert(lesson("a", &[trigger]).checked().unwrap());
+    set.insert(lesson("a", &[trigger]).checked().unwrap().into());
     !fired(&set, json!({ "tool": "mcp__ops__run_task", "args": args })).is_empty()
 }
 
 fn block(directives: &[Directive], budget: u32) -> String {
-    let matches: Vec<_> =
-        directives.iter().map(|directive| Match { directive, trigger: Some("x") }).collect();
-    render(&matches, budget).content
+    let matches: Vec<_> = directives
+        .iter()
+        .map(|directive| Match { directive: directive.clone().into(), trigger: Some("x".into()) })
+        .collect();
+    render(&matches, tokens::capacity(budget)).content
 }
 
 #[test]
@@ -49,10 +51,7 @@ fn a_trigger_fires_however_the_call_spells_it() {
         ("ECONNREFUSED", "\u{1b}[1;31mECONNREFUSED\u{1b}[0m"),
         ("数据库", "无法连接数据库服务器"),
         ("ÉCHEC", "un échec"),
-        (
-            "postgres://app:hunter2secret@db.internal/prod",
-            "psql postgres://app:hunter2secret@db.internal/prod",
-        ),
+        ("db.internal", "psql postgres://app:hunter2secret@db.internal/prod"),
     ] {
         assert!(fires(trigger, json!({ "value": text })), "{trigger} should fire on {text}");
     }
@@ -100,10 +99,10 @@ fn bulk_is_read_at_its_ends_and_hides_no_other_field() {
 #[test]
 fn holds_come_first_then_the_longest_trigger_then_the_newest() {
     let mut set = DirectiveSet::default();
-    set.insert(Directive { at: "2026-01-01".into(), ..lesson("old", &["git"]) });
-    set.insert(Directive { at: "2026-02-01".into(), ..lesson("new", &["git"]) });
-    set.insert(lesson("exact", &["git", "git push", "GIT PUSH"]));
-    set.insert(Directive { hold: true, ..lesson("hold", &["sh"]) });
+    set.insert(Directive { at: "2026-01-01".into(), ..lesson("old", &["git"]) }.into());
+    set.insert(Directive { at: "2026-02-01".into(), ..lesson("new", &["git"]) }.into());
+    set.insert(lesson("exact", &["git", "git push", "GIT PUSH"]).into());
+    set.insert(Directive { hold: true, ..lesson("hold", &["sh"]) }.into());
     assert_eq!(fired(&set, json!({ "tool": "sh", "args": "git push" })), ["hold", "exact", "new", "old"]);
     assert_eq!(set.iter().map(|each| each.id.as_str()).collect::<Vec<_>>(), ["exact", "hold", "old", "new"]);
 }
@@ -118,9 +117,9 @@ fn the_index_agrees_with_a_plain_scan_through_inserts_and_removals() {
     };
     let mut set = DirectiveSet::default();
     for _ in 0..2_000 {
-        set.insert(lesson(&phrase(2), &[&phrase(4), &phrase(4)]));
+        set.insert(lesson(&phrase(2), &[&phrase(4), &phrase(4)]).into());
         let gone = phrase(2);
-        assert_eq!(set.get(&gone).cloned(), set.remove(&gone));
+        assert_eq!(set.get(&gone).cloned().map(Into::into), set.remove(&gone));
 
         let call = format!(" {} ", phrase(12));
         let touched =
@@ -144,6 +143,7 @@ fn what_cannot_work_is_refused_with_its_cause() {
         (lesson("a", &["git"; 33]), "33 triggers"),
         (lesson("a", &["git", "--"]), "triggers[1] has no letter or digit"),
         (lesson("a", &["src/**/*.ts"]), "is a pattern"),
+        (lesson("a", &["postgres://app:hunter2secret@db/prod"]), "holds a secret"),
         (lesson("a", &["*_test.go"]), "is a pattern"),
         (lesson("a", &[&"x ".repeat(200)]), "characters in triggers[0]"),
     ] {
@@ -205,7 +205,7 @@ fn only_a_whole_directive_in_a_frame_counts_as_shown() {
     let long = Directive { steps: vec!["Check <it>.".into()], ..short.clone() };
     let other = lesson("b", &[]);
     let result = format!("Held.\n{}\nok", block(&[long.clone(), other.clone()], 1200));
-    let messages = json!([{ "content": [{ "output": { "value": result } }] }, "\n- Lesson: Mind a.\n"]);
+    let messages = [result, "\n- Lesson: Mind a.\n".into()];
     let shown = Shown::within(&messages);
     assert!(shown.holds(&long) && shown.holds(&other));
     assert!(!shown.holds(&short));

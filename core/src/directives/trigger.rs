@@ -1,6 +1,7 @@
 //! Triggers as paths through a trie whose nodes are named by the hash of the symbols that lead to them.
 
 use super::symbols::{HASH_SEED, Symbols, chain};
+use crate::secrets;
 
 /// The node at which every path starts.
 pub(super) const ROOT: u64 = HASH_SEED;
@@ -12,6 +13,9 @@ pub(super) fn flaw(trigger: &str) -> Option<&'static str> {
     let literal = literal(trigger);
     if !literal.contains(char::is_alphanumeric) {
         Some("has no letter or digit")
+    } else if secrets::mask(trigger) != trigger {
+        // Once masked, it would fire on every secret or on none.
+        Some("holds a secret, which is never stored: give another part of the call, such as the host's name")
     } else if literal.trim_start_matches('*').contains('*') && !literal.contains(' ')
         || literal.starts_with('*') && !literal.starts_with("*.")
     {

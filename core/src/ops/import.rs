@@ -18,7 +18,8 @@ pub async fn import(op: &Op, ImportRequest { scope, data }: ImportRequest) -> Re
     memories.iter_mut().try_for_each(check_memory)?;
     write::mask_all(op, memories.iter_mut().flat_map(texts_of).collect()).await?;
     let memories: Vec<StoredMemory> = memories.into_iter().map(StoredMemory::from).collect();
-    let directives = directives.into_iter().map(check_directive).collect::<Result<Vec<_>>>()?;
+    let mut directives = directives.into_iter().map(check_directive).collect::<Result<Vec<_>>>()?;
+    write::mask_all(op, directives.iter_mut().flat_map(Directive::fields_mut).collect()).await?;
     let mut sessions = sessions.unwrap_or_default();
     for session in &mut sessions {
         limits::id("sessionId", &session.session_id)?;

@@ -1,10 +1,13 @@
 //! The explicit operations. Unlike a turn, each waits for the store and fails aloud.
 
+pub mod advice;
 pub mod capture;
+pub mod directives;
 pub mod export;
 pub mod forget;
 pub mod import;
 pub mod jobs;
+pub mod memory_tools;
 pub mod merge;
 pub mod recall;
 pub mod remember;

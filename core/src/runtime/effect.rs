@@ -2,7 +2,7 @@
 
 use macro_rules_attribute::apply;
 
-use crate::api::{Candidate, ExtractInput, Fact};
+use crate::api::{Candidate, ExtractInput, Fact, JudgeInput};
 use crate::storage::{Commit, Page, Read, ScopeFilter, ScopeKey};
 use crate::{Data, Error, ErrorCode, HttpRequest, HttpResponse, Wire, limits};
 
@@ -18,6 +18,7 @@ pub enum Effect {
     CountTokens(String),
     Embed(Vec<String>),
     Extract(ExtractInput),
+    Judge(JudgeInput),
     Mask(Vec<String>),
     Veto(Vec<Candidate>),
     Fetch(HttpRequest),
@@ -33,6 +34,7 @@ impl Effect {
             Self::CountTokens(_) => ("`countTokens`", ErrorCode::HookFailed),
             Self::Embed(_) => ("`embed`", ErrorCode::HookFailed),
             Self::Extract(_) => ("`extract`", ErrorCode::HookFailed),
+            Self::Judge(_) => ("`judge`", ErrorCode::HookFailed),
             Self::Mask(_) => ("`policy.mask`", ErrorCode::HookFailed),
             Self::Veto(_) => ("`policy.veto`", ErrorCode::HookFailed),
         }
@@ -50,6 +52,8 @@ pub enum Reply {
     CountTokens(u32),
     Embed(Vec<Vec<f32>>),
     Extract(Vec<Fact>),
+    /// The ids of the directives to keep.
+    Judge(Vec<String>),
     Mask(Vec<String>),
     /// True for each candidate that must not be kept.
     Veto(Vec<bool>),

@@ -22,6 +22,8 @@ pub struct Shelf {
     pub holds_jobs: Cell<bool>,
     /// Whether a query has found that `embed` is no longer the model of the stored vectors.
     pub model_changed: Cell<bool>,
+    /// When the store was last read to replay a tool call's directives.
+    pub replayed_at: Cell<Timestamp>,
     used: Cell<bool>,
     bytes: Cell<u64>,
 }

@@ -12,5 +12,5 @@ pub(crate) use cache::{Cache, Queued, Shelf};
 pub(crate) use draft::Draft;
 pub(crate) use memories::{Embedding, Found, StoredMemory};
 pub use protocol::{Commit, Head, Page, Read, Row, ScopeFilter, ScopeKey};
-pub(crate) use record::{Kept, Meta, Model, Moment, RETENTION, Receipt, Record, Tombstone};
+pub(crate) use record::{Advised, Kept, Meta, Model, Moment, RETENTION, Receipt, Record, Tombstone};
 pub(crate) use state::State;

@@ -82,6 +82,7 @@ records! {
     Session(Session) = "session/" + |session| &session.session_id;
     Tombstone(Tombstone) = "gone/" + |tombstone| &tombstone.of.to_string();
     Receipt(Receipt) = "receipt/" + |receipt| &receipt.id;
+    Advised(Advised) = "advised/" + |advised| &advised.id;
     Meta(Meta) = "meta" + |_| "";
 }
 
@@ -95,6 +96,7 @@ impl Record {
             Self::Session(session) => Some(session.updated_at + RETENTION),
             Self::Tombstone(tombstone) => Some(tombstone.at + RETENTION),
             Self::Receipt(receipt) => Some(receipt.at + RETENTION),
+            Self::Advised(advised) => Some(advised.at + RETENTION),
             Self::Directive(_) | Self::Meta(_) => None,
         }
     }
@@ -115,6 +117,14 @@ pub struct Receipt {
     pub at: Timestamp,
     pub memory_ids: Vec<String>,
     pub skipped: Vec<Skipped>,
+}
+
+/// Which directives went with a tool call. It holds no text, so forgetting one takes it out of every replay.
+#[apply(Stored!)]
+pub struct Advised {
+    pub id: String,
+    pub directive_ids: Vec<String>,
+    pub at: Timestamp,
 }
 
 /// The one record about the scope itself.

@@ -107,7 +107,7 @@ impl State {
                 self.next_order = self.next_order.max(stored.order + 1);
                 return self.memories.insert(Rc::clone(stored));
             }
-            Some(Record::Directive(directive)) => self.directives.insert(Directive::clone(directive)),
+            Some(Record::Directive(directive)) => self.directives.insert(Rc::clone(directive)),
             Some(Record::Meta(meta)) => {
                 self.meta = Meta::clone(meta);
                 self.memories.use_model(meta.model.as_ref().map(|model| model.id));

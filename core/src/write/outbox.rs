@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{StoredJob, admit, keep};
 use crate::runtime::Op;
-use crate::storage::{Draft, Kept, Queued, Record, Shelf, StoredMemory};
+use crate::storage::{Advised, Draft, Kept, Queued, Record, Shelf, StoredMemory};
 use crate::turn::Turn;
 use crate::{Error, ErrorCode, Result, SpanName};
 
@@ -87,7 +87,7 @@ impl Shelf {
         Ok(())
     }
 
-    fn queued<T: Kept>(&self) -> Vec<Rc<T>> {
+    pub fn queued<T: Kept>(&self) -> Vec<Rc<T>> {
         let (state, outbox) = (self.state.borrow(), self.outbox.borrow());
         let standing = outbox.iter().filter(|queued| !state.was_wiped_since(queued.since));
         standing.filter_map(|queued| T::from_record(queued.record.clone())).collect()
@@ -107,6 +107,7 @@ fn admit_queued(draft: &mut Draft, Queued { record, since, answers }: &Queued) -
                 turn.over(draft.get(&turn.id).as_deref(), draft.now, &|digest| draft.is_gone(digest));
             draft.put(merged);
         }
+        Record::Advised(advised) => drop(draft.put(Advised::clone(advised))),
         Record::Job(half) => StoredJob::admit_half(draft, half),
         _ => {}
     }

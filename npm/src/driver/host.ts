@@ -11,7 +11,7 @@ export type Host = {
   [Type in Effect["type"]]?: (input: InputOf<Type>, timeoutMs: number) => Awaitable<OutputOf<Type>>;
 };
 
-export function hostOf({ store, fetch, countTokens, embed, extract, policy }: MemoryOptions): Host {
+export function hostOf({ store, fetch, countTokens, embed, extract, judge, policy }: MemoryOptions): Host {
   const { mask, veto } = policy ?? {};
   return {
     sleep: (ms) => new Promise((resolve) => setTimeout(resolve, ms, null)),
@@ -22,6 +22,7 @@ export function hostOf({ store, fetch, countTokens, embed, extract, policy }: Me
     countTokens: countTokens && ((text) => countTokens(text)),
     embed: embed && (async (texts) => (await embed(texts)).map((vector) => Array.from(vector))),
     extract: extract && ((input, timeoutMs) => extract(input, { signal: AbortSignal.timeout(timeoutMs) })),
+    judge: judge && ((input, timeoutMs) => judge(input, { signal: AbortSignal.timeout(timeoutMs) })),
     mask: mask && ((texts) => each(texts, mask)),
     veto: veto && ((candidates) => each(candidates, veto)),
   };
@@ -35,7 +36,7 @@ export function configOf(options: MemoryOptions): Config {
     count_tokens: options.countTokens,
     embed: options.embed,
     extract: options.extract,
-    judge: undefined,
+    judge: options.judge,
     trace: options.traceSink,
     mask,
     veto,

@@ -1,0 +1,102 @@
+//! Directives around a tool call: what is new to the conversation, whether the call is held, and replay.
+
+use super::directives::{fit, judged, matching};
+use crate::api::{Advice, AdviceRequest};
+use crate::directives::{self, Directive, Match, Shown};
+use crate::runtime::Op;
+use crate::storage::{Advised, Queued, Record, Shelf};
+use crate::{Digest, Error, ErrorCode, Result, Timestamp};
+
+/// A conversation's results are replayed one after another. Within this many milliseconds they share one read.
+const REPLAY_BURST: i64 = 50;
+
+/// A scope that cannot be read is reported, and the others still advise.
+pub async fn advise(op: &Op, request: AdviceRequest) -> Result<Advice> {
+    let op = &request.on_deadline(op);
+    let recall = &request.recall;
+    let (symbols, mut shelves) = (recall.symbols()?, Vec::new());
+    for shelf in recall.shelves(op)? {
+        shelves.extend(op.or_report(shelf.load(op).await).map(|()| shelf));
+    }
+
+    let shown = Shown::within(request.texts.as_deref().unwrap_or_default());
+    let alongside = request.alongside.as_deref().unwrap_or_default();
+    let has_run = recall.action.as_ref().is_some_and(|action| action.output.is_some());
+    let stops = |directive: &Directive| directive.hold && !has_run;
+    // The model has not yet read what goes with a parallel call, so that lifts no hold.
+    let is_new = |it: &Directive| (stops(it) || !alongside.contains(&it.id)) && !shown.holds(it);
+    let matches = judged(op, recall, matching(&shelves, &symbols, &is_new)).await;
+    let rendered = fit(op, &matches, recall.token_budget).await?;
+
+    let any_stops = |matches: &[Match]| matches.iter().any(|found| stops(&found.directive));
+    let held = any_stops(&rendered.included).then(|| held(&rendered.content));
+    let directives: Vec<Directive> = rendered.included.iter().map(Match::to_directive).collect();
+    if held.is_none() && any_stops(&matches) {
+        op.report(Error::new(
+            ErrorCode::TooLarge,
+            "A hold does not fit `tokenBudget`, so the call was not held.",
+        ));
+    }
+    // A call that asks again, having learnt what its neighbours show, must replace its first record.
+    if held.is_none() && !(directives.is_empty() && alongside.is_empty()) {
+        request.record(op, &directives)?;
+    }
+    Ok(Advice { directives, context: rendered.content, held })
+}
+
+/// The block that went with a call, less whatever has been forgotten since. While the store is down, the
+/// cache serves, since a prompt that changes costs its cache and its signed thinking.
+pub async fn replay(op: &Op, request: AdviceRequest) -> Result<String> {
+    let op = &request.on_deadline(op);
+    let shelves = request.recall.shelves(op)?;
+    let (Some(id), Some((own, shared))) = (request.record_id(), shelves.split_first()) else {
+        return Ok(String::new());
+    };
+    refresh(op, own).await;
+    let queued = own.queued::<Advised>().into_iter().rfind(|advised| advised.id == id);
+    let Some(advised) = queued.or_else(|| own.state.borrow().get(&id)) else { return Ok(String::new()) };
+    for shelf in shared {
+        refresh(op, shelf).await;
+    }
+    let matches =
+        matching(&shelves, &request.recall.symbols()?, &|it| advised.directive_ids.contains(&it.id));
+    Ok(directives::render(&matches, u32::MAX).content)
+}
+
+async fn refresh(op: &Op, shelf: &Shelf) {
+    if !(0..REPLAY_BURST).contains(&(op.now() - shelf.replayed_at.get())) {
+        op.or_report(shelf.load(op).await);
+        shelf.replayed_at.set(op.now());
+    }
+}
+
+/// The block is added as it is, since the hold only lifts when those very words come back.
+fn held(block: &str) -> Error {
+    let mut error = Error::new(ErrorCode::Held, "This call was held and did not run. Read this first:");
+    error.message = [&error.message, block, ""].join("\n");
+    error
+}
+
+impl AdviceRequest {
+    fn on_deadline(&self, op: &Op) -> Op {
+        op.until(self.started_at.map_or(op.now(), Timestamp).min(op.now()) + op.config().timeout())
+    }
+
+    fn record_id(&self) -> Option<String> {
+        Some(Digest::of(&[&self.recall.action.as_ref()?.tool, self.call_id.as_ref()?]).to_string())
+    }
+
+    fn record(&self, op: &Op, directives: &[Directive]) -> Result<()> {
+        let Some(id) = self.record_id() else { return Ok(()) };
+        let shelf = op.cache().shelf(&self.recall.scope.key()?);
+        let directive_ids = directives.iter().map(|directive| directive.id.clone()).collect();
+        let record = Record::Advised(Advised { id, directive_ids, at: op.now() }.into());
+        let since = shelf.state.borrow().moment(op.now());
+        shelf.queue(op, Queued { record, since, answers: None });
+        op.later(async move |op| {
+            op.sleep(0).await;
+            shelf.settle(op).await
+        });
+        Ok(())
+    }
+}
