@@ -13,17 +13,26 @@ pub struct Digest(u64);
 impl Digest {
     /// Each part is framed by its length, so no two lists share an input.
     pub(crate) fn of(parts: &[&str]) -> Self {
-        let mut hasher = Sha256::new();
-        for part in parts {
-            hasher.update((part.len() as u64).to_be_bytes());
-            hasher.update(part);
-        }
-        Self(hasher.finalize().iter().take(8).fold(0, |bits, &byte| bits << 8 | u64::from(byte)))
+        Self(sha256(parts).iter().take(8).fold(0, |bits, &byte| bits << 8 | u64::from(byte)))
+    }
+
+    /// All 256 bits, in hex, for a name that must hold across scopes whose ids someone may have chosen.
+    pub(crate) fn wide(parts: &[&str]) -> String {
+        sha256(parts).iter().fold(String::new(), |hex, byte| hex + &format!("{byte:02x}"))
     }
 
     pub(crate) fn from_bits(bits: u64) -> Self {
         Self(bits)
     }
+}
+
+fn sha256(parts: &[&str]) -> [u8; 32] {
+    let mut hasher = Sha256::new();
+    for part in parts {
+        hasher.update((part.len() as u64).to_be_bytes());
+        hasher.update(part);
+    }
+    hasher.finalize().into()
 }
 
 impl fmt::Display for Digest {

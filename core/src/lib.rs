@@ -5,13 +5,13 @@
 //! `docs/architecture.md` has the map and the reasons.
 
 pub mod api;
+mod backends;
 pub mod context;
 pub mod conversation;
 mod digest;
 pub mod directives;
 pub mod duplicates;
 mod error;
-#[allow(dead_code, unused_imports, reason = "no backend calls the client yet")]
 mod http;
 pub mod json;
 pub mod limits;

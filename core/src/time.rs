@@ -35,6 +35,11 @@ impl Timestamp {
         format!("{year:04}-{month:02}-{day:02}")
     }
 
+    /// The date, unless it is the epoch, which stands for a date that a vendor did not give.
+    pub(crate) fn label(self) -> String {
+        if self == Self::default() { "Undated".to_owned() } else { self.date() }
+    }
+
     fn parse(text: &str) -> Option<Self> {
         let mut rest = Cursor(text.trim_start_matches('\u{feff}').trim().as_bytes());
         let year = rest.digits(4, 4)?;

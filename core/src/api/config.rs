@@ -54,6 +54,12 @@ impl Config {
         if days.is_some_and(|days| !(days > 0.0 && days <= 36_500.0)) {
             return Err(Error::invalid("`policy.expireAfterDays` must be above 0 and at most 36,500."));
         }
+        if self.vendor().is_some()
+            && (days.is_some() || self.has(Capability::Embed) || self.has(Capability::Extract))
+        {
+            let message = "A vendor's backend takes no `embed`, `extract` or `policy.expireAfterDays`.";
+            return Err(Error::new(ErrorCode::Unsupported, message));
+        }
         self.backend.as_ref().map_or(Ok(()), Backend::check)
     }
 

@@ -186,6 +186,8 @@ pub struct MergeRequest {
 pub struct Merged {
     pub dry_run: bool,
     pub clusters: Vec<Cluster>,
+    /// From a vendor that counts its clusters and does not list them.
+    pub cluster_count: Option<u32>,
 }
 
 /// Memories that say the same thing.

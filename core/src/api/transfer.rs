@@ -41,6 +41,8 @@ pub struct ExportDocument {
     pub memories: Vec<MemoryRecord>,
     pub directives: Vec<Directive>,
     pub sessions: Option<Vec<Session>>,
+    /// Set if a vendor may hold more memories than it would list.
+    pub cut_short: Option<bool>,
 }
 
 #[apply(Input!)]

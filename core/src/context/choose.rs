@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::{Packed, find, fit, pack};
 use crate::api::{MemoryKind, Output};
+use crate::backends::Account;
 use crate::conversation::Conversation;
 use crate::runtime::Op;
 use crate::search::{Evidence, RetrievalProfile, WEAK_LINES};
@@ -12,6 +13,8 @@ use crate::{Digest, Result, Span, SpanName, secrets, statements, tokens, write};
 
 /// Below this, text that occurs in the prompt may be a coincidence.
 const DISTINCTIVE_BYTES: usize = 12;
+/// A vendor's scores cannot be graded, so its best matches are taken as they come.
+const VENDOR_MATCHES: usize = 40;
 
 /// The memories that deserve a place in a turn's block, best first.
 pub(crate) struct Findings {
@@ -27,7 +30,24 @@ pub(crate) async fn gather(
     conversation: &Conversation,
     profile: Option<RetrievalProfile>,
     budget: u32,
-) -> Findings {
+) -> Result<Findings> {
+    let mut found = match Account::of(op, &shelf.key)? {
+        Some(account) => account.find(shelf, conversation.recent(), VENDOR_MATCHES, Some(budget)).await?,
+        None => stored(op, shelf, conversation, profile, budget).await,
+    };
+    let prompt = Prompt::of(conversation);
+    leave_out(&mut found, &|stored| prompt.shows(stored));
+    Ok(Findings { scope: shelf.key.clone(), budget, found })
+}
+
+/// The standing memories, and then as many matches as the evidence deserves.
+async fn stored(
+    op: &Op,
+    shelf: &Shelf,
+    conversation: &Conversation,
+    profile: Option<RetrievalProfile>,
+    budget: u32,
+) -> Vec<Found> {
     let limit = (budget as usize / 8).clamp(32, 4000);
     let (mut matches, evidence) = find(op, shelf, conversation.recent(), profile, limit).await;
     matches.truncate(match evidence {
@@ -39,10 +59,7 @@ pub(crate) async fn gather(
     let mut found = standing(op, shelf, budget);
     matches.retain(|it| !found.iter().any(|other| other.stored.memory.id == it.stored.memory.id));
     found.append(&mut matches);
-
-    let prompt = Prompt::of(conversation);
-    leave_out(&mut found, &|stored| prompt.shows(stored));
-    Findings { scope: shelf.key.clone(), budget, found }
+    found
 }
 
 impl Findings {

@@ -5,7 +5,17 @@ use std::borrow::Cow;
 use crate::runtime::Op;
 use crate::search::{Evidence, Query, RetrievalProfile};
 use crate::storage::{Found, Shelf};
-use crate::{SpanName, secrets, write};
+use crate::{Result, SpanName, secrets, write};
+
+/// Readies a shelf for a search. A vendor can be searched without it, so then the store gets only a third of
+/// the time, and its failure is only reported.
+pub(crate) async fn load(op: &Op, shelf: &Shelf) -> Result<()> {
+    if op.config().vendor().is_none() {
+        return shelf.load(op).await;
+    }
+    op.or_report(shelf.load(&op.until(op.now() + op.time_left() / 3)).await);
+    Ok(())
+}
 
 /// Searches a loaded shelf for `latest`, read in the light of the `earlier` messages, newest first.
 pub(crate) async fn find(

@@ -6,7 +6,7 @@ mod pack;
 mod render;
 
 pub(crate) use choose::gather;
-pub(crate) use find::find;
+pub(crate) use find::{find, load};
 pub use pack::assemble;
 pub(crate) use pack::{Packed, fit, from_recall};
 pub(crate) use render::{holds_block, markdown_text, without_blocks};

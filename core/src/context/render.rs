@@ -24,8 +24,8 @@ impl Output {
 
     fn heading(self, at: Timestamp) -> String {
         match self {
-            Self::Prompt => at.date() + "\n",
-            Self::Markdown => format!("\n### {}\n", at.date()),
+            Self::Prompt => at.label() + "\n",
+            Self::Markdown => format!("\n### {}\n", at.label()),
             Self::Json => String::new(),
         }
     }
@@ -36,7 +36,7 @@ impl Output {
             Self::Markdown => markdown_text,
             Self::Json => {
                 let subject = memory.subject.as_deref().map(|it| format!("\"subject\":{},", Value::from(it)));
-                let (date, text) = (memory.at.date(), Value::from(memory.text.as_str()));
+                let (date, text) = (memory.at.label(), Value::from(memory.text.as_str()));
                 let line =
                     format!("{{\"date\":\"{date}\",{}\"text\":{text}}},\n", subject.unwrap_or_default());
                 return out.push_str(&line.replace('<', "\\u003c"));

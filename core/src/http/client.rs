@@ -2,7 +2,6 @@
 
 use super::{HttpRequest, HttpResponse, status};
 use crate::api::{Backend, BackendKind};
-use crate::json::Value;
 use crate::runtime::Op;
 use crate::{Effect, Error, ErrorCode, Reply, Result};
 
@@ -58,12 +57,7 @@ impl Call {
     }
 }
 
-/// The JSON of a successful response, or null for a 204. Any other response is an error.
-pub async fn send(op: &Op, backend: &Backend, call: &Call) -> Result<Value> {
-    exchange(op, backend, call).await?.json(backend)
-}
-
-/// The last response, whatever its status, for a caller that reads the backend's own errors.
+/// The last response, whatever its status. [`HttpResponse::json`] turns a bad one into an error.
 pub async fn exchange(op: &Op, backend: &Backend, call: &Call) -> Result<HttpResponse> {
     let request = call.request(backend)?;
     let op = op.until(op.now() + op.time_left());

@@ -5,7 +5,7 @@ mod status;
 
 use std::fmt;
 
-pub(crate) use client::{Call, exchange, send};
+pub(crate) use client::{Call, exchange};
 use macro_rules_attribute::apply;
 
 use crate::Data;

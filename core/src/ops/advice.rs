@@ -5,7 +5,7 @@ use crate::api::{Advice, AdviceRequest};
 use crate::directives::{self, Directive, Match, Shown};
 use crate::runtime::Op;
 use crate::storage::{Advised, Queued, Record, Shelf};
-use crate::{Digest, Error, ErrorCode, Result, Timestamp};
+use crate::{Digest, Error, ErrorCode, Result, Timestamp, backends};
 
 /// A conversation's results are replayed one after another. Within this many milliseconds they share one read.
 const REPLAY_BURST: i64 = 50;
@@ -25,7 +25,9 @@ pub async fn advise(op: &Op, request: AdviceRequest) -> Result<Advice> {
     let stops = |directive: &Directive| directive.hold && !has_run;
     // The model has not yet read what goes with a parallel call, so that lifts no hold.
     let is_new = |it: &Directive| (stops(it) || !alongside.contains(&it.id)) && !shown.holds(it);
-    let matches = judged(op, recall, matching(&shelves, &symbols, &is_new)).await;
+    let mut matches = matching(&shelves, &symbols, &is_new);
+    op.or_report(backends::add_fired(op, recall, &is_new, &mut matches).await);
+    let matches = judged(op, recall, matches).await;
     let rendered = fit(op, &matches, recall.token_budget).await?;
 
     let any_stops = |matches: &[Match]| matches.iter().any(|found| stops(&found.directive));
@@ -39,7 +41,7 @@ pub async fn advise(op: &Op, request: AdviceRequest) -> Result<Advice> {
     }
     // A call that asks again, having learnt what its neighbours show, must replace its first record.
     if held.is_none() && !(directives.is_empty() && alongside.is_empty()) {
-        request.record(op, &directives)?;
+        request.record(op, &rendered.included)?;
     }
     Ok(Advice { directives, context: rendered.content, held })
 }
@@ -58,8 +60,9 @@ pub async fn replay(op: &Op, request: AdviceRequest) -> Result<String> {
     for shelf in shared {
         refresh(op, shelf).await;
     }
-    let matches =
+    let mut matches =
         matching(&shelves, &request.recall.symbols()?, &|it| advised.directive_ids.contains(&it.id));
+    matches.extend(advised.fired.iter().map(|it| Match { directive: it.clone().into(), trigger: None }));
     Ok(directives::render(&matches, u32::MAX).content)
 }
 
@@ -86,11 +89,12 @@ impl AdviceRequest {
         Some(Digest::of(&[&self.recall.action.as_ref()?.tool, self.call_id.as_ref()?]).to_string())
     }
 
-    fn record(&self, op: &Op, directives: &[Directive]) -> Result<()> {
+    fn record(&self, op: &Op, matches: &[Match]) -> Result<()> {
         let Some(id) = self.record_id() else { return Ok(()) };
         let shelf = op.cache().shelf(&self.recall.scope.key()?);
-        let directive_ids = directives.iter().map(|directive| directive.id.clone()).collect();
-        let record = Record::Advised(Advised { id, directive_ids, at: op.now() }.into());
+        let directive_ids = matches.iter().map(|found| found.directive.id.clone()).collect();
+        let fired = matches.iter().filter(|found| found.trigger.is_none()).map(Match::to_directive).collect();
+        let record = Record::Advised(Advised { id, directive_ids, fired, at: op.now() }.into());
         let since = shelf.state.borrow().moment(op.now());
         shelf.queue(op, Queued { record, since, answers: None });
         op.later(async move |op| {

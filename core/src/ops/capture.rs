@@ -1,5 +1,6 @@
 use crate::Result;
 use crate::api::{CaptureRequest, Captured};
+use crate::backends;
 use crate::runtime::Op;
 use crate::storage::Receipt;
 use crate::write::{self, Idempotency};
@@ -8,6 +9,9 @@ pub async fn capture(op: &Op, request: CaptureRequest) -> Result<Captured> {
     let CaptureRequest { scope, messages, idempotency_key } = request;
     let key = scope.key()?;
     let idempotency = Idempotency::optional("capture", idempotency_key.as_deref(), &messages)?;
+    if idempotency.is_some() {
+        op.config().require_store("idempotencyKey")?;
+    }
     let mut messages = write::screen(op, messages).await?;
 
     let shelf = super::loaded(op, &key).await?;
@@ -15,7 +19,12 @@ pub async fn capture(op: &Op, request: CaptureRequest) -> Result<Captured> {
         // The receipt has the answer, so `extract` need not be paid for again.
         messages.clear();
     }
-    let distilled = write::distill(op, &shelf, &scope, &messages).await?;
+    let mut distilled = write::distill(op, &shelf, &scope, &messages).await?;
+    if op.config().vendor().is_some() {
+        backends::deliver(op, &shelf, &op.new_id(), &messages, &mut distilled).await?;
+        // Some vendors give only an id.
+        distilled.delivered.retain(|memory| !memory.text.is_empty());
+    }
     let writing = shelf.transact(op, |draft| {
         Idempotency::once(idempotency.as_ref(), draft, &mut |draft| Ok(distilled.admit(draft)))
     });

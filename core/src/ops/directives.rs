@@ -9,7 +9,7 @@ use crate::api::{
 use crate::directives::{self, Directive, Match, Rendered, Symbols};
 use crate::runtime::{Op, ask};
 use crate::storage::Shelf;
-use crate::{Digest, Error, ErrorCode, Result, SpanName, limits, tokens, write};
+use crate::{Digest, Error, ErrorCode, Result, SpanName, backends, limits, tokens, write};
 
 const MOST_SHARED_SCOPES: usize = 16;
 const MOST_MATCHES: usize = 100;
@@ -19,6 +19,7 @@ const MOST_TASK_BYTES: usize = 8000;
 pub async fn add(op: &Op, request: AddDirectiveRequest) -> Result<AddedDirective> {
     let AddDirectiveRequest { scope, kind, text, triggers, because, steps, hold } = request;
     let key = scope.key()?;
+    op.config().require_store("addDirective")?;
     let (steps, hold) = (steps.unwrap_or_default(), hold.unwrap_or(false));
     let given = Directive { kind, text, triggers, because, steps, hold, ..Directive::default() };
     let mut new = given.checked().map_err(|cause| Error::invalid(&cause))?;
@@ -38,7 +39,8 @@ pub async fn add(op: &Op, request: AddDirectiveRequest) -> Result<AddedDirective
 
 pub async fn list(op: &Op, ScopeRequest { scope }: ScopeRequest) -> Result<Directives> {
     let shelf = super::loaded(op, &scope.key()?).await?;
-    let directives = shelf.state.borrow().directives.iter().cloned().collect();
+    let mut directives: Vec<Directive> = shelf.state.borrow().directives.iter().cloned().collect();
+    directives.append(&mut backends::listed(op, &shelf.key).await?);
     Ok(Directives { directives })
 }
 
@@ -48,7 +50,9 @@ pub async fn recall(op: &Op, request: RecallDirectivesRequest) -> Result<Recalle
     for shelf in &shelves {
         shelf.load(op).await?;
     }
-    let matches = judged(op, &request, matching(&shelves, &symbols, &|_| true)).await;
+    let mut matches = matching(&shelves, &symbols, &|_| true);
+    backends::add_fired(op, &request, &|_| true, &mut matches).await?;
+    let matches = judged(op, &request, matches).await;
     let context = fit(op, &matches, request.token_budget).await?.content;
     Ok(RecalledDirectives { directives: matches.iter().map(Match::to_directive).collect(), context })
 }

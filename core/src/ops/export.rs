@@ -1,10 +1,11 @@
 use std::rc::Rc;
 
 use crate::api::{ExportDocument, ExportFormat, ExportRequest, Exported, MemoryKind, MemoryRecord, Session};
+use crate::backends::Account;
 use crate::context::markdown_text;
 use crate::directives::Directive;
 use crate::runtime::Op;
-use crate::storage::StoredMemory;
+use crate::storage::{State, StoredMemory};
 use crate::{Result, SpanName};
 
 pub const FORMAT: &str = "carryover";
@@ -12,25 +13,32 @@ pub const VERSION: u32 = 1;
 
 pub async fn export(op: &Op, request: ExportRequest) -> Result<Exported> {
     let shelf = super::loaded(op, &request.scope.key()?).await?;
-    let state = shelf.state.borrow();
+    let mut document = stored(op, &shelf.state.borrow(), &request);
+    if let Some(account) = Account::of(op, &shelf.key)? {
+        account.export(&mut document).await?;
+    }
+    op.trace(SpanName::Export, &shelf.key, document.memories.iter().map(|memory| &memory.id));
+    Ok(match request.format {
+        Some(ExportFormat::Markdown) => Exported::Markdown(Page::of(&document)),
+        _ => Exported::Document(document),
+    })
+}
+
+fn stored(op: &Op, state: &State, request: &ExportRequest) -> ExportDocument {
     let mut memories: Vec<_> = state.memories.iter().filter(|it| !it.is_expired(op.now())).cloned().collect();
     memories.sort_unstable_by_key(|stored| stored.order);
     let view = |it: &Rc<StoredMemory>| {
         if request.include_history == Some(true) { it.memory.clone() } else { it.view() }
     };
     let sessions = || state.starting_with::<Session>("").into_iter().map(Rc::unwrap_or_clone).collect();
-    let document = ExportDocument {
+    ExportDocument {
         format: FORMAT.to_owned(),
         version: VERSION,
         memories: memories.iter().map(view).collect(),
         directives: state.directives.iter().cloned().collect(),
         sessions: (request.include_sessions == Some(true)).then(sessions),
-    };
-    op.trace(SpanName::Export, &shelf.key, document.memories.iter().map(|memory| &memory.id));
-    Ok(match request.format {
-        Some(ExportFormat::Markdown) => Exported::Markdown(Page::of(&document)),
-        _ => Exported::Document(document),
-    })
+        cut_short: None,
+    }
 }
 
 /// The markdown view. Everything that a user or a model wrote is escaped.
@@ -39,6 +47,9 @@ struct Page(String);
 impl Page {
     fn of(document: &ExportDocument) -> String {
         let mut page = Self("# Memory\n".to_owned());
+        if document.cut_short == Some(true) {
+            page.0 += "\nCut short: the backend may hold more.\n";
+        }
         for (title, kind) in [("Profile", MemoryKind::Profile), ("Facts", MemoryKind::Fact)] {
             let memories: Vec<_> = document.memories.iter().filter(|memory| memory.kind == kind).collect();
             page.section(title, !memories.is_empty());
@@ -70,7 +81,7 @@ impl Page {
     }
 
     fn memory(&mut self, memory: &MemoryRecord) {
-        self.line(&format!("- {}: ", memory.at.date()), &memory.text);
+        self.line(&format!("- {}: ", memory.at.label()), &memory.text);
         self.detail("About", memory.subject.as_deref());
         self.detail("Id", Some(&memory.id));
         for revision in memory.history.iter().flatten() {

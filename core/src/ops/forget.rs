@@ -1,4 +1,5 @@
 use crate::api::{ForgetRequest, ForgetTenantRequest, ForgetUserRequest, Forgotten, ScopeRequest};
+use crate::backends::{self, Account};
 use crate::directives::Directive;
 use crate::runtime::Op;
 use crate::storage::{Draft, ScopeFilter, ScopeKey, StoredMemory};
@@ -8,6 +9,7 @@ use crate::{Error, Result, Span, SpanName, limits, write};
 pub async fn forget(op: &Op, ForgetRequest { scope, memory_id }: ForgetRequest) -> Result<Forgotten> {
     let key = scope.key()?;
     limits::id("memoryId", &memory_id)?;
+    let account = Account::of(op, &key)?;
     let shelf = super::settled(op, &key).await?;
     let erasing = shelf.transact(op, |draft| {
         let (memory, directive) = (draft.get::<StoredMemory>(&memory_id), draft.get::<Directive>(&memory_id));
@@ -16,7 +18,10 @@ pub async fn forget(op: &Op, ForgetRequest { scope, memory_id }: ForgetRequest) 
         draft.erase = true;
         Ok(memory.is_some() || directive.is_some())
     });
-    let erased = erasing.await?;
+    let mut erased = erasing.await?;
+    if let Some(account) = account.filter(|_| !erased) {
+        erased = account.forget(&shelf, &memory_id).await?;
+    }
     op.trace(SpanName::Erasure, &key, erased.then_some(&memory_id));
     Ok(Forgotten { forgotten: erased.into() })
 }
@@ -48,6 +53,8 @@ pub async fn forget_tenant(
 }
 
 async fn wipe_matching(op: &Op, tenant: String, user: Option<String>) -> Result<Forgotten> {
+    // No vendor can list a user's or a tenant's scopes, and erasing only some must not pass for all.
+    backends::refuse(op, if user.is_some() { "forgetUser" } else { "forgetTenant" })?;
     let filter = ScopeFilter { tenant: Some(tenant.clone()), user: user.clone(), due_by: None };
     // A scope may so far exist only in this engine's outbox.
     let mut keys = op.cache().unsaved();
@@ -62,6 +69,7 @@ async fn wipe_matching(op: &Op, tenant: String, user: Option<String>) -> Result<
 async fn wipe(op: &Op, keys: Vec<ScopeKey>) -> Result<Forgotten> {
     let mut forgotten = 0;
     for key in keys {
+        let account = Account::of(op, &key)?;
         let shelf = op.cache().shelf(&key);
         // A scope with a damaged row cannot be settled, and must still be erasable. The wipe voids its outbox.
         shelf.settle(op).await.ok();
@@ -71,6 +79,9 @@ async fn wipe(op: &Op, keys: Vec<ScopeKey>) -> Result<Forgotten> {
             Ok(())
         };
         shelf.transact_unchecked(op, &mut erase).await?;
+        if let Some(account) = account {
+            count += account.forget_all(&shelf).await?;
+        }
         op.emit(|| Span { count, ..op.span(SpanName::Erasure, Some(&key), &mut std::iter::empty()) });
         forgotten += count;
     }

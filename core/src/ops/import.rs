@@ -3,6 +3,7 @@ use serde::Deserialize;
 use super::export::{FORMAT, VERSION};
 use super::sessions;
 use crate::api::{ExportDocument, ImportRequest, Imported, MemoryRecord, Session};
+use crate::backends;
 use crate::directives::Directive;
 use crate::json::{RawJson, Value, parse};
 use crate::runtime::Op;
@@ -12,6 +13,7 @@ use crate::{Error, ErrorCode, Result, SpanName, Timestamp, limits, write};
 /// Whatever the scope already has, by id or as an exact repeat, stays as it is.
 pub async fn import(op: &Op, ImportRequest { scope, data }: ImportRequest) -> Result<Imported> {
     let key = scope.key()?;
+    backends::refuse(op, "import")?;
     let ExportDocument { mut memories, directives, sessions, .. } = read(&data)?;
     limits::at_most("memories", memories.len(), 2 * limits::BATCH, "memories")?;
     limits::at_most("directives", directives.len(), limits::BATCH, "directives")?;

@@ -1,6 +1,7 @@
 use std::rc::Rc;
 
 use crate::api::{DrainRequest, EnqueueRequest, Enqueued, JobStatus, Jobs, ScopeRequest};
+use crate::backends::Account;
 use crate::runtime::Op;
 use crate::storage::{ScopeFilter, ScopeKey};
 use crate::write::{self, Idempotency, StoredJob};
@@ -10,6 +11,7 @@ use crate::{Result, Span, SpanName, limits};
 pub async fn enqueue(op: &Op, request: EnqueueRequest) -> Result<Enqueued> {
     let EnqueueRequest { scope, messages, idempotency_key, mut reason } = request;
     let key = scope.key()?;
+    Account::of(op, &key)?;
     op.config().require_store("jobs.enqueueRemember")?;
     limits::short_enough("reason", reason.as_deref().unwrap_or(""), limits::NOTE_CHARS)?;
     let idempotency = Idempotency::new("job", &idempotency_key, &messages)?;

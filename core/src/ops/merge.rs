@@ -1,12 +1,16 @@
 use std::rc::Rc;
 
 use crate::api::{Cluster, MemoryKind, MergeRequest, Merged, Revision};
+use crate::backends::Account;
 use crate::runtime::Op;
 use crate::storage::{Draft, StoredMemory};
 use crate::{Result, SpanName, duplicates};
 
 pub async fn merge(op: &Op, MergeRequest { scope, dry_run }: MergeRequest) -> Result<Merged> {
     let (key, dry_run) = (scope.key()?, dry_run.unwrap_or(true));
+    if let Some(account) = Account::of(op, &key)? {
+        return account.merge(dry_run).await;
+    }
     let shelf = super::settled(op, &key).await?;
     let merging = shelf.transact(op, |draft| {
         let mut clusters = Vec::new();
@@ -28,7 +32,7 @@ pub async fn merge(op: &Op, MergeRequest { scope, dry_run }: MergeRequest) -> Re
             clusters.iter().flat_map(|it| &it.duplicates).map(|memory| &memory.id),
         );
     }
-    Ok(Merged { dry_run, clusters })
+    Ok(Merged { dry_run, clusters, cluster_count: None })
 }
 
 /// Each group is oldest first. The same words from two people are two statements.

@@ -35,10 +35,13 @@ pub async fn loaded(op: &Op, key: &ScopeKey) -> Result<Rc<Shelf>> {
     Ok(shelf)
 }
 
-fn no_such_memory() -> Error {
+pub fn no_such_memory() -> Error {
     Error::new(ErrorCode::NotFound, "This scope has no memory with that `memoryId`.")
 }
 
 async fn list_scopes(op: &Op, filter: ScopeFilter) -> Result<Vec<ScopeKey>> {
+    if op.config().is_per_instance() {
+        return Ok(Vec::new());
+    }
     ask!(op, List(filter)).await
 }

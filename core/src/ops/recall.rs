@@ -1,4 +1,5 @@
 use crate::api::{BuildContextRequest, Context, ContextForRequest, Recall, RecallRequest, RecalledMemory};
+use crate::backends::Account;
 use crate::context::{self, gather};
 use crate::conversation::Conversation;
 use crate::runtime::Op;
@@ -10,7 +11,11 @@ pub async fn recall(op: &Op, request: RecallRequest) -> Result<Recall> {
     limits::at_most("limit", limit, limits::RECALL, "memories")?;
     limits::short_enough("query", &request.query, limits::MESSAGE_CHARS)?;
     let shelf = op.cache().shelf(&request.scope.key()?);
-    shelf.load(op).await?;
+    context::load(op, &shelf).await?;
+    if let Some(account) = Account::of(op, &shelf.key)? {
+        let found = account.find(&shelf, (&request.query, Vec::new()), limit, None).await?;
+        return Ok(Recall { memories: found.iter().map(Found::recalled).collect() });
+    }
     // Neighbours give a block its context, but are no answer to a search, so some hits will go.
     let searched = (&*request.query, Vec::new());
     let (found, _) = context::find(op, &shelf, searched, request.retrieval_profile, 3 * limit + 10).await;
@@ -38,9 +43,9 @@ pub async fn build_context(op: &Op, request: BuildContextRequest) -> Result<Cont
 pub async fn context_for(op: &Op, request: ContextForRequest) -> Result<Context> {
     let shelf = op.cache().shelf(&request.scope.key()?);
     let (conversation, _) = Conversation::read(&request.messages, None);
-    shelf.load(op).await?;
+    context::load(op, &shelf).await?;
     let budget = op.config().budget(request.token_budget);
-    let findings = gather(op, &shelf, &conversation, request.retrieval_profile, budget).await;
+    let findings = gather(op, &shelf, &conversation, request.retrieval_profile, budget).await?;
     Ok(findings.pack(op, &[]).await?.context)
 }
 

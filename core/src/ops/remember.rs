@@ -1,4 +1,5 @@
 use crate::api::{Captured, NewMemory, Origin, RememberRequest, Remembered};
+use crate::backends::Account;
 use crate::runtime::Op;
 use crate::storage::StoredMemory;
 use crate::write::{self, Idempotency};
@@ -27,6 +28,10 @@ pub async fn remember(op: &Op, request: RememberRequest) -> Result<Remembered> {
     }
     write::mask_all(op, new.iter_mut().map(|stored| &mut stored.memory.text).collect()).await?;
 
+    if let Some(account) = Account::of(op, &key)? {
+        let memories = account.remember(&op.cache().shelf(&key), new, idempotency.as_ref()).await?;
+        return Ok(Remembered { memories });
+    }
     let shelf = super::settled(op, &key).await?;
     let writing = shelf.transact(op, |draft| {
         Idempotency::once(idempotency.as_ref(), draft, &mut |draft| {

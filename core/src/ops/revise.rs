@@ -1,5 +1,6 @@
 use super::no_such_memory;
 use crate::api::{Captured, Origin, ReviseRequest, Revised, Revision};
+use crate::backends::Account;
 use crate::runtime::Op;
 use crate::storage::StoredMemory;
 use crate::write::{self, Idempotency};
@@ -19,6 +20,10 @@ pub async fn revise(op: &Op, request: ReviseRequest) -> Result<Revised> {
     let new = StoredMemory::from(write::new_memory(op, &scope, Origin::Remember, text, None));
     let revision = Revision { at: op.started_at(), reason, evidence, previous_text: None };
     let shelf = super::settled(op, &key).await?;
+    if let Some(account) = Account::of(op, &key)? {
+        let memory = account.revise(&shelf, &memory_id, new, revision, idempotency.as_ref()).await?;
+        return Ok(Revised { memory });
+    }
     let revising = shelf.transact(op, |draft| {
         let old = draft.get::<StoredMemory>(&memory_id).filter(|old| !old.is_expired(draft.now));
         let old = old.ok_or_else(no_such_memory)?;

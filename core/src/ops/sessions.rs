@@ -6,6 +6,7 @@ use crate::api::{
     AppendRequest, Archive, EndSessionRequest, EndedSession, MemoryKind, Message, Origin, Scope,
     ScopeRequest, Session,
 };
+use crate::backends;
 use crate::runtime::Op;
 use crate::storage::{Draft, RETENTION, StoredMemory};
 use crate::write::{self, Distilled};
@@ -56,6 +57,7 @@ pub async fn end(op: &Op, EndSessionRequest { scope, archive }: EndSessionReques
     if archive == Some(Archive::Summary)
         && let Some(mut session) = shelf.transact(op, |draft| Ok(running(draft, id))).await?
     {
+        backends::refuse(op, "archive: summary")?;
         session.messages.retain(Message::is_user);
         summary = Some(write::distill(op, &shelf, &scope, &session.messages).await?);
     }

@@ -119,11 +119,14 @@ pub struct Receipt {
     pub skipped: Vec<Skipped>,
 }
 
-/// Which directives went with a tool call. It holds no text, so forgetting one takes it out of every replay.
+/// Which directives went with a tool call. The store's are only named, so forgetting one takes it out of every replay.
 #[apply(Stored!)]
 pub struct Advised {
     pub id: String,
     pub directive_ids: Vec<String>,
+    /// Those of them that a vendor fired, whole, since the store has no other copy to replay.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub fired: Vec<Directive>,
     pub at: Timestamp,
 }
 

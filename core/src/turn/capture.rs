@@ -67,7 +67,7 @@ pub async fn close(
 
 /// A write that needs the network is stored before it is tried.
 fn needs_job(op: &Op) -> bool {
-    op.config().has(Capability::Extract)
+    op.config().has(Capability::Extract) || op.config().vendor().is_some()
 }
 
 /// A turn cannot refuse a long message, so it keeps both ends, where the user's own words usually are.

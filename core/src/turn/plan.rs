@@ -7,7 +7,8 @@ use super::trail::Trail;
 use super::{Turn, capture};
 use crate::Result;
 use crate::api::{Context, Placement, Scope, TurnOptions};
-use crate::context::{Packed, gather};
+use crate::backends::Account;
+use crate::context::{self, Packed, gather};
 use crate::conversation::{Conversation, Injection};
 use crate::ops::upkeep;
 use crate::runtime::Op;
@@ -34,7 +35,9 @@ pub async fn plan(
     if conversation.exchanges.iter().all(|exchange| exchange.is_blank) && conversation.held_by.is_none() {
         return Ok(Plan::default());
     }
-    let loaded = op.or_report(shelf.load(op).await).is_some();
+    // A scope that the backend refuses must not queue a job either.
+    Account::of(op, &shelf.key)?;
+    let loaded = op.or_report(context::load(op, &shelf).await).is_some();
     let trail = Trail::find(op, &shelf, conversation, scope.session_id.as_deref());
     let fresh = trail.current.is_none();
     let latest = conversation.exchanges.last();
@@ -154,6 +157,7 @@ impl Planner<'_> {
         let (op, budget) = (self.op, self.budget());
         let findings =
             gather(op, self.shelf, self.conversation, self.options.retrieval_profile, budget).await;
+        let findings = op.or_report(findings)?;
         let blocks = || self.carried.iter().filter_map(|earlier| earlier.block.as_ref());
         let shown: Vec<&str> = blocks().flat_map(|block| &block.memory_ids).map(String::as_str).collect();
         let packed = op.or_report(findings.pack(op, &shown).await)?;

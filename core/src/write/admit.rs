@@ -81,7 +81,8 @@ pub fn revise(
     draft.put(revised)
 }
 
-fn unbury(draft: &mut Draft, stored: &StoredMemory) {
+/// Lets a memory that is written on purpose be shown again.
+pub fn unbury(draft: &mut Draft, stored: &StoredMemory) {
     for digest in [stored.identity(), said(&stored.memory.text)] {
         draft.delete::<Tombstone>(&digest.to_string());
     }

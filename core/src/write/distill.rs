@@ -2,7 +2,8 @@
 
 use super::{admit, extract, keep, new_memory, revise, said};
 use crate::api::{
-    Candidate, Capability, Captured, MemoryKind, Message, Origin, Revision, Scope, SkipReason, Skipped,
+    Candidate, Capability, Captured, MemoryKind, MemoryRecord, Message, Origin, Revision, Scope, SkipReason,
+    Skipped,
 };
 use crate::runtime::{Op, ask};
 use crate::statements::{self, Skip, Statement};
@@ -16,6 +17,8 @@ pub struct Distilled {
     pub proposals: Vec<Proposal>,
     pub skipped: Vec<Skipped>,
     pub since: Moment,
+    /// What a vendor made of the proposals.
+    pub delivered: Vec<MemoryRecord>,
 }
 
 pub struct Proposal {
@@ -29,7 +32,8 @@ pub struct Proposal {
 /// Asks `extract` if there is one and it works, and the built-in policy otherwise. Then asks the veto.
 pub async fn distill(op: &Op, shelf: &Shelf, scope: &Scope, messages: &[Message]) -> Result<Distilled> {
     let since = shelf.state.borrow().moment(op.now());
-    let mut distilled = Distilled { proposals: Vec::new(), skipped: Vec::new(), since };
+    let mut distilled =
+        Distilled { proposals: Vec::new(), skipped: Vec::new(), since, delivered: Vec::new() };
     let mut readable = Vec::new();
     let mut answers_forgotten = false;
     for (index, message) in (0..).zip(messages) {
@@ -65,7 +69,7 @@ pub async fn distill(op: &Op, shelf: &Shelf, scope: &Scope, messages: &[Message]
 impl Distilled {
     /// Writes the proposals that nothing has erased in the meantime.
     pub fn admit(&self, draft: &mut Draft) -> Captured {
-        let mut captured = Captured { memories: Vec::new(), skipped: self.skipped.clone() };
+        let mut captured = Captured { memories: self.delivered.clone(), skipped: self.skipped.clone() };
         for Proposal { index, stored, supersedes } in &self.proposals {
             let replaced = supersedes.as_ref().map(|id| draft.get::<StoredMemory>(id));
             let erased = draft.state.was_wiped_since(self.since) || matches!(replaced, Some(None));
@@ -95,13 +99,14 @@ impl Distilled {
     }
 
     fn select(&mut self, op: &Op, scope: &Scope, index: u32, message: &Message) {
+        let whole = || Ok(vec![Statement { text: message.content.clone(), profile: false }]);
         let selected = match message.is_user() {
+            // A vendor does its own choosing.
+            _ if op.config().vendor().is_some() => whole(),
             false if !op.config().keeps_assistant_text() => {
                 return self.skip(index, SkipReason::AssistantText);
             }
-            false if message.content.len() <= WHOLE_ANSWER_BYTES => {
-                Ok(vec![Statement { text: message.content.clone(), profile: false }])
-            }
+            false if message.content.len() <= WHOLE_ANSWER_BYTES => whole(),
             _ => statements::select(&message.content),
         };
         let source = said(&message.content);

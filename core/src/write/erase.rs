@@ -9,11 +9,16 @@ use crate::storage::{Draft, Meta, Moment, StoredMemory, Tombstone};
 use crate::turn::Turn;
 
 /// After a wipe, only the latest memories could still be resent by a conversation under way.
-const REMEMBERED_OF_A_WIPE: usize = 500;
+pub const REMEMBERED_OF_A_WIPE: usize = 500;
 
 /// Leaves a tombstone, which holds no text.
 pub(super) fn bury(draft: &mut Draft, of: Digest) {
     draft.put(Tombstone { of, at: draft.now });
+}
+
+/// Keeps a memory that lives elsewhere from being shown or captured again.
+pub fn bury_memory(draft: &mut Draft, stored: &StoredMemory) {
+    stored.marks().chain([stored.identity()]).for_each(|digest| bury(draft, digest));
 }
 
 pub fn erase_memory(draft: &mut Draft, stored: &StoredMemory) {

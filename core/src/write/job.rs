@@ -9,7 +9,7 @@ use crate::api::{Captured, Job, JobStatus, Message, Scope};
 use crate::runtime::Op;
 use crate::storage::{Draft, Shelf};
 use crate::time::{MINUTE, SECOND};
-use crate::{Digest, Error, ErrorCode, Result, Span, SpanName, Stored, Timestamp};
+use crate::{Digest, Error, ErrorCode, Result, Span, SpanName, Stored, Timestamp, backends};
 
 const MOST_ATTEMPTS: u32 = 5;
 /// Each later retry waits four times as long.
@@ -35,6 +35,16 @@ pub struct StoredJob {
     answer: Option<Digest>,
     /// Names the attempt that may record a result.
     claim: Option<Digest>,
+    /// Whether the attempt before this one was cut off, so that nobody knows what it did.
+    #[serde(skip)]
+    interrupted: bool,
+}
+
+/// A failed attempt.
+struct Setback {
+    error: Error,
+    /// The earliest time for another, unless that would be useless or could write twice.
+    retry_from: Option<Timestamp>,
 }
 
 impl StoredJob {
@@ -60,6 +70,7 @@ impl StoredJob {
             held: false,
             answer: None,
             claim: None,
+            interrupted: false,
         }
     }
 
@@ -112,6 +123,7 @@ impl StoredJob {
 
     fn start(&mut self, claim: Digest, now: Timestamp) {
         (self.held, self.claim) = (false, Some(claim));
+        self.interrupted = self.job.status == JobStatus::Running;
         (self.job.status, self.job.due_at) = (JobStatus::Running, Some(now + CLAIM));
         self.job.attempts += 1;
     }
@@ -129,9 +141,10 @@ impl StoredJob {
         };
     }
 
-    fn fail(&mut self, error: &Error, now: Timestamp) {
-        let retry_at =
-            (self.job.attempts < MOST_ATTEMPTS).then(|| now + (FIRST_RETRY << (2 * (self.job.attempts - 1))));
+    fn fail(&mut self, Setback { error, retry_from }: &Setback, now: Timestamp) {
+        let retry_at = retry_from
+            .filter(|_| self.job.attempts < MOST_ATTEMPTS)
+            .map(|from| from.max(now + (FIRST_RETRY << (2 * (self.job.attempts - 1)))));
         self.job.status = if retry_at.is_some() { JobStatus::Pending } else { JobStatus::Failed };
         self.job.due_at = retry_at;
         // A host's message may quote the text, and `forget` could not find it here.
@@ -157,11 +170,9 @@ pub async fn run_due_jobs(op: &Op, shelf: &Shelf, most: usize) -> Result<Vec<Job
     while ran.len() < most && shelf.state.borrow().has_work_due(op.now()) {
         let claim = Digest::from_bits(op.random());
         let Some(claimed) = shelf.transact(op, |draft| Ok(claim_next(draft, claim))).await? else { break };
-        let outcome = match claimed.job.attempts {
-            ..=MOST_ATTEMPTS => distill(op, shelf, &claimed.scope, &claimed.messages).await,
-            _ => Err(Error::new(ErrorCode::Timeout, "Every attempt at the job was cut off.")),
-        };
+        let outcome = attempt(op, shelf, &claimed).await;
         let recorded = shelf.transact(op, |draft| Ok(record(draft, &claimed, &outcome))).await?;
+        let outcome = outcome.map_err(|setback| setback.error);
         let error = outcome.as_ref().err().map(|error| error.code);
         op.or_report(outcome);
         let Some((job, captured)) = recorded else { continue };
@@ -171,6 +182,20 @@ pub async fn run_due_jobs(op: &Op, shelf: &Shelf, most: usize) -> Result<Vec<Job
         ran.push(job);
     }
     Ok(ran)
+}
+
+async fn attempt(op: &Op, shelf: &Shelf, claimed: &StoredJob) -> Result<Distilled, Setback> {
+    let setback =
+        |may_retry: bool, error| Setback { error, retry_from: may_retry.then(|| op.backend_pause().get()) };
+    let cut_off =
+        Error::new(ErrorCode::Timeout, "The job was cut off, and may or may not have been written.");
+    if claimed.job.attempts > MOST_ATTEMPTS || (claimed.interrupted && !backends::may_retry(op, &cut_off)) {
+        return Err(setback(false, cut_off));
+    }
+    let distilled = distill(op, shelf, &claimed.scope, &claimed.messages).await;
+    let mut distilled = distilled.map_err(|error| setback(true, error))?;
+    let delivered = backends::deliver(op, shelf, &claimed.job.id, &claimed.messages, &mut distilled).await;
+    delivered.map(|()| distilled).map_err(|error| setback(backends::may_retry(op, &error), error))
 }
 
 fn claim_next(draft: &mut Draft, claim: Digest) -> Option<Rc<StoredJob>> {
@@ -185,14 +210,14 @@ fn claim_next(draft: &mut Draft, claim: Digest) -> Option<Rc<StoredJob>> {
 fn record(
     draft: &mut Draft,
     claimed: &StoredJob,
-    outcome: &Result<Distilled>,
+    outcome: &Result<Distilled, Setback>,
 ) -> Option<(Job, Option<Captured>)> {
     let current = draft.get::<StoredJob>(&claimed.job.id).filter(|current| current.claim == claimed.claim)?;
     let mut stored = StoredJob { claim: None, ..Rc::unwrap_or_clone(current) };
     let captured = outcome.as_ref().map(|distilled| distilled.admit(draft));
     match &captured {
         Ok(captured) => stored.succeed(captured.clone()),
-        Err(error) => stored.fail(error, draft.now),
+        Err(setback) => stored.fail(setback, draft.now),
     }
     Some((draft.put(stored).job.clone(), captured.ok()))
 }

@@ -14,10 +14,10 @@ mod outbox;
 mod receipt;
 mod screen;
 
-pub(crate) use admit::{keep, new_memory, revise, said, was_forgotten};
+pub(crate) use admit::{keep, new_memory, revise, said, unbury, was_forgotten};
 pub(crate) use distill::{Distilled, distill};
 pub(crate) use embed::{embed_backlog, embed_query};
-pub(crate) use erase::{erase_memory, retract, wipe};
+pub(crate) use erase::{REMEMBERED_OF_A_WIPE, bury_memory, erase_memory, retract, wipe};
 pub(crate) use expire::expire;
 pub(crate) use job::{StoredJob, release_held_jobs, run_due_jobs};
 pub(crate) use receipt::Idempotency;
