@@ -16,6 +16,7 @@ mod http;
 pub mod json;
 pub mod limits;
 mod ops;
+mod remote;
 mod runtime;
 pub mod search;
 pub mod secrets;

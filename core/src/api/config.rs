@@ -60,6 +60,7 @@ impl Config {
             let message = "A vendor's backend takes no `embed`, `extract` or `policy.expireAfterDays`.";
             return Err(Error::new(ErrorCode::Unsupported, message));
         }
+        self.check_remote()?;
         self.backend.as_ref().map_or(Ok(()), Backend::check)
     }
 

@@ -1,9 +1,10 @@
 //! The one table of operations. A row that ends with a [`Reach`] is served over HTTP, and no other is.
 
 use super::*;
+use crate::json::Value;
 use crate::runtime::Op;
-use crate::server::Reach;
-use crate::{Digest, Result, ops, server, turn};
+use crate::server::{Reach, Route};
+use crate::{Digest, Result, ops, remote, server, turn};
 
 macro_rules! operations {
     ($($(#[$doc:meta])* $name:ident($request:ty) -> $response:ty = $run:path $(, $reach:ident)?;)*) => {
@@ -16,11 +17,13 @@ macro_rules! operations {
         }
 
         /// The answer to the request of the same name.
-        #[derive(Clone, Debug, PartialEq, serde::Serialize)]
+        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
         #[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "OperationResponse"))]
         #[serde(rename_all = "camelCase")]
         pub enum Response {
             $($name($response),)*
+            /// In JavaScript only: any of those, as a Carryover server wrote it.
+            Forwarded(Value),
         }
 
         /// The operations that are served: each one's variant name, and whose memory it touches.
@@ -28,9 +31,23 @@ macro_rules! operations {
 
         impl Request {
             pub(crate) async fn run(self, op: &Op) -> Result<Response> {
+                if let Some((route, body)) = op.config().is_remote().then(|| self.forwarded()).flatten() {
+                    return Box::pin(remote::forward(op, route, body)).await;
+                }
                 Ok(match self {
                     $(Self::$name(request) => Response::$name(Box::pin($run(op, request)).await?),)*
                 })
+            }
+
+            /// What to send to a Carryover server, unless the operation is worked out on this side.
+            fn forwarded(&self) -> Option<(Route, Value)> {
+                let (name, body) = match self {
+                    $($(Self::$name(request) if const { Reach::$reach.is_forwarded() } => {
+                        (stringify!($name), Value::of(request))
+                    })?)*
+                    _ => return None,
+                };
+                Some((Route::of(name)?, body))
             }
         }
     };
@@ -46,11 +63,11 @@ operations! {
     /// Fits recalled memories into a budget.
     BuildContext(BuildContextRequest) -> Context = ops::recall::build_context, Nothing;
     /// Recalls for a conversation, and fits the result into a budget.
-    ContextFor(ContextForRequest) -> Context = ops::recall::context_for, Scope;
+    ContextFor(ContextForRequest) -> Context = ops::recall::context_for, Composed;
     /// Adds memory to a conversation, and queues the user's half. It reports failures and never returns one.
-    BeginTurn(BeginTurnRequest) -> BegunTurn = turn::begin_turn, Turn;
+    BeginTurn(BeginTurnRequest) -> BegunTurn = turn::begin_turn, Composed;
     /// Ends a turn, and queues the assistant's half. It reports failures and never returns one.
-    FinishTurn(FinishTurnRequest) -> () = turn::finish_turn, Turn;
+    FinishTurn(FinishTurnRequest) -> () = turn::finish_turn, Composed;
     /// Replaces a memory's text, and keeps the history.
     Revise(ReviseRequest) -> Revised = ops::revise::revise, Scope;
     /// Erases a memory or a directive.
@@ -91,6 +108,11 @@ operations! {
     ListJobs(ScopeRequest) -> Jobs = ops::jobs::list, Scope;
     /// Saves whatever this engine still has queued.
     Flush(()) -> () = ops::upkeep::flush, Engine;
+
+    /// For the backend `carryover`: plans one model call from the text of its conversation.
+    PlanTurn(PlanTurnRequest) -> Plan = turn::plan_turn, Composed;
+    /// For the backend `carryover`: takes note of the call's answer, and saves the turn before it replies.
+    SettleTurn(CloseStepRequest) -> ClosedStep = turn::settle_turn, Composed;
 
     /// For wrappers: plans one model call.
     OpenStep(OpenStepRequest) -> OpenedStep = turn::open_step;

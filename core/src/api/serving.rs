@@ -1,5 +1,7 @@
 use macro_rules_attribute::apply;
 
+use super::{Context, Scope, TurnOptions};
+use crate::conversation::{Conversation, Injection};
 use crate::json::Value;
 use crate::{Data, Input};
 
@@ -30,4 +32,31 @@ pub struct HttpAnswer {
     pub body: String,
     /// The most bytes of the body to read.
     pub limit: u32,
+}
+
+/// One model call, without its system prompt, tool results and attachments.
+#[apply(Input!)]
+pub struct PlanTurnRequest {
+    pub scope: Scope,
+    pub conversation: Conversation,
+    pub options: Option<TurnOptions>,
+    /// Whether the client can send the call again if its signed thinking is refused.
+    pub can_repair: Option<bool>,
+    /// The most tokens of blocks that the client will carry, by the built-in estimate.
+    pub replay_budget: Option<u32>,
+}
+
+/// What one model call is to be shown.
+#[apply(Data!)]
+#[derive(Default)]
+pub struct Plan {
+    pub injection: Injection,
+    /// This turn's block.
+    pub context: Context,
+    /// `""` when there is no turn to finish.
+    pub turn_id: String,
+    /// Whether this call began its turn.
+    pub fresh: bool,
+    /// Whether a server's store or hook failed, so that memory may be missing.
+    pub degraded: bool,
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{Packed, find, fit, pack};
-use crate::api::{MemoryKind, Output};
+use crate::api::{Context, MemoryKind, Output};
 use crate::backends::Account;
 use crate::conversation::Conversation;
 use crate::runtime::Op;
@@ -68,20 +68,15 @@ impl Findings {
         let mut found = self.found.clone();
         leave_out(&mut found, &|stored| shown.contains(&stored.memory.id.as_str()));
         let packed = fit(op, &found, self.budget, Output::Prompt).await?;
-        packed.trace(op, Some(&self.scope));
+        packed.context.trace(op, Some(&self.scope));
         Ok(packed)
     }
 }
 
-impl Packed {
+impl Context {
     pub(crate) fn trace(&self, op: &Op, scope: Option<&ScopeKey>) {
-        let (tokens, dropped) =
-            (Some(self.context.estimated_tokens), Some(self.context.dropped.len() as u32));
-        op.emit(|| Span {
-            tokens,
-            dropped,
-            ..op.span(SpanName::Block, scope, &mut self.context.memory_ids.iter())
-        });
+        let (tokens, dropped) = (Some(self.estimated_tokens), Some(self.dropped.len() as u32));
+        op.emit(|| Span { tokens, dropped, ..op.span(SpanName::Block, scope, &mut self.memory_ids.iter()) });
     }
 }
 

@@ -9,4 +9,4 @@ pub(crate) use choose::gather;
 pub(crate) use find::{find, load};
 pub use pack::assemble;
 pub(crate) use pack::{Packed, fit, from_recall};
-pub(crate) use render::{holds_block, markdown_text, without_blocks};
+pub(crate) use render::{holds_block, markdown_text, reframed, without_blocks};

@@ -92,9 +92,21 @@ impl Output {
     }
 }
 
+/// A block that a server rendered, with its secrets masked. None unless it could have been rendered here.
+pub(crate) fn reframed(block: &str) -> Option<String> {
+    let lines = block.strip_prefix(OPENING)?.strip_suffix(CLOSING)?.strip_suffix('\n')?;
+    let is_date = |line: &str| line.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-');
+    let is_ours = |line: &str| line.starts_with("- ") || line.starts_with("  ") || is_date(line);
+    let is_sound = !lines.contains('<') && lines.split(is_break).all(is_ours);
+    is_sound.then(|| [OPENING, &crate::secrets::mask(lines), "\n", CLOSING].concat())
+}
+
+fn is_break(c: char) -> bool {
+    matches!(c, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
+}
+
 /// Writes `text` with its later lines indented, and with what `escape` gives in place of a character.
 fn write_text(text: &str, out: &mut String, escape: impl Fn(char) -> Option<&'static str>) {
-    let is_break = |c: char| matches!(c, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}');
     for (index, line) in text.trim().split(is_break).filter(|line| !line.is_empty()).enumerate() {
         if index > 0 {
             out.push_str("\n  ");

@@ -4,7 +4,7 @@ use crate::context::{self, gather};
 use crate::conversation::Conversation;
 use crate::runtime::Op;
 use crate::storage::Found;
-use crate::{Result, limits};
+use crate::{Result, limits, remote};
 
 pub async fn recall(op: &Op, request: RecallRequest) -> Result<Recall> {
     let limit = request.limit.unwrap_or(10) as usize;
@@ -36,11 +36,14 @@ pub async fn recall(op: &Op, request: RecallRequest) -> Result<Recall> {
 pub async fn build_context(op: &Op, request: BuildContextRequest) -> Result<Context> {
     let (found, budget) = (context::from_recall(request.recall)?, op.config().budget(request.token_budget));
     let packed = context::fit(op, &found, budget, request.output.unwrap_or_default()).await?;
-    packed.trace(op, None);
+    packed.context.trace(op, None);
     Ok(packed.context)
 }
 
 pub async fn context_for(op: &Op, request: ContextForRequest) -> Result<Context> {
+    if op.config().is_remote() {
+        return remote::context_for(op, request).await;
+    }
     let shelf = op.cache().shelf(&request.scope.key()?);
     let (conversation, _) = Conversation::read(&request.messages, None);
     context::load(op, &shelf).await?;

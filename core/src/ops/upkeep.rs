@@ -5,7 +5,7 @@ use std::rc::Rc;
 use crate::Result;
 use crate::runtime::Op;
 use crate::storage::Shelf;
-use crate::write;
+use crate::{remote, write};
 
 /// Enough for the turn's own job and a few retries, within what a platform allows after a response.
 const JOBS_PER_TURN: usize = 5;
@@ -21,6 +21,7 @@ pub fn after_turn(op: &Op, shelf: &Rc<Shelf>) {
 
 /// Failures are reported and not returned, since a handler that awaits this must not lose its response.
 pub async fn flush(op: &Op, (): ()) -> Result<()> {
+    remote::flush(op).await;
     for key in op.cache().unsaved() {
         let shelf = op.cache().shelf(&key);
         let flushing = async {

@@ -61,7 +61,8 @@ impl Engine {
         config.check()?;
         let cache = Cache::new(config.cache_bytes());
         let rng = RefCell::new(fastrand::Rng::with_seed(seed));
-        let instance = Instance { config, cache, rng, backend_pause: Cell::default() };
+        let instance =
+            Instance { config, cache, rng, backend_pause: Cell::default(), outbox: Default::default() };
         Ok(Self { instance: Rc::new(instance), tasks: FxHashMap::default(), last_task: 0 })
     }
 
@@ -95,7 +96,7 @@ impl Engine {
 
     /// Whether dropping the engine would lose nothing but its cache.
     pub fn is_idle(&self) -> bool {
-        self.tasks.is_empty() && self.instance.cache.unsaved().is_empty()
+        self.tasks.is_empty() && self.instance.cache.unsaved().is_empty() && self.instance.outbox.is_empty()
     }
 
     /// Whether no store backs the cache, so that dropping even an idle engine would break replay.

@@ -8,6 +8,7 @@ use std::task::Poll;
 
 use super::{Effect, Notice, Reply, Step, TaskId};
 use crate::api::{Config, Request, Response};
+use crate::remote::Outbox;
 use crate::storage::Cache;
 use crate::time::SECOND;
 use crate::{Digest, Error, Result, Timestamp};
@@ -21,6 +22,7 @@ pub(super) struct Instance {
     pub cache: Cache,
     pub rng: RefCell<fastrand::Rng>,
     pub backend_pause: Cell<Timestamp>,
+    pub outbox: Outbox,
 }
 
 /// What passes between one task and its engine.
@@ -31,6 +33,7 @@ struct Channel {
     effect: Cell<Option<(Effect, u32)>>,
     reply: Cell<Option<Reply>>,
     result: Cell<Option<Result<Response>>>,
+    reported: Cell<bool>,
     notices: RefCell<Vec<Notice>>,
     chores: RefCell<Vec<Chore>>,
 }
@@ -91,6 +94,11 @@ impl Op {
         &self.instance.backend_pause
     }
 
+    /// What this engine owes its Carryover server.
+    pub fn outbox(&self) -> &Outbox {
+        &self.instance.outbox
+    }
+
     pub fn random(&self) -> u64 {
         self.instance.rng.borrow_mut().u64(..)
     }
@@ -145,7 +153,12 @@ impl Op {
     }
 
     pub fn report(&self, error: Error) {
+        self.channel.reported.set(true);
         self.notify(Notice::Error(error));
+    }
+
+    pub fn has_reported(&self) -> bool {
+        self.channel.reported.get()
     }
 
     pub(super) fn notify(&self, notice: Notice) {

@@ -21,7 +21,7 @@ impl Grant {
             return Err(Refusal::new(401, ErrorCode::Unauthorized, "The request has no valid credentials."));
         }
         Self::named_by(given).ok_or_else(|| {
-            if !given.as_object().is_some_and(|fields| fields.iter().next().is_none()) {
+            if given.as_object().is_none_or(|fields| fields.iter().next().is_some()) {
                 let message = "`authenticate` gave neither a scope, nor just a `tenantId`, nor \"all\".";
                 op.report(Error::new(ErrorCode::HookFailed, message));
             }
@@ -43,13 +43,14 @@ impl Grant {
     }
 
     pub fn allows(&self, reach: Reach, request: &Value) -> bool {
+        let may_read =
+            |key: &ScopeKey| self.owns(key) || matches!(self, Self::Scope(_, shared) if shared.contains(key));
+        let key = request.get("scope").and_then(key_of);
         match (self, reach) {
             (Self::All, _) | (_, Reach::Nothing) => true,
-            (_, Reach::Scope | Reach::Turn) => {
-                let may_read = |key: &ScopeKey| {
-                    self.owns(key) || matches!(self, Self::Scope(_, shared) if shared.contains(key))
-                };
-                request.get("scope").and_then(key_of).is_some_and(|key| self.owns(&key))
+            (_, Reach::Directives) => key.as_ref().is_some_and(may_read),
+            (_, Reach::Scope | Reach::Composed) => {
+                key.is_some_and(|key| self.owns(&key))
                     && keys_of(request.get("sharedScopes")).is_some_and(|keys| keys.iter().all(may_read))
             }
             (Self::Tenant(tenant), Reach::Tenant) => {

@@ -23,12 +23,21 @@ pub enum Reach {
     Nothing,
     /// That of its `scope`, and for reading that of its `sharedScopes`. With no `scope`, everybody's.
     Scope,
-    /// The same, as a part of a turn.
-    Turn,
+    /// The same. Its request may hold prompts or tool results, so a client composes it of smaller calls.
+    Composed,
+    /// The directives of its `scope`, for reading.
+    Directives,
     /// Any scope under its `tenantId`.
     Tenant,
     /// Everybody's. It takes no body.
     Engine,
+}
+
+impl Reach {
+    /// Whether a client sends the whole request to its server.
+    pub(crate) const fn is_forwarded(self) -> bool {
+        matches!(self, Self::Scope | Self::Directives | Self::Tenant)
+    }
 }
 
 /// One operation that is served.

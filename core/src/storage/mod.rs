@@ -8,7 +8,7 @@ mod record;
 mod state;
 mod sync;
 
-pub(crate) use cache::{Cache, Queued, Shelf};
+pub(crate) use cache::{Cache, Lease, Queued, Shelf};
 pub(crate) use draft::Draft;
 pub(crate) use memories::{Embedding, Found, StoredMemory};
 pub use protocol::{Commit, Head, Page, Read, Row, ScopeFilter, ScopeKey};

@@ -9,7 +9,7 @@ use crate::ops::upkeep;
 use crate::runtime::Op;
 use crate::storage::{Kept, Queued, Shelf, StoredMemory};
 use crate::write::{self, StoredJob};
-use crate::{Error, ErrorCode, Result, limits, secrets};
+use crate::{Error, ErrorCode, Result, limits, remote, secrets};
 
 /// Whether a turn that opens with `said` is to be captured. One that resends something forgotten is not.
 pub fn is_wanted(shelf: &Shelf, options: &TurnOptions, said: &str) -> bool {
@@ -37,6 +37,9 @@ pub async fn close(
     answer: Answer,
     repaired: Option<Position>,
 ) -> Result<()> {
+    if op.config().is_remote() {
+        return remote::close(op, scope, turn_id, answer, repaired).await;
+    }
     let shelf = op.cache().shelf(&scope.key()?);
     let recorded = || shelf.turns(op, turn_id).into_iter().find(|turn| turn.id == turn_id);
     if recorded().is_none() {
@@ -71,7 +74,7 @@ fn needs_job(op: &Op) -> bool {
 }
 
 /// A turn cannot refuse a long message, so it keeps both ends, where the user's own words usually are.
-fn message(role: &str, text: &str) -> Message {
+pub fn message(role: &str, text: &str) -> Message {
     const END_BYTES: usize = limits::JOB_CHARS / 5;
     let text = secrets::mask(text);
     let content = if text.len() <= 2 * END_BYTES {

@@ -3,15 +3,18 @@
 mod capture;
 mod plan;
 mod record;
+mod relay;
 mod trail;
 mod vendor;
 
+pub(crate) use capture::message;
 pub(crate) use record::Turn;
+pub(crate) use relay::{plan_turn, settle_turn};
 pub(crate) use vendor::{identify_vendor_call, open_vendor_call, repair_vendor_call};
 
 use crate::api::{
     BeginTurnRequest, BegunTurn, CloseStepRequest, ClosedStep, FinishTurnRequest, IdentifyTurnRequest,
-    OpenStepRequest, OpenedStep, Repair, RepairRequest, Scope, TurnOptions,
+    OpenStepRequest, OpenedStep, Plan, Repair, RepairRequest, Scope, TurnOptions,
 };
 use crate::conversation::{Answer, Conversation, Ending, Gap, Injection, Layout, RawAnswer};
 use crate::runtime::Op;
@@ -40,19 +43,23 @@ async fn open(
         op.report(Error::new(ErrorCode::NoScope, "A turn had no scope, so it got no memory."));
         return OpenedStep::default();
     };
-    let planned = plan::plan(&op, &scope, &conversation, options, can_repair == Some(true)).await;
-    let plan::Plan { injection, context, turn_id, fresh } = op.or_report(planned).unwrap_or_default();
+    let planned = plan::plan(&op, &scope, &conversation, options, can_repair == Some(true), None).await;
+    let Plan { injection, context, turn_id, fresh, .. } = op.or_report(planned).unwrap_or_default();
     OpenedStep { edits: layout.edits(injection), context, turn_id, fresh }
 }
 
 /// Never fails.
 pub(crate) async fn close_step(op: &Op, request: CloseStepRequest) -> Result<ClosedStep> {
     let answer = request.answer.map(Answer::from).unwrap_or_default();
-    let closed = ClosedStep { finished: answer.ending == Ending::Final, next_key: answer.id };
+    let closed = closed_by(&answer);
     if let Some(scope) = request.scope.filter(|_| !request.turn_id.is_empty()) {
         op.later(async move |op| capture::close(op, scope, &request.turn_id, answer, request.repaired).await);
     }
     Ok(closed)
+}
+
+fn closed_by(answer: &Answer) -> ClosedStep {
+    ClosedStep { finished: answer.ending == Ending::Final, next_key: answer.id }
 }
 
 pub(crate) async fn begin_turn(op: &Op, request: BeginTurnRequest) -> Result<BegunTurn> {

@@ -5,35 +5,31 @@ use std::rc::Rc;
 use super::record::Block;
 use super::trail::Trail;
 use super::{Turn, capture};
-use crate::Result;
-use crate::api::{Context, Placement, Scope, TurnOptions};
+use crate::api::{Context, Placement, Plan, Scope, TurnOptions};
 use crate::backends::Account;
 use crate::context::{self, Packed, gather};
 use crate::conversation::{Conversation, Injection};
 use crate::ops::upkeep;
 use crate::runtime::Op;
 use crate::storage::Shelf;
-
-#[derive(Default)]
-pub struct Plan {
-    pub injection: Injection,
-    pub context: Context,
-    pub turn_id: String,
-    /// Whether this call began its turn.
-    pub fresh: bool,
-}
+use crate::{Result, remote, tokens};
 
 /// If the store is out of reach, this replays from the cache and adds no new memory.
+/// `client_limit` is the replay budget of a client that relays the call.
 pub async fn plan(
     op: &Op,
     scope: &Scope,
     conversation: &Conversation,
     options: &TurnOptions,
     can_repair: bool,
+    client_limit: Option<u32>,
 ) -> Result<Plan> {
     let shelf = op.cache().shelf(&scope.key()?);
     if conversation.exchanges.iter().all(|exchange| exchange.is_blank) && conversation.held_by.is_none() {
         return Ok(Plan::default());
+    }
+    if op.config().is_remote() {
+        return Box::pin(remote::plan(op, scope, conversation, options, can_repair)).await;
     }
     // A scope that the backend refuses must not queue a job either.
     Account::of(op, &shelf.key)?;
@@ -49,7 +45,8 @@ pub async fn plan(
         },
         (None, None) => return Ok(Plan::default()),
     };
-    let mut planner = Planner { op, shelf: &shelf, conversation, options, turn, carried: Vec::new() };
+    let mut planner =
+        Planner { op, shelf: &shelf, conversation, options, client_limit, turn, carried: Vec::new() };
 
     planner.carry_over();
     if fresh {
@@ -71,7 +68,7 @@ pub async fn plan(
     }
     shelf.queue_turn(op, turn);
     upkeep::after_turn(op, &shelf);
-    Ok(Plan { injection, context, turn_id, fresh })
+    Ok(Plan { injection, context, turn_id, fresh, degraded: false })
 }
 
 /// A new turn, which starts from what the turn before it sent.
@@ -94,6 +91,7 @@ struct Planner<'a> {
     shelf: &'a Shelf,
     conversation: &'a Conversation,
     options: &'a TurnOptions,
+    client_limit: Option<u32>,
     turn: Turn,
     /// The records of `turn.carried`.
     carried: Vec<Rc<Turn>>,
@@ -162,11 +160,12 @@ impl Planner<'_> {
         let shown: Vec<&str> = blocks().flat_map(|block| &block.memory_ids).map(String::as_str).collect();
         let packed = op.or_report(findings.pack(op, &shown).await)?;
 
-        let total =
-            blocks().fold(packed.context.estimated_tokens, |sum, block| sum.saturating_add(block.tokens));
-        let Some(&(first, _)) =
-            self.turn.carried.first().filter(|_| total > op.config().replay_budget(budget))
-        else {
+        // A client checks the blocks by the estimate, whatever tokenizer has counted them here.
+        let size =
+            |block: &Block| self.client_limit.map_or(block.tokens, |_| tokens::estimate(&block.content));
+        let total = blocks().map(size).fold(packed.context.estimated_tokens, u32::saturating_add);
+        let limit = self.client_limit.unwrap_or(op.config().replay_budget(budget));
+        let Some(&(first, _)) = self.turn.carried.first().filter(|_| total > limit) else {
             return Some(packed);
         };
         // Dropping them all breaks the prompt cache once, where dropping the oldest would break it every turn.

@@ -66,6 +66,19 @@ pub async fn distill(op: &Op, shelf: &Shelf, scope: &Scope, messages: &[Message]
     Ok(distilled)
 }
 
+/// For each candidate, whether the host refuses it.
+pub async fn ask_veto(op: &Op, candidates: Vec<Candidate>) -> Result<Vec<bool>> {
+    let count = candidates.len();
+    let vetoes = ask!(op, Veto(candidates)).await?;
+    if vetoes.len() != count {
+        return Err(Error::new(
+            ErrorCode::HookFailed,
+            "`policy.veto` did not give one answer for each memory.",
+        ));
+    }
+    Ok(vetoes)
+}
+
 impl Distilled {
     /// Writes the proposals that nothing has erased in the meantime.
     pub fn admit(&self, draft: &mut Draft) -> Captured {
@@ -132,13 +145,7 @@ impl Distilled {
                 kind: memory.kind,
                 subject: memory.subject.clone(),
             });
-        let vetoes = ask!(op, Veto(candidates.collect())).await?;
-        if vetoes.len() != self.proposals.len() {
-            return Err(Error::new(
-                ErrorCode::HookFailed,
-                "`policy.veto` did not give one answer for each memory.",
-            ));
-        }
+        let vetoes = ask_veto(op, candidates.collect()).await?;
         for (proposal, vetoed) in std::mem::take(&mut self.proposals).into_iter().zip(vetoes) {
             if vetoed { self.skip(proposal.index, SkipReason::Vetoed) } else { self.proposals.push(proposal) }
         }

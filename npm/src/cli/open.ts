@@ -48,6 +48,11 @@ export async function withMemory<T>(
 }
 
 async function sourceOf(args: Arguments, create: boolean): Promise<MemoryOptions> {
+  const baseUrl = args.text("url");
+  if (baseUrl !== undefined) {
+    if (args.has("db")) throw new Misuse("Give --url or --db, and not both.");
+    return { backend: { kind: "carryover", baseUrl, apiKey: await tokenOf(args) } };
+  }
   const db = args.text("db") ?? (process.env.CARRYOVER_DB || undefined);
   if (db === undefined || !db.includes("://")) {
     // A mistyped path must not look like an empty memory.
