@@ -1,7 +1,5 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
@@ -9,22 +7,15 @@ import { createMemory } from "carryover";
 import { createHandler } from "carryover/server";
 import manifest from "../../../package.json" with { type: "json" };
 import { testMemory } from "../support/memory.ts";
+import { root } from "../support/programs.ts";
 
-export const ROOT = join(import.meta.dirname, "../../..");
 export const TOKEN = "a-token-for-the-tests";
 /** Long enough for a busy machine. */
 export const timeoutMs = 60_000;
 
-/** A folder that is removed when the test ends. */
-export function scratch(t): string {
-  const folder = mkdtempSync(join(tmpdir(), "carryover-"));
-  t.after(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
-
-function start(args: string[], { env = {}, cwd = ROOT } = {}) {
+function start(args: string[], { env = {}, cwd = root } = {}) {
   const settings = { ...process.env, CARRYOVER_DB: "", CARRYOVER_TOKEN: TOKEN, ...env };
-  return spawn(process.execPath, [join(ROOT, manifest.bin.carryover), ...args], { env: settings, cwd });
+  return spawn(process.execPath, [join(root, manifest.bin.carryover), ...args], { env: settings, cwd });
 }
 
 /** Runs the `carryover` command to its end. */
@@ -48,7 +39,7 @@ export async function running(child) {
     child.kill(signal);
     return { code: (await closed)[0], log: await log };
   }
-  return { url: /http:\/\/[\d.:]+/.exec(line)[0], pid: child.pid, stop, [Symbol.asyncDispose]: () => stop() };
+  return { url: /http:\/\/[\d.:]+/.exec(line)[0], line, pid: child.pid, stop, [Symbol.asyncDispose]: () => stop() };
 }
 
 /** Starts `carryover serve` on a free loopback port. */

@@ -1,0 +1,53 @@
+import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { after, describe, test } from "node:test";
+import { promisify } from "node:util";
+import { apiSuite } from "../server/api.ts";
+import { clientOf, serve, TOKEN } from "../server/kit.ts";
+import { startPostgres } from "../support/postgres.ts";
+import { emptyFolder, root, run } from "../support/programs.ts";
+
+const VENV = join(root, "target/schemathesis");
+
+describe("carryover serve on Postgres", async () => {
+  const postgres = await startPostgres();
+  const server = await serve(await postgres.createDatabase());
+  after(async () => {
+    const stopped = await server.stop();
+    await postgres.stop();
+    assert.deepEqual(stopped, { code: 0, log: "" });
+  });
+  apiSuite(() => clientOf(server.url));
+});
+
+test("the Python example remembers, and still answers once the server is gone", async () => {
+  await using server = await serve(":memory:");
+  const env = { CARRYOVER_URL: server.url, CARRYOVER_TOKEN: TOKEN, no_proxy: "127.0.0.1" };
+  const example = () => run("python3", ["examples/python-client/main.py"], root, env);
+  assert.match(await example(), /Suggest a snack\.\n<memory>.*sesame/s);
+  await server.stop();
+  assert.equal(await example(), "I'm allergic to sesame.\nSuggest a snack.\n");
+});
+
+test("schemathesis finds no server error, and no departure from the OpenAPI file", async () => {
+  if (!existsSync(join(VENV, "bin/schemathesis"))) {
+    await run("python3", ["-m", "venv", VENV], root);
+    await run(join(VENV, "bin/pip"), ["install", "--quiet", "schemathesis==VERSION"], root);
+  }
+  using folder = emptyFolder();
+  await using server = await serve(join(folder.path, "memory.sqlite"));
+  const options = [
+    ["run", join(root, "openapi.json"), "--url", server.url, "--header", `Authorization: Bearer ${TOKEN}`],
+    // A schema cannot say every rule, such as "either `memories` or `text`", so a request that fits may be refused.
+    ["--checks", "all", "--exclude-checks", "positive_data_acceptance"],
+    ["--phases", "examples,coverage,fuzzing", "--max-examples", "15", "--seed", "1", "--no-color"],
+    ["--suppress-health-check", "all"],
+  ];
+  const env = { ...process.env, no_proxy: "127.0.0.1" };
+  const fuzzing = promisify(execFile)(join(VENV, "bin/schemathesis"), options.flat(), { cwd: folder.path, env });
+  const { stdout } = await fuzzing.catch((failure) => assert.fail(failure.stdout + failure.stderr));
+  assert.match(stdout, /\d{3,} generated/);
+  assert.deepEqual(await server.stop(), { code: 0, log: "" });
+});

@@ -1,0 +1,136 @@
+import assert from "node:assert/strict";
+import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { createMemory } from "carryover";
+import { sqliteStore } from "carryover/sqlite";
+import { emptyFolder } from "../support/programs.ts";
+import { carryover, clientOf, serve, TOKEN, textsOf, user } from "./kit.ts";
+
+const scope = { userId: "ada" };
+const TEA = "I drink green tea at the café, 绿茶.";
+
+function exportOf(texts: string[]): string {
+  const memories = texts.map((text, at) => ({ id: `m${at}`, text, kind: "fact", at: "2026-01-01" }));
+  return JSON.stringify({ format: "carryover", version: 1, memories, directives: [] }, null, 2);
+}
+
+/** A folder, and the command bound to a database in it and to one user. */
+function workplace(t) {
+  const { path: folder, [Symbol.dispose]: remove } = emptyFolder();
+  t.after(remove);
+  const db = join(folder, "memory.sqlite");
+  const run = (args: string[], options = {}) => carryover([...args, "--db", db, "--user", "ada"], options);
+  async function stored() {
+    const memory = createMemory({ store: sqliteStore({ path: db }) });
+    return textsOf(await memory.export({ scope }).finally(memory.close));
+  }
+  return { folder, db, run, stored };
+}
+
+test("import, search, export and forget work on one file", async (t) => {
+  const { folder, run, stored } = workplace(t);
+  const imported = await run(["import", "-"], { input: exportOf([TEA, "Tea \x1b[2Jclears\nthe screen"]) });
+  assert.deepEqual([imported.code, imported.stderr], [0, ""]);
+  const { stdout } = await run(["search", "tea"]);
+  assert.ok(stdout.includes(`m0  2026-01-01  ${TEA}\n`) && stdout.includes("Tea  [2Jclears the screen\n"));
+
+  const out = join(folder, "out.json");
+  const [piped] = [await run(["export"]), await run(["export", "--out", out])];
+  assert.match(piped.stdout, /^[\n -~]+$/);
+  assert.deepEqual(JSON.parse(piped.stdout), JSON.parse(readFileSync(out, "utf8")));
+  assert.equal(statSync(out).mode & 0o077, 0);
+
+  assert.equal((await run(["forget", "memory", "m1", "--json"])).stdout, '{"forgotten":1}\n');
+  assert.deepEqual(await stored(), [TEA]);
+  assert.equal((await run(["forget", "user"])).stdout, "Forgot 1.\n");
+});
+
+test("a file gives the same memories however it was saved, or a clear error", async (t) => {
+  const { folder, run, stored } = workplace(t);
+  const [path, text] = [join(folder, "in.json"), exportOf([TEA]).replaceAll("\n", "\r\n")];
+  const utf16 = () => Buffer.from(`\ufeff${text}`, "utf16le");
+  const load = (bytes) => {
+    writeFileSync(path, bytes);
+    return run(["import", path, "--json"]);
+  };
+  for (const bytes of [`\ufeff${text}`, utf16(), utf16().swap16(), utf16().subarray(2)]) {
+    const { memories, unchanged } = JSON.parse((await load(bytes)).stdout);
+    assert.equal(memories + unchanged, 1);
+  }
+  assert.deepEqual(await stored(), [TEA]);
+  for (const [bytes, cause] of [
+    [Buffer.from(text, "latin1"), /neither UTF-8 nor UTF-16/],
+    [text.slice(0, -9), /not whole JSON/],
+    ["[]", /not a Carryover export/],
+  ]) {
+    const { code, stderr } = await load(bytes);
+    assert.equal(code, 1);
+    assert.match(JSON.parse(stderr).error.message, cause);
+  }
+});
+
+test("a long import shows progress, and a fault at its end changes nothing", async (t) => {
+  const { db, run } = workplace(t);
+  const texts = Array.from({ length: 5001 }, (_, at) => `Note ${at}`);
+  const failed = await run(["import", "-"], { input: exportOf([...texts, " "]) });
+  assert.deepEqual([failed.code, existsSync(db)], [1, false]);
+  const { stdout, stderr } = await run(["import", "-", "--json"], { input: exportOf(texts) });
+  assert.equal(JSON.parse(stdout).memories, 5001);
+  assert.match(stderr, /{"progress":{"stage":"imported","done":5000,"total":5001}}\n/);
+});
+
+test("a wrong command line exits with 2 and names the fault", async (t) => {
+  const cwd = workplace(t).folder;
+  for (const [args, cause, env] of [
+    [["serach"], /not a command/],
+    [["search", "--usr", "ada"], /--usr/],
+    [["search", "tea"], /--user is required/],
+    [["forget", "--user", "ada"], /Say what to forget/],
+    [["forget", "tenant", "--tenant", "t", "--user", "ada"], /takes no --user/],
+    [["serve", "--port", "http"], /--port takes/],
+    [["serve", "--port", "0"], /token is required/, { CARRYOVER_TOKEN: "" }],
+    [["serve", "--port", "0"], /16 or more/, { CARRYOVER_TOKEN: "short" }],
+  ]) {
+    const { code, stderr } = await carryover(args, { cwd, env });
+    assert.equal(code, 2, stderr);
+    assert.match(stderr, cause);
+  }
+  const missing = await carryover(["search", "--user", "ada", "tea"], { cwd });
+  assert.deepEqual([missing.code, /no database/.test(missing.stderr)], [1, true]);
+  assert.equal(existsSync(join(cwd, ".carryover")), false);
+  assert.match((await carryover(["serve", "--help"])).stdout, /--port N/);
+});
+
+test("serve listens on loopback, checks its token, and keeps a turn when it is stopped", async (t) => {
+  const { folder, db, stored } = workplace(t);
+  const tokenFile = join(folder, "token");
+  writeFileSync(tokenFile, Buffer.from(`\ufeff${TOKEN}\r\n`, "utf16le"));
+  await using server = await serve(db, ["--token-file", tokenFile], { env: { CARRYOVER_TOKEN: "" } });
+  assert.match(server.url, /^http:\/\/127\.0\.0\.1:/);
+  assert.equal((await fetch(`${server.url}/health`)).status, 204);
+
+  const search = (env) => carryover(["search", "--url", server.url, "--user", "ada", "tea", "--json"], { env });
+  assert.equal(JSON.parse((await search({ CARRYOVER_TOKEN: "another" })).stderr).error.code, "backend_unauthorized");
+  assert.equal((await search({})).stdout, '{"memories":[]}\n');
+  const taken = await carryover(["serve", "--db", db, "--port", new URL(server.url).port]);
+  assert.deepEqual([taken.code, /EADDRINUSE/.test(taken.stderr)], [1, true]);
+
+  const headers = { authorization: `Bearer ${TOKEN}`, "content-type": "application/json" };
+  const huge = await fetch(`${server.url}/v1/remember`, { method: "POST", headers, body: " ".repeat(9e6) });
+  assert.equal((await huge.json()).error.code, "too_large");
+
+  await clientOf(server.url).memory.beginTurn({ scope, messages: [user(TEA)] });
+  assert.deepEqual(await server.stop(), { code: 0, log: "" });
+  assert.deepEqual(await stored(), [TEA]);
+});
+
+test("serve drains due jobs, and can confine its token to a tenant", { timeout: 120_000 }, async () => {
+  await using server = await serve(":memory:", ["--drain-seconds", "1", "--tenant", "acme"]);
+  const [{ memory }, own] = [clientOf(server.url), { ...scope, tenantId: "acme" }];
+  await assert.rejects(memory.export({ scope }), { code: "forbidden" });
+  await memory.jobs.enqueueRemember({ scope: own, messages: [user(TEA)], idempotencyKey: "k" });
+  while ((await memory.jobs.list({ scope: own })).jobs[0].status !== "succeeded") await sleep(200);
+  assert.deepEqual(textsOf(await memory.export({ scope: own })), [TEA]);
+});
