@@ -13,7 +13,7 @@ import { FetchFailure } from "./fetch.ts";
 import { configOf, type Host, hostOf, isPending } from "./host.ts";
 import { toJson } from "./json.ts";
 import { notify, type Report, reporter } from "./report.ts";
-import { platformWaitUntil } from "./wait-until.ts";
+import { currentWaitUntil, type WaitUntil } from "./wait-until.ts";
 import { Core, isLoaded, load } from "./wasm.ts";
 import { within } from "./within.ts";
 
@@ -29,6 +29,8 @@ export const DEFAULT_TIMEOUT_MS = 1500;
 interface Task {
   answer(result: { Ok: OperationResponse } | { Err: MemoryError }): void;
   answered: boolean;
+  /** Whether it has had to wait for something, and so could be cut short. */
+  paused?: true;
   /** What the host last threw, to become the `cause` of the error that follows. */
   thrown?: unknown;
 }
@@ -49,7 +51,7 @@ export class Driver {
   }
 
   /** Resolves with the operation's answer, which may be before its background work is done. */
-  run<Name extends Operation>(name: Name, input: Input<Name>): Promise<Output<Name>> {
+  run<Name extends Operation>(name: Name, input: Input<Name>, waitUntil?: WaitUntil): Promise<Output<Name>> {
     return new Promise((resolve, reject) => {
       const task: Task = {
         answered: false,
@@ -60,11 +62,12 @@ export class Driver {
         },
       };
       const request = toJson({ [name]: input ?? null });
-      const running = this.#drive(request, task, () => this.#keepAlive(done));
-      const done: Promise<void> = running
+      const done: Promise<void> = this.#drive(request, task)
         .catch((error: MemoryError) => (task.answered ? this.report(error) : reject(error)))
         .finally(() => this.#running.delete(done));
       this.#running.add(done);
+      // Not only background work: a task that a cancelled request left half done would hold its engine for ever.
+      if (task.paused) this.#keepAlive(done, waitUntil);
     });
   }
 
@@ -91,16 +94,19 @@ export class Driver {
     await this.#options.store?.close?.();
   }
 
-  async #drive(request: string, task: Task, continuesInBackground: () => void): Promise<void> {
-    if (!isLoaded()) await load();
+  async #drive(request: string, task: Task): Promise<void> {
+    if (!isLoaded()) {
+      task.paused = true;
+      await load();
+    }
     // A synchronous store is stepped without a pause.
     for (let step = this.#core.start(request); ; ) {
       const { notices, result, effect } = step;
       for (const notice of notices) this.#deliver(notice, task);
       if (result) task.answer("Ok" in result ? result : { Err: errorOf(result.Err, task) });
       if (!effect) return;
-      if (result) queueMicrotask(continuesInBackground);
       const reply = this.#perform(effect, step.timeoutMs, task);
+      if (isPending(reply)) task.paused = true;
       step = step.resume(isPending(reply) ? await reply : reply);
     }
   }
@@ -128,8 +134,9 @@ export class Driver {
     else notify("`traceSink`", this.report, () => this.#options.traceSink?.(notice.span));
   }
 
-  #keepAlive(work: Promise<void>): void {
-    notify("`waitUntil`", this.report, () => (this.#options.waitUntil ?? platformWaitUntil)(work));
+  #keepAlive(work: Promise<void>, waitUntil: WaitUntil | undefined): void {
+    const handOver = () => (this.#options.waitUntil ?? waitUntil ?? currentWaitUntil())?.(work);
+    notify("`waitUntil`", this.report, handOver);
   }
 }
 

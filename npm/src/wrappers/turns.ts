@@ -1,6 +1,7 @@
 import { type Driver, storelessDriver } from "../driver/driver.ts";
 import { toJson } from "../driver/json.ts";
 import { notify, type Report, reporter } from "../driver/report.ts";
+import { currentWaitUntil } from "../driver/wait-until.ts";
 import type { MemoryError } from "../error.ts";
 import type {
   ClosedStep,
@@ -95,8 +96,11 @@ export class Turns<Access> {
       const opened = await call.open(driver, { scope, options, canRepair: true, startedAt });
       if (opened.fresh) notify("`onContext`", report, () => onContext?.(opened.context));
 
+      const waitUntil = currentWaitUntil();
       const close = (answer?: RawAnswer, repaired?: Position): void => {
-        driver.run("closeStep", { scope, turnId: opened.turnId, answer, repaired }).then(endTurn, report);
+        driver
+          .run("closeStep", { scope, turnId: opened.turnId, answer, repaired }, waitUntil)
+          .then(endTurn, report);
       };
       return { opened, close: once(close) };
     } catch (error) {
