@@ -16,7 +16,7 @@ FULL_TESTS := $(sort $(wildcard npm/test/full/*.test.ts))
 PROFILE := $(if $(QUICK),wasm-quick,wasm)
 WASM_OPT := $(if $(QUICK),cp $(GENERATED)/core_bg.wasm,$(BIN)/wasm-opt -Oz --strip-debug --strip-producers $(GENERATED)/core_bg.wasm -o)
 
-.PHONY: build package demo test test-all lint clean
+.PHONY: build package demo web test test-all lint clean
 .DELETE_ON_ERROR:
 
 build: node_modules/.package-lock.json
@@ -27,6 +27,9 @@ package: dist/npm/index.js
 
 demo: build
 	@$(NODE) examples/demo/main.ts
+
+web: build
+	cd examples/web && npm install --ignore-scripts --loglevel=error && npm start
 
 test: build npm/test/tools/node_modules/.package-lock.json
 	cargo test --locked

@@ -46,8 +46,8 @@ export class Driver {
   constructor(options: MemoryOptions) {
     this.#options = options;
     this.#host = hostOf(options);
-    this.#core = new Core(configOf(options));
     this.report = reporter(options.onError);
+    this.#core = new Core(configOf(options), this.report);
   }
 
   /** Resolves with the operation's answer, which may be before its background work is done. */

@@ -3,12 +3,16 @@ import init, { __wbg_reset_state, buildRequest, Engine } from "../generated/core
 import type { Config, HttpRequest, Step } from "../generated/types.ts";
 import { platform } from "../platform.ts";
 import { toJson } from "./json.ts";
+import type { Report } from "./report.ts";
 
 /** Wasm memory is invisible to the garbage collector, so an app that makes a `Memory` per request would fill it. */
 const MOST_ENGINES = 32;
-/** An engine with no store holds the only copy of its replay records, so it goes only when memory is at stake. */
+/** For the caches of all the engines whose `Memory` may never be used again. */
+const MOST_SPARE_BYTES = 16e6;
+/** An engine that holds the only copy of replay records or of unsaved writes goes only when memory is at stake. */
 const MOST_ONLY_COPIES = 1000;
 
+let loading: Promise<unknown> | undefined;
 let loaded = false;
 /** The least recently used first. */
 const engines = new Map<Core, Engine>();
@@ -17,12 +21,14 @@ export function isLoaded(): boolean {
   return loaded;
 }
 
-/** Callers do not share one promise, since on Workers a request may not await another's. */
+/** Callers may share this promise even on Workers, where the wasm comes compiled and there is no IO to wait for. */
 export async function load(): Promise<void> {
   try {
-    await init({ module_or_path: platform.wasm() });
+    loading ??= init({ module_or_path: platform.wasm() });
+    await loading;
     loaded = true;
   } catch (cause) {
+    loading = undefined;
     const hint = "Check that the bundle includes core.wasm, and that the runtime may compile it.";
     throw new MemoryError(
       { code: "unsupported", message: `The wasm did not load: ${messageOf(cause)}.`, hint },
@@ -45,9 +51,14 @@ export type Resumable = Step & { resume(reply: string): Resumable };
 /** One `Memory`'s engine, which is made again whenever a trap or disuse has taken it. */
 export class Core {
   readonly #config: string;
+  readonly #report: Report;
+  /** More than one shows that the `Memory` is long-lived, and that its cache is worth keeping. */
+  #enginesMade = 0;
+  #effectsUnderWay = 0;
 
-  constructor(config: Config) {
+  constructor(config: Config, report: Report) {
     this.#config = toJson(config);
+    this.#report = report;
   }
 
   start(request: string): Resumable {
@@ -59,25 +70,49 @@ export class Core {
 
   /** Frees the cache, unless there is still work that needs it. */
   release(): void {
-    const engine = engines.get(this);
-    if (engine?.isIdle()) {
-      engines.delete(this);
-      engine.free();
-    }
+    if (engines.get(this)?.isIdle()) this.#free();
+  }
+
+  #free(): void {
+    engines.get(this)?.free();
+    engines.delete(this);
+  }
+
+  #spareBytes(): number {
+    return this.#enginesMade > 1 ? 0 : (engines.get(this)?.cachedBytes() ?? 0);
   }
 
   #create(): Engine {
-    for (const [other, engine] of engines) {
-      if (engines.size < MOST_ENGINES) break;
-      if (engines.size >= MOST_ONLY_COPIES || !engine.isOnlyCopy()) other.release();
-    }
+    Core.#makeRoom();
+    this.#enginesMade++;
     return new Engine(this.#config);
+  }
+
+  static #makeRoom(): void {
+    let spare = 0;
+    for (const core of engines.keys()) spare += core.#spareBytes();
+    for (const [core, engine] of engines) {
+      const [tooMany, tooLarge] = [engines.size >= MOST_ENGINES, spare > MOST_SPARE_BYTES];
+      if (!tooMany && !tooLarge) return;
+      if (core.#effectsUnderWay > 0 || (!tooMany && core.#spareBytes() === 0)) continue;
+      const isAtStake = engines.size >= MOST_ONLY_COPIES || (tooMany && tooLarge);
+      const isSaved = engine.isIdle();
+      if (!isAtStake && (!isSaved || engine.isOnlyCopy())) continue;
+      // Later, since the listener may use a `Memory`.
+      if (!isSaved) queueMicrotask(() => core.#report(gaveUp()));
+      spare -= core.#spareBytes();
+      core.#free();
+    }
   }
 
   #step(engine: Engine, advance: () => string): Resumable {
     if (engines.get(this) !== engine) throw trapped();
     const step: Resumable = JSON.parse(guarded(advance));
-    step.resume = (reply) => this.#step(engine, () => engine.resume(Date.now(), step.task, reply));
+    if (step.effect) this.#effectsUnderWay++;
+    step.resume = (reply) => {
+      this.#effectsUnderWay--;
+      return this.#step(engine, () => engine.resume(Date.now(), step.task, reply));
+    };
     return step;
   }
 }
@@ -91,6 +126,11 @@ function guarded<T>(call: () => T): T {
     __wbg_reset_state();
     throw trapped(cause);
   }
+}
+
+function gaveUp(): MemoryError {
+  const message = "Writes that the store had not taken were given up, to make room for newer instances.";
+  return new MemoryError({ code: "store_failed", message, hint: "Share one `Memory` between requests." });
 }
 
 function trapped(cause?: unknown): MemoryError {

@@ -42,6 +42,11 @@ impl Engine {
         self.0.as_ref().map_or(true, carryover_core::Engine::is_idle)
     }
 
+    #[wasm_bindgen(js_name = cachedBytes)]
+    pub fn cached_bytes(&self) -> f64 {
+        self.0.as_ref().map_or(0, carryover_core::Engine::cached_bytes) as f64
+    }
+
     #[wasm_bindgen(js_name = isOnlyCopy)]
     pub fn is_only_copy(&self) -> bool {
         self.0.as_ref().is_ok_and(carryover_core::Engine::is_only_copy)

@@ -1,0 +1,26 @@
+import type { Prompt } from "../model.ts";
+import { byId, h, scrollToEnd } from "./dom.ts";
+
+type Part = Exclude<Prompt[number]["content"], string>[number];
+
+export function showPrompt(prompt: Prompt): void {
+  const rows = prompt.map(({ role, content }) => {
+    const parts: Part[] = typeof content === "string" ? [{ type: "text", text: content }] : content;
+    const shown = parts.map((part, index) => {
+      const text = textOf(part);
+      const isAdded = role === "user" ? index > 0 : role === "tool" && text.includes("<directives>");
+      return isAdded ? h("mark", {}, text) : h("p", {}, text);
+    });
+    return h("div", { className: "row" }, h("span", { className: "role" }, role), h("div", {}, ...shown));
+  });
+  const nothing = "Nothing has been sent yet. What Carryover adds to the prompt will be highlighted here.";
+  byId("prompt").replaceChildren(...(rows.length ? rows : [h("p", { className: "empty" }, nothing)]));
+  scrollToEnd(byId("prompt"));
+}
+
+function textOf(part: Part): string {
+  if (part.type === "text") return part.text;
+  if (part.type === "tool-call") return `${part.toolName}(${JSON.stringify(part.input)})`;
+  const isText = part.type === "tool-result" && "value" in part.output && part.output.type.endsWith("text");
+  return isText && "value" in part.output ? String(part.output.value) : JSON.stringify(part);
+}
