@@ -89,6 +89,13 @@ impl Engine {
         self.step(task, op, flow)
     }
 
+    /// Keeps a task until it is resumed, however long that takes. For a driver that puts work off.
+    pub fn hold(&mut self, task: TaskId) {
+        if let Some(task) = self.tasks.get_mut(&task) {
+            task.abandoned_at = Timestamp(i64::MAX);
+        }
+    }
+
     /// The bytes that cached scopes take.
     pub fn cached_bytes(&self) -> u64 {
         self.instance.cache.bytes()
