@@ -16,7 +16,12 @@ FULL_TESTS := $(sort $(wildcard npm/test/full/*.test.ts))
 PROFILE := $(if $(QUICK),wasm-quick,wasm)
 WASM_OPT := $(if $(QUICK),cp $(GENERATED)/core_bg.wasm,$(BIN)/wasm-opt -Oz --strip-debug --strip-producers $(GENERATED)/core_bg.wasm -o)
 
-.PHONY: build package demo web test test-all lint clean
+COMPONENT := dist/carryover.component.wasm
+COMPONENT_PROFILE := $(if $(QUICK),wasm-quick,component)
+HOST := --locked -p carryover-host
+VENV := target/python
+
+.PHONY: build package demo web test test-all lint clean component plugin test-component bench-component
 .DELETE_ON_ERROR:
 
 build: node_modules/.package-lock.json
@@ -36,8 +41,24 @@ test: build npm/test/tools/node_modules/.package-lock.json
 	$(NODE) --test --test-concurrency=2 $(JS_TESTS)
 
 # Also needs Chromium, a Postgres server's binaries and Python 3.
-test-all: test
+test-all: test test-component
 	$(NODE) --test --test-concurrency=1 $(FULL_TESTS)
+
+component:
+	rustup target add wasm32-wasip2
+	cargo build --locked -p carryover-component --profile $(COMPONENT_PROFILE) --target wasm32-wasip2
+	@mkdir -p dist
+	cp target/wasm32-wasip2/$(COMPONENT_PROFILE)/carryover_component.wasm $(COMPONENT)
+
+plugin: component
+	cargo run $(HOST) --profile host --example plugin
+
+test-component: build component $(VENV)/installed
+	cargo test $(HOST) --profile host
+	$(VENV)/bin/python -B -m unittest discover -s examples/python-host
+
+bench-component: component
+	cargo bench $(HOST) --bench turn
 
 lint: build
 	cargo fmt --all --check
@@ -55,6 +76,11 @@ node_modules/.package-lock.json: package-lock.json
 
 npm/test/tools/node_modules/.package-lock.json: npm/test/tools/package-lock.json
 	cd npm/test/tools && npm ci
+	@touch $@
+
+$(VENV)/installed: examples/python-host/requirements.txt
+	python3 -m venv $(VENV)
+	$(VENV)/bin/pip install -q --disable-pip-version-check -r $<
 	@touch $@
 
 $(GENERATED)/types.ts: $(RUST_SOURCES) core/examples/typescript.rs

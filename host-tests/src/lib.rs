@@ -1,0 +1,21 @@
+//! A wasmtime host for the Carryover component, small enough to copy. `docs/component.md` walks through it.
+
+mod http;
+mod imports;
+mod memory;
+mod runtime;
+mod sqlite;
+mod turn;
+
+pub use bindings::carryover::memory as wit;
+pub use http::HttpClient;
+pub use imports::Imports;
+pub use memory::{Limits, Memory, State};
+pub use runtime::Runtime;
+pub use sqlite::SqliteStore;
+pub use turn::{Provider, ProviderError, Turn};
+
+/// What `wit/` declares.
+pub mod bindings {
+    wasmtime::component::bindgen!({ path: "../wit", world: "plugin", additional_derives: [PartialEq] });
+}

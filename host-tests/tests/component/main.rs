@@ -1,0 +1,16 @@
+//! The built component, in wasmtime. These need `make build component`, and Node on the path.
+#![cfg(test)]
+
+mod backend;
+#[path = "../../../wasm/component/src/convert/mod.rs"]
+mod convert;
+mod interface;
+mod limits;
+mod native;
+mod parity;
+mod parking;
+mod providers;
+mod sqlite;
+mod support;
+
+use carryover_host::wit;
