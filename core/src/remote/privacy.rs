@@ -1,8 +1,7 @@
 //! Applies the client's own rules to what leaves for the server, and masks what comes back.
 
 use crate::api::{Candidate, Capability, MemoryKind, Scope};
-use crate::json;
-use crate::json::Value;
+use crate::json::{self, Value, json};
 use crate::runtime::Op;
 use crate::{Result, secrets, statements, write};
 

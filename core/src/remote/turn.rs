@@ -5,8 +5,7 @@ use super::{outbox, post, privacy, reply};
 use crate::api::{Capability, Context, ContextForRequest, Message, Placement, Plan, Scope, TurnOptions};
 use crate::context;
 use crate::conversation::{Answer, Conversation, Gap, Injection, Position};
-use crate::json;
-use crate::json::Value;
+use crate::json::{self, Value, json};
 use crate::runtime::{Op, ask};
 use crate::{Digest, Error, ErrorCode, Result, limits, tokens, turn, write};
 
