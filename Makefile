@@ -7,7 +7,7 @@ export DO_NOT_TRACK := 1
 BIN := $(CURDIR)/node_modules/.bin
 NODE := $(BIN)/node --disable-warning=ExperimentalWarning
 GENERATED := npm/src/generated
-RUST_SOURCES := Cargo.toml Cargo.lock $(shell find core/src core/build.rs core/Cargo.toml wasm/js -type f)
+RUST_SOURCES := Cargo.toml Cargo.lock $(shell find core/src core/derive core/build.rs core/Cargo.toml wasm/js -type f)
 TS_SOURCES := npm/tsconfig.json $(shell find npm/src -name '*.ts' -not -path '$(GENERATED)/*')
 JS_TESTS := $(shell find npm/test -name '*.test.ts' -not -path '*/node_modules/*' -not -path 'npm/test/full/*' | sort)
 FULL_TESTS := $(sort $(wildcard npm/test/full/*.test.ts))

@@ -2,11 +2,12 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use sha2::{Digest as _, Sha256};
 
+use crate::json::{ToJson, Writer, from_json};
+
 /// The first 64 bits of a SHA-256. Digests are only compared within one scope, where that is plenty.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(type = "string"))]
 pub struct Digest(u64);
 
@@ -41,15 +42,12 @@ impl fmt::Display for Digest {
     }
 }
 
-impl Serialize for Digest {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&self.to_string())
+impl ToJson for Digest {
+    fn write(&self, out: &mut Writer) {
+        out.format(format_args!("\"{self}\""));
     }
 }
 
-impl<'de> Deserialize<'de> for Digest {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let hex = String::deserialize(deserializer)?;
-        u64::from_str_radix(&hex, 16).map(Self).map_err(|_| de::Error::custom("not a digest"))
-    }
+from_json! {
+    Digest: |scanner| Self(u64::from_str_radix(&scanner.string()?, 16).map_err(|_| scanner.bad("not a digest"))?);
 }

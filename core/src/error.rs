@@ -1,10 +1,11 @@
 //! Failures, as callers see them.
 
 use std::fmt;
+use std::ops::Deref;
 
 use macro_rules_attribute::apply;
 
-use crate::{Data, Names, secrets};
+use crate::{Data, Names, Wire, secrets};
 
 /// The result of anything that a caller can get wrong or a host can fail at.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -70,9 +71,15 @@ impl ErrorCode {
 }
 
 /// What went wrong, and what to do about it.
-#[apply(Data!)]
+// One pointer wide, which keeps every `?` cheap.
+#[apply(Wire!)]
+#[serde(transparent)]
 #[cfg_attr(feature = "ts", ts(rename = "ErrorData"))]
-pub struct Error {
+pub struct Error(#[cfg_attr(feature = "ts", ts(inline))] pub Box<Problem>);
+
+/// An [`Error`]'s fields.
+#[apply(Data!)]
+pub struct Problem {
     pub code: ErrorCode,
     /// Names the cause. It may quote a host's own error, with secrets masked.
     pub message: String,
@@ -83,11 +90,23 @@ pub struct Error {
 impl Error {
     /// An error with the code's usual hint.
     pub fn new(code: ErrorCode, message: &str) -> Self {
-        Self { code, message: secrets::mask(message).into_owned(), hint: code.hint().to_owned() }
+        Self(Box::new(Problem {
+            code,
+            message: secrets::mask(message).into_owned(),
+            hint: code.hint().to_owned(),
+        }))
     }
 
     pub(crate) fn invalid(message: &str) -> Self {
         Self::new(ErrorCode::InvalidInput, message)
+    }
+}
+
+impl Deref for Error {
+    type Target = Problem;
+
+    fn deref(&self) -> &Problem {
+        &self.0
     }
 }
 

@@ -29,7 +29,7 @@ mod turn;
 mod write;
 
 pub use digest::Digest;
-pub use error::{Error, ErrorCode, Result};
+pub use error::{Error, ErrorCode, Problem, Result};
 pub use http::{HttpRequest, HttpResponse};
 pub use runtime::{Effect, Engine, Failure, Notice, Reply, Span, SpanName, Step, TaskId};
 pub use time::Timestamp;
@@ -37,7 +37,7 @@ pub use time::Timestamp;
 macro_rules_attribute::attribute_alias! {
     // Anything that crosses the boundary. Each host's types are generated from these.
     #[apply(Wire!)] =
-        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[derive(Clone, Debug, PartialEq, crate::json::ToJson, crate::json::FromJson)]
         #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
         #[serde(rename_all = "camelCase")];
 
@@ -54,13 +54,13 @@ macro_rules_attribute::attribute_alias! {
 
     // A set of names, such as error codes.
     #[apply(Names!)] =
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, crate::json::ToJson, crate::json::FromJson)]
         #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
         #[serde(rename_all = "snake_case")];
 
     // A struct that only the store sees.
     #[apply(Stored!)] =
         #[serde_with::skip_serializing_none]
-        #[derive(Clone, serde::Serialize, serde::Deserialize)]
+        #[derive(Clone, crate::json::ToJson, crate::json::FromJson)]
         #[serde(rename_all = "camelCase")];
 }

@@ -4,9 +4,8 @@ use std::fmt;
 use std::ops::{Add, Sub};
 use std::str::FromStr;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-
 use crate::Error;
+use crate::json::{ToJson, Writer, from_json};
 
 pub(crate) const SECOND: i64 = 1000;
 pub(crate) const MINUTE: i64 = 60 * SECOND;
@@ -157,16 +156,14 @@ impl FromStr for Timestamp {
     }
 }
 
-impl Serialize for Timestamp {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&self.to_string())
+impl ToJson for Timestamp {
+    fn write(&self, out: &mut Writer) {
+        out.format(format_args!("\"{self}\""));
     }
 }
 
-impl<'de> Deserialize<'de> for Timestamp {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::parse(&String::deserialize(deserializer)?).ok_or_else(|| de::Error::custom(EXPECTED))
-    }
+from_json! {
+    Timestamp: |scanner| Self::parse(&scanner.string()?).ok_or_else(|| scanner.bad(EXPECTED))?;
 }
 
 #[cfg(test)]

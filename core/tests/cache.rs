@@ -13,7 +13,7 @@ static HEAP: Cap<System> = Cap::new(System, usize::MAX);
 #[test]
 fn ten_thousand_scopes_stay_under_cache_bytes() {
     const CACHE_BYTES: usize = 2_000_000;
-    let config = json::from_value(json!({ "host": ["store"], "cacheBytes": CACHE_BYTES })).unwrap();
+    let config = json::from_value(&json!({ "host": ["store"], "cacheBytes": CACHE_BYTES })).unwrap();
     let mut engine = Engine::new(config, 1).unwrap();
     let (before, mut most) = (HEAP.allocated(), 0);
     for user in 0..10_000 {
@@ -21,7 +21,7 @@ fn ten_thousand_scopes_stay_under_cache_bytes() {
             (0..=user % 7).map(|n| json!({ "text": format!("I own {n} boats in port {user}.") })).collect();
         let request =
             json!({ "remember": { "scope": { "userId": user.to_string() }, "memories": memories } });
-        let mut step = engine.start(Timestamp(0), json::from_value(request).unwrap());
+        let mut step = engine.start(Timestamp(0), json::from_value(&request).unwrap());
         while let Some(effect) = step.effect {
             let reply =
                 if let Effect::Read(_) = effect { Reply::Read(Page::default()) } else { Reply::Commit(true) };

@@ -57,7 +57,8 @@ fn component_turn(memory: &mut Memory, scope: &Scope, messages: &[ChatMessage]) 
 
 fn native_turn(core: &mut Native, scope: &Scope, messages: &[ChatMessage]) -> Result<Sample> {
     let (scope, now) = (scope.clone().into_core()?, now()?);
-    let request = BeginTurnRequest { scope: scope.clone(), messages: messages.to_vec().into_core()?, options: None };
+    let request =
+        BeginTurnRequest { scope: scope.clone(), messages: messages.to_vec().into_core()?, options: None };
     let start = Instant::now();
     let Some(Ok(Response::BeginTurn(begun))) = core.answer(now, Request::BeginTurn(request)) else {
         return Err("the native turn failed".into());
@@ -65,7 +66,10 @@ fn native_turn(core: &mut Native, scope: &Scope, messages: &[ChatMessage]) -> Re
     let begin = start.elapsed();
     core.catch_up(now);
     let assistant_text = Some("Noted.".into());
-    core.answer(now, Request::FinishTurn(FinishTurnRequest { scope, turn_id: begun.turn_id, assistant_text }));
+    core.answer(
+        now,
+        Request::FinishTurn(FinishTurnRequest { scope, turn_id: begun.turn_id, assistant_text }),
+    );
     core.catch_up(now);
     Ok((begin, start.elapsed(), begun.context.estimated_tokens))
 }
@@ -88,7 +92,8 @@ fn main() -> Result<()> {
     let facts: Vec<_> = (0..MEMORIES).rev().map(fact).collect();
     call!(memory, call_remember(&scope, &facts, None))??;
     let (own, memories) = (scope.clone().into_core()?, Some(facts.into_core()?));
-    core.answer(today, Request::Remember(RememberRequest { scope: own, memories, ..Default::default() })).transpose()?;
+    core.answer(today, Request::Remember(RememberRequest { scope: own, memories, ..Default::default() }))
+        .transpose()?;
     core.catch_up(today);
 
     let (mut in_wasm, mut natively) = (Vec::new(), Vec::new());

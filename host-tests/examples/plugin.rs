@@ -28,7 +28,8 @@ impl Provider<Caller> for Teams {
         if !self.open.contains_key(team) {
             let store = SqliteStore::open(&self.folder.join(format!("{team}.sqlite")))?;
             let imports = Imports { store: Box::new(store), ..Imports::default() };
-            self.open.insert(team, Memory::open(&self.runtime, Config::default(), imports, Limits::default())?);
+            self.open
+                .insert(team, Memory::open(&self.runtime, Config::default(), imports, Limits::default())?);
         }
         Ok(self.open.get_mut(team))
     }

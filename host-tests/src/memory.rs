@@ -116,13 +116,15 @@ impl Memory {
 impl Drop for Memory {
     fn drop(&mut self) {
         if self.instance.is_some() {
-            self.enter(|_, store, handle| handle.resource_drop(store)).unwrap_or_else(|trap| self.report(trap));
+            self.enter(|_, store, handle| handle.resource_drop(store))
+                .unwrap_or_else(|trap| self.report(trap));
         }
     }
 }
 
 fn new_store(runtime: &Runtime, imports: Imports, limits: Limits) -> Store<State> {
-    let memory_limit = StoreLimitsBuilder::new().memory_size(limits.memory_bytes).trap_on_grow_failure(true).build();
+    let memory_limit =
+        StoreLimitsBuilder::new().memory_size(limits.memory_bytes).trap_on_grow_failure(true).build();
     let state = State { imports, table: ResourceTable::new(), memory_limit, compute_left: limits.compute };
     let mut store = Store::new(runtime.0.engine(), state);
     store.limiter(|state| &mut state.memory_limit);

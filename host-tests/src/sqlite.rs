@@ -79,7 +79,10 @@ impl SqliteStore {
         Ok(Page { head, rows: rows.collect::<Result<_, _>>()? })
     }
 
-    fn write(&mut self, Change { scope, expected, head, rows, sweep, .. }: &Change) -> rusqlite::Result<bool> {
+    fn write(
+        &mut self,
+        Change { scope, expected, head, rows, sweep, .. }: &Change,
+    ) -> rusqlite::Result<bool> {
         let writing = self.db.transaction_with_behavior(TransactionBehavior::Immediate)?;
         if head_of(&writing, scope)?.1.version != *expected {
             return Ok(false);
@@ -100,7 +103,9 @@ impl SqliteStore {
         }
         for row in rows {
             writing
-                .prepare_cached("INSERT INTO carryover_rows (scope, key, version, value) VALUES (?, ?, ?, ?)")?
+                .prepare_cached(
+                    "INSERT INTO carryover_rows (scope, key, version, value) VALUES (?, ?, ?, ?)",
+                )?
                 .execute(params![id, row.key, row.version, row.value])?;
         }
         writing.commit()?;
@@ -166,12 +171,17 @@ fn head_of(db: &Connection, scope: &ScopeKey) -> rusqlite::Result<(Option<i64>, 
 }
 
 /// Tries until it gets something, for as long as other connections' locks are all that is in the way.
-fn patiently<T>(timeout_ms: u32, mut attempt: impl FnMut() -> rusqlite::Result<Option<T>>) -> Result<T, Failure> {
+fn patiently<T>(
+    timeout_ms: u32,
+    mut attempt: impl FnMut() -> rusqlite::Result<Option<T>>,
+) -> Result<T, Failure> {
     let deadline = Instant::now() + Duration::from_millis(timeout_ms.into());
     loop {
         match attempt() {
             Ok(Some(done)) => return Ok(done),
-            Err(error) if error.sqlite_error_code() != Some(ErrorCode::DatabaseBusy) => return Err(error.into()),
+            Err(error) if error.sqlite_error_code() != Some(ErrorCode::DatabaseBusy) => {
+                return Err(error.into());
+            }
             _ if Instant::now() >= deadline => return Err(Failure::TimedOut),
             _ => thread::sleep(LOCK_WAIT),
         }

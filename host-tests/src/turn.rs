@@ -49,7 +49,11 @@ impl<'a> Turn<'a> {
             let context =
                 Context { content: String::new(), memory_ids: vec![], estimated_tokens: 0, dropped: vec![] };
             let (messages, errors) = (messages.to_vec(), error.into_iter().collect());
-            Self { begun: BegunTurn { messages, context, turn_id: String::new(), errors }, memory: None, scope }
+            Self {
+                begun: BegunTurn { messages, context, turn_id: String::new(), errors },
+                memory: None,
+                scope,
+            }
         };
         match provider.memory_for_access(access) {
             Ok(Some(memory)) => match call!(memory, call_begin_turn(scope, messages, None)) {

@@ -33,7 +33,7 @@ pub enum BackendKind {
 }
 
 /// A credential, which `Debug` does not show.
-#[derive(Clone, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, PartialEq, crate::json::ToJson, crate::json::FromJson)]
 #[serde(transparent)]
 pub struct ApiKey(pub String);
 

@@ -89,7 +89,7 @@ pub struct Message {
     /// Only `user` and `assistant` messages are read.
     pub role: String,
     /// A string, or a list of parts of which the text is read.
-    #[serde(default, deserialize_with = "crate::conversation::deserialize_text")]
+    #[serde(default, deserialize_with = "crate::conversation::read_text")]
     #[cfg_attr(feature = "ts", ts(type = "string | readonly object[] | null"))]
     pub content: String,
     /// Default: now.

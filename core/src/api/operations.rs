@@ -9,7 +9,7 @@ use crate::{Digest, Result, ops, remote, server, turn};
 macro_rules! operations {
     ($($(#[$doc:meta])* $name:ident($request:ty) -> $response:ty = $run:path $(, $reach:ident)?;)*) => {
         /// Something to do, by name: `{ "recall": { … } }` in JSON.
-        #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+        #[derive(Clone, Debug, crate::json::ToJson, crate::json::FromJson)]
         #[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "OperationRequest"))]
         #[serde(rename_all = "camelCase")]
         pub enum Request {
@@ -17,7 +17,7 @@ macro_rules! operations {
         }
 
         /// The answer to the request of the same name.
-        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[derive(Clone, Debug, PartialEq, crate::json::ToJson, crate::json::FromJson)]
         #[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "OperationResponse"))]
         #[serde(rename_all = "camelCase")]
         pub enum Response {

@@ -1,9 +1,9 @@
-use crate::json::RawJson;
+use crate::json::{Fill, FromJson, RawJson, Scanner, ToJson, Writer};
 use macro_rules_attribute::apply;
 
 use super::{MemoryRecord, Scope, Session};
 use crate::directives::Directive;
-use crate::{Data, Input, Names, Wire};
+use crate::{Data, Input, Names, Result};
 
 #[apply(Input!)]
 #[derive(Default)]
@@ -24,11 +24,38 @@ pub enum ExportFormat {
 }
 
 /// The document, or its markdown view.
-#[apply(Wire!)]
-#[serde(untagged)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(untagged))]
 pub enum Exported {
     Document(ExportDocument),
     Markdown(String),
+}
+
+impl ToJson for Exported {
+    fn write(&self, out: &mut Writer) {
+        match self {
+            Self::Document(document) => document.write(out),
+            Self::Markdown(text) => text.write(out),
+        }
+    }
+}
+
+impl FromJson for Exported {
+    fn blank() -> Self {
+        Self::Markdown(String::new())
+    }
+}
+
+impl Fill for Exported {
+    fn fill(&mut self, scanner: &mut Scanner) -> Result<()> {
+        if scanner.peek() == b'{' {
+            *self = Self::Document(ExportDocument::blank());
+        }
+        match self {
+            Self::Document(document) => document.fill(scanner),
+            Self::Markdown(text) => text.fill(scanner),
+        }
+    }
 }
 
 /// Everything that a scope knows.

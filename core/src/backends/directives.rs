@@ -73,7 +73,7 @@ async fn signal(op: &Op, request: &RecallDirectivesRequest) -> Result<Value> {
         };
         write::mask_all(op, vec![&mut output]).await?;
         let output = output.split_off(output.ceil_char_boundary(output.len().saturating_sub(VALUE_BYTES)));
-        let args = object.unwrap_or_else(|| json!({ "input": *args }));
+        let args = object.unwrap_or_else(|| json!({ "input": args }));
         fields.insert("action".to_owned(), json!({ "tool": action.tool, "args": args, "output": output }));
     }
     write::mask_all(op, strings(&mut signal)).await?;

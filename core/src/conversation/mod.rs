@@ -13,8 +13,8 @@ use macro_rules_attribute::apply;
 
 pub use answer::{Answer, Ending, RawAnswer};
 pub use edit::{Edit, Gap, Injection, Position};
-pub(crate) use parts::{deserialize_text, id_mark, text_mark};
 use parts::{field, is_signed_thinking, is_text, items, marks_of, parts_of, text_of};
+pub(crate) use parts::{id_mark, read_text, text_mark};
 pub use vendor::{VENDOR_PATHS, VendorBody};
 pub use vendor_reply::STREAM_ENDS;
 

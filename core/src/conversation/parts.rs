@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::json::Value;
-use serde::{Deserialize, Deserializer, de};
+use crate::Result;
+use crate::json::{Scanner, Value};
 
 use crate::Digest;
 
@@ -33,11 +33,11 @@ pub(super) fn text_of(content: &Value) -> Cow<'_, str> {
     texts.join("\n").into()
 }
 
-pub(crate) fn deserialize_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
-    match Value::deserialize(deserializer)? {
+pub(crate) fn read_text(scanner: &mut Scanner) -> Result<String> {
+    match Value::read(scanner)? {
         Value::String(text) => Ok(text),
         content @ (Value::Array(_) | Value::Null) => Ok(text_of(&content).into_owned()),
-        _ => Err(de::Error::custom("expected a string or a list of parts")),
+        _ => Err(scanner.bad("expected a string or a list of parts")),
     }
 }
 

@@ -1,6 +1,6 @@
 //! A directive as it is stored and exported, and the limits it must keep.
 
-use serde::{Deserialize, Serialize};
+use crate::json::{FromJson, ToJson};
 
 use super::{render, trigger};
 use crate::{secrets, tokens};
@@ -13,7 +13,7 @@ const MAX_BYTES: usize = 32_000;
 const MAX_TOKENS: u32 = 800;
 
 /// What a directive offers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, ToJson, FromJson)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub enum DirectiveKind {
@@ -25,7 +25,7 @@ pub enum DirectiveKind {
 }
 
 /// Advice that is shown when a tool call touches one of its triggers.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, ToJson, FromJson)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase", default)]
 pub struct Directive {

@@ -9,7 +9,7 @@ fn lesson(id: &str, triggers: &[&str]) -> Directive {
 }
 
 fn fired(set: &DirectiveSet, action: Value) -> Vec<String> {
-    let action: Action = crate::json::from_value(action).unwrap();
+    let action: Action = crate::json::from_value(&action).unwrap();
     set.matching(&Symbols::of(Some(&action), &[])).iter().map(|found| found.directive.id.clone()).collect()
 }
 
@@ -163,7 +163,7 @@ fn the_stored_form_is_clean_and_has_no_secrets() {
     let stored =
         json!({ "id": "a", "kind": "lesson", "text": directive.text, "triggers": ["psql"], "at": "" });
     assert_eq!(Value::of(&directive), stored);
-    assert_eq!(crate::json::from_value::<Directive>(stored).unwrap(), directive);
+    assert_eq!(crate::json::from_value::<Directive>(&stored).unwrap(), directive);
 }
 
 #[test]

@@ -11,7 +11,7 @@ use macro_rules_attribute::apply;
 use crate::Data;
 
 /// A request for the host to send. The host must follow no redirect, since the headers hold a key.
-#[derive(Clone, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, PartialEq, crate::json::ToJson, crate::json::FromJson)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct HttpRequest {

@@ -1,34 +1,14 @@
 //! JSON's grammar. Nothing here is generic.
 
 use std::borrow::Cow;
+use std::fmt;
 
-use crate::{Error, limits};
+use crate::{Error, Result, limits};
 
 const DEEPEST: u32 = 128;
+const QUOTED_BYTES: usize = 60;
 
-/// One pointer wide, which keeps every derived `?` cheap.
-#[derive(Debug)]
-pub struct Fault(pub Box<Problem>);
-
-#[derive(Debug)]
-pub enum Problem {
-    Syntax,
-    TooDeep,
-    /// Of the latest field's value.
-    Value(String),
-    Missing(&'static str),
-    UnknownField,
-}
-
-impl From<Problem> for Fault {
-    #[cold]
-    fn from(problem: Problem) -> Self {
-        Self(Box::new(problem))
-    }
-}
-
-pub type Scan<T> = Result<T, Fault>;
-
+#[derive(Clone)]
 pub struct Scanner<'a> {
     text: &'a str,
     at: usize,
@@ -36,87 +16,90 @@ pub struct Scanner<'a> {
     /// Whether a list or an object has just opened, so that no comma is due.
     opened: bool,
     /// The latest key.
-    pub field: Cow<'a, str>,
+    pub(super) field: Cow<'a, str>,
 }
 
 impl<'a> Scanner<'a> {
-    pub fn new(text: &'a str) -> Self {
+    pub(crate) fn new(text: &'a str) -> Self {
         Self { text, at: 0, depth: 0, opened: false, field: "".into() }
     }
 
     /// The first byte of the next token, or 0 at the end.
-    pub fn peek(&mut self) -> u8 {
+    pub(crate) fn peek(&mut self) -> u8 {
         while let b' ' | b'\t' | b'\n' | b'\r' = self.byte() {
             self.at += 1;
         }
         self.byte()
     }
 
-    pub fn end(&mut self) -> Scan<()> {
+    pub(crate) fn end(&mut self) -> Result<()> {
         self.peek();
-        if self.at == self.text.len() { Ok(()) } else { Err(Problem::Syntax.into()) }
+        if self.at == self.text.len() { Ok(()) } else { Err(self.malformed()) }
     }
 
     /// Takes `word` if it comes next.
-    pub fn take(&mut self, word: &str) -> bool {
+    pub(crate) fn take(&mut self, word: &str) -> bool {
         let found = word.as_bytes().first() == Some(&self.peek())
             && self.since(self.at, self.text.len()).starts_with(word);
         self.at += if found { word.len() } else { 0 };
         found
     }
 
-    pub fn expected(&mut self, what: &str) -> Fault {
+    pub(crate) fn expected(&mut self, what: &str) -> Error {
         let is_value = matches!(self.peek(), b'"' | b'[' | b'{' | b'-' | b'0'..=b'9' | b't' | b'f' | b'n');
-        if is_value { Problem::Value(["expected ", what].concat()) } else { Problem::Syntax }.into()
+        if is_value { self.bad(&["expected ", what].concat()) } else { self.malformed() }
     }
 
     /// Enters a list or an object.
-    pub fn open(&mut self, bracket: u8) -> Scan<()> {
+    pub(crate) fn open(&mut self, bracket: u8) -> Result<()> {
         if self.peek() != bracket {
             return Err(self.expected(if bracket == b'[' { "a list" } else { "an object" }));
         }
         (self.at, self.depth, self.opened) = (self.at + 1, self.depth + 1, true);
-        if self.depth > DEEPEST { Err(Problem::TooDeep.into()) } else { Ok(()) }
+        if self.depth > DEEPEST {
+            return Err(self.error(format_args!("The JSON is nested more than {DEEPEST} deep.")));
+        }
+        Ok(())
     }
 
     /// Whether another item comes before `bracket`. If none does, it leaves the list or object.
-    pub fn has_item(&mut self, bracket: u8) -> Scan<bool> {
+    pub(crate) fn has_item(&mut self, bracket: u8) -> Result<bool> {
         let (next, first) = (self.peek(), std::mem::take(&mut self.opened));
         if next == bracket {
             (self.at, self.depth) = (self.at + 1, self.depth - 1);
             return Ok(false);
         }
         if !first && next != b',' {
-            return Err(Problem::Syntax.into());
+            return Err(self.malformed());
         }
         self.at += usize::from(!first);
         Ok(true)
     }
 
     /// Leaves a list or an object that must have no more in it.
-    pub fn close(&mut self, bracket: u8) -> Scan<()> {
-        if self.has_item(bracket)? {
-            Err(Problem::Value("it has too many items".to_owned()).into())
-        } else {
-            Ok(())
-        }
+    pub(crate) fn close(&mut self, bracket: u8) -> Result<()> {
+        if self.has_item(bracket)? { Err(self.bad("it has too many items")) } else { Ok(()) }
     }
 
     /// Reads the next key into [`Self::field`], or leaves the object.
-    pub fn has_field(&mut self) -> Scan<bool> {
+    pub(crate) fn has_field(&mut self) -> Result<bool> {
         if !self.has_item(b'}')? {
             return Ok(false);
         }
-        self.field = self.string().map_err(|_| Problem::Syntax)?;
-        if self.take(":") { Ok(true) } else { Err(Problem::Syntax.into()) }
+        self.field = self.string().map_err(|_| self.malformed())?;
+        if self.take(":") { Ok(true) } else { Err(self.malformed()) }
     }
 
-    pub fn boolean(&mut self) -> Scan<bool> {
+    pub(crate) fn null(&mut self) -> Result<()> {
+        if self.take("null") { Ok(()) } else { Err(self.expected("null")) }
+    }
+
+    pub(crate) fn boolean(&mut self) -> Result<bool> {
         let value = self.take("true");
         if value || self.take("false") { Ok(value) } else { Err(self.expected("true or false")) }
     }
 
-    pub fn string(&mut self) -> Scan<Cow<'a, str>> {
+    pub(crate) fn string(&mut self) -> Result<Cow<'a, str>> {
         if self.peek() != b'"' {
             return Err(self.expected("a string"));
         }
@@ -131,14 +114,14 @@ impl<'a> Scanner<'a> {
                 b'"' if unescaped.is_empty() => return Ok(plain.into()),
                 b'"' => return Ok((unescaped + plain).into()),
                 b'\\' => unescaped += plain,
-                _ => return Err(Problem::Syntax.into()),
+                _ => return Err(self.malformed()),
             }
-            unescaped.push(self.escape().ok_or(Problem::Syntax)?);
+            unescaped.push(self.escape().ok_or_else(|| self.malformed())?);
         }
     }
 
     /// A number, as it is written.
-    pub fn number(&mut self) -> Scan<&'a str> {
+    pub(crate) fn number(&mut self) -> Result<&'a str> {
         if !matches!(self.peek(), b'-' | b'0'..=b'9') {
             return Err(self.expected("a number"));
         }
@@ -150,21 +133,16 @@ impl<'a> Scanner<'a> {
             self.skip_any(b"+-");
             self.digits()
         };
-        if whole && fraction && exponent {
-            Ok(self.since(start, self.at))
-        } else {
-            Err(Problem::Syntax.into())
-        }
+        if whole && fraction && exponent { Ok(self.since(start, self.at)) } else { Err(self.malformed()) }
     }
 
-    pub fn integer(&mut self, least: i64, most: i64) -> Scan<i64> {
+    pub(crate) fn integer(&mut self, least: i64, most: i64) -> Result<i64> {
         let integer = self.number()?.parse().ok().filter(|integer| (least..=most).contains(integer));
-        integer
-            .ok_or_else(|| Problem::Value(format!("expected a whole number from {least} to {most}")).into())
+        integer.ok_or_else(|| self.bad(&format!("expected a whole number from {least} to {most}")))
     }
 
     /// Passes over a value, and gives its text.
-    pub fn skip(&mut self) -> Scan<&'a str> {
+    pub(crate) fn skip(&mut self) -> Result<&'a str> {
         let (next, start) = (self.peek(), self.at);
         match next {
             b'"' => drop(self.string()?),
@@ -175,24 +153,33 @@ impl<'a> Scanner<'a> {
                 }
             }
             _ if self.take("null") || self.take("true") || self.take("false") => {}
-            _ => drop(self.number().map_err(|_| Problem::Syntax)?),
+            _ => drop(self.number().map_err(|_| self.malformed())?),
         }
         Ok(self.since(start, self.at))
     }
 
-    pub fn explain(&self, Fault(problem): Fault) -> Error {
-        let field = limits::clip(&self.field, 60);
-        let is_cut_short =
-            ["null", "true", "false"].iter().any(|it| it.starts_with(self.since(self.at, self.text.len())));
-        Error::invalid(&match *problem {
-            _ if is_cut_short && self.depth > 0 => "The JSON is cut short.".to_owned(),
-            Problem::Syntax => format!("The JSON is malformed at byte {}.", self.at),
-            Problem::TooDeep => format!("The JSON is nested more than {DEEPEST} deep."),
-            Problem::Value(problem) if field.is_empty() => format!("Bad input: {problem}."),
-            Problem::Value(problem) => format!("Bad `{field}`: {problem}."),
-            Problem::Missing(field) => format!("`{field}` is missing."),
-            Problem::UnknownField => format!("`{field}` is not a known field."),
-        })
+    /// An error about the latest field's value.
+    pub(crate) fn bad(&self, problem: &str) -> Error {
+        match limits::clip(&self.field, QUOTED_BYTES) {
+            "" => self.error(format_args!("Bad input: {problem}.")),
+            field => self.error(format_args!("Bad `{field}`: {problem}.")),
+        }
+    }
+
+    pub(crate) fn about_field(&self, problem: &str) -> Error {
+        self.error(format_args!("`{}` {problem}.", limits::clip(&self.field, QUOTED_BYTES)))
+    }
+
+    fn malformed(&self) -> Error {
+        self.error(format_args!("The JSON is malformed at byte {}.", self.at))
+    }
+
+    fn error(&self, message: fmt::Arguments) -> Error {
+        let rest = self.since(self.at, self.text.len());
+        if self.depth > 0 && ["null", "true", "false"].iter().any(|word| word.starts_with(rest)) {
+            return Error::invalid("The JSON is cut short.");
+        }
+        Error::invalid(&fmt::format(message))
     }
 
     #[inline(always)]

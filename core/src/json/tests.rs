@@ -62,7 +62,7 @@ fn floats_are_close() {
     {
         assert_eq!(parse::<f32>(text).unwrap(), expected);
     }
-    assert_eq!(to_string(&[-1.5_f32, 0.000_25]), "[-1.500000,0.000250]");
+    assert_eq!(to_string(&vec![-1.5_f32, 0.000_25]), "[-1.500000,0.000250]");
 }
 
 #[test]

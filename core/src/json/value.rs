@@ -3,8 +3,8 @@
 use std::fmt;
 use std::ops::Index;
 
-use serde::de::{self, MapAccess, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use super::{Fill, Scanner, ToJson, Writer, from_json};
+use crate::Result;
 
 /// Any JSON. It is written back with its keys in order and its numbers as they were.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -23,14 +23,41 @@ pub enum Value {
 #[derive(Clone, Debug, PartialEq)]
 pub struct RawJson(String);
 
+impl Default for RawJson {
+    fn default() -> Self {
+        Self::of(&())
+    }
+}
+
 /// An object's fields. They are few and read once, so a list serves. Of two with one key, the later counts.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Map(Vec<(String, Value)>);
 
 impl Value {
-    /// Anything serializable, as a value.
-    pub fn of<T: Serialize + ?Sized>(value: &T) -> Self {
+    pub fn of(value: &dyn ToJson) -> Self {
         super::parse(&super::to_string(value)).unwrap_or_default()
+    }
+
+    pub(crate) fn read(scanner: &mut Scanner) -> Result<Self> {
+        Ok(match scanner.peek() {
+            b'"' => Self::String(scanner.string()?.into_owned()),
+            b't' | b'f' => Self::Bool(scanner.boolean()?),
+            b'n' => scanner.null().map(|()| Self::Null)?,
+            b'[' => {
+                let mut items = Vec::new();
+                items.fill(scanner)?;
+                Self::Array(items)
+            }
+            b'{' => {
+                let mut fields = Vec::new();
+                scanner.open(b'{')?;
+                while scanner.has_field()? {
+                    fields.push((scanner.field.as_ref().to_owned(), Self::read(scanner)?));
+                }
+                Self::Object(Map(fields))
+            }
+            _ => Self::Number(RawJson(scanner.number()?.to_owned())),
+        })
     }
 
     pub fn get(&self, key: &str) -> Option<&Self> {
@@ -88,8 +115,7 @@ impl Value {
 }
 
 impl RawJson {
-    /// Anything serializable, as JSON text.
-    pub fn of<T: Serialize + ?Sized>(value: &T) -> Self {
+    pub fn of(value: &dyn ToJson) -> Self {
         Self(super::to_string(value))
     }
 
@@ -165,78 +191,26 @@ impl fmt::Display for Value {
     }
 }
 
-impl Serialize for Value {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+impl ToJson for Value {
+    fn write(&self, out: &mut Writer) {
         match self {
-            Self::Null => serializer.serialize_unit(),
-            Self::Bool(value) => serializer.serialize_bool(*value),
-            Self::Number(number) => number.serialize(serializer),
-            Self::String(text) => serializer.serialize_str(text),
-            Self::Array(items) => items.serialize(serializer),
-            Self::Object(fields) => serializer.collect_map(fields.iter()),
+            Self::Null => ().write(out),
+            Self::Bool(value) => value.write(out),
+            Self::Number(number) => number.write(out),
+            Self::String(text) => text.write(out),
+            Self::Array(items) => items.write(out),
+            Self::Object(fields) => out.entries(&mut fields.iter().map(|(key, value)| (&**key, value as _))),
         }
     }
 }
 
-impl Serialize for RawJson {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_bytes(self.0.as_bytes())
+impl ToJson for RawJson {
+    fn write(&self, out: &mut Writer) {
+        out.raw(&self.0);
     }
 }
 
-impl<'de> Deserialize<'de> for Value {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(AnyValue)
-    }
-}
-
-impl<'de> Deserialize<'de> for RawJson {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match deserializer.deserialize_bytes(AnyValue)? {
-            Value::Number(text) => Ok(text),
-            value => Ok(Self::of(&value)),
-        }
-    }
-}
-
-struct AnyValue;
-
-impl<'de> Visitor<'de> for AnyValue {
-    type Value = Value;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("JSON")
-    }
-
-    fn visit_unit<E>(self) -> Result<Value, E> {
-        Ok(Value::Null)
-    }
-
-    fn visit_bool<E>(self, value: bool) -> Result<Value, E> {
-        Ok(Value::Bool(value))
-    }
-
-    fn visit_i64<E>(self, value: i64) -> Result<Value, E> {
-        Ok(Value::Number(RawJson::of(&value)))
-    }
-
-    fn visit_bytes<E: de::Error>(self, json: &[u8]) -> Result<Value, E> {
-        Ok(Value::Number(RawJson(str::from_utf8(json).unwrap_or("null").to_owned())))
-    }
-
-    fn visit_str<E>(self, text: &str) -> Result<Value, E> {
-        Ok(text.into())
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Value, A::Error> {
-        std::iter::from_fn(|| access.next_element().transpose()).collect::<Result<_, _>>().map(Value::Array)
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Value, A::Error> {
-        let mut fields = Vec::new();
-        while let Some(field) = access.next_entry()? {
-            fields.push(field);
-        }
-        Ok(Value::Object(Map(fields)))
-    }
+from_json! {
+    Value: |scanner| Self::read(scanner)?;
+    RawJson: |scanner| Self(scanner.skip()?.to_owned());
 }

@@ -76,7 +76,7 @@ async fn refresh(op: &Op, shelf: &Shelf) {
 /// The block is added as it is, since the hold only lifts when those very words come back.
 fn held(block: &str) -> Error {
     let mut error = Error::new(ErrorCode::Held, "This call was held and did not run. Read this first:");
-    error.message = [&error.message, block, ""].join("\n");
+    error.0.message = [&error.message, block, ""].join("\n");
     error
 }
 

@@ -1,5 +1,3 @@
-use serde::Deserialize;
-
 use super::export::{FORMAT, VERSION};
 use super::sessions;
 use crate::api::{ExportDocument, ImportRequest, Imported, MemoryRecord, Session};
@@ -69,7 +67,7 @@ fn add(
 
 /// Reads the version first, since a newer export may have any shape.
 fn read(data: &RawJson) -> Result<ExportDocument> {
-    #[derive(Deserialize)]
+    #[derive(crate::json::FromJson)]
     struct Header {
         format: Option<Value>,
         version: Option<Value>,

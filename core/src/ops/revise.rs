@@ -14,7 +14,7 @@ pub async fn revise(op: &Op, request: ReviseRequest) -> Result<Revised> {
     limits::text("reason", &reason, limits::NOTE_CHARS)?;
     limits::short_enough("evidence", evidence.as_deref().unwrap_or(""), limits::NOTE_CHARS)?;
     let content = [&memory_id, &text, &reason, evidence.as_deref().unwrap_or("")];
-    let idempotency = Idempotency::optional("revise", idempotency_key.as_deref(), &content)?;
+    let idempotency = Idempotency::optional("revise", idempotency_key.as_deref(), &content.as_slice())?;
     write::mask_all(op, [&mut text, &mut reason].into_iter().chain(&mut evidence).collect()).await?;
 
     let new = StoredMemory::from(write::new_memory(op, &scope, Origin::Remember, text, None));

@@ -46,7 +46,7 @@ impl Config {
 /// Has the server run an operation whose request is `body`.
 pub(crate) async fn forward(op: &Op, route: Route, mut body: Value) -> Result<Response> {
     let name = route.name.as_str();
-    let scope = body.get("scope").map(|scope| json::from_value::<Scope>(scope.clone())).transpose()?;
+    let scope = body.get("scope").map(|scope| json::from_value::<Scope>(scope)).transpose()?;
     let key = scope.as_ref().map(Scope::key).transpose()?;
     let vetoed = privacy::screen_request(op, scope.as_ref(), &mut body).await?;
     // Every other write finds its own earlier result.

@@ -37,7 +37,7 @@ pub fn response(name: &str, answer: Value) -> Result<Response> {
     if cfg!(target_os = "unknown") {
         return Ok(Response::Forwarded(answer));
     }
-    json::from_value(Value::Object(vec![(name.to_owned(), answer)].into())).map_err(|_| wrong_shape())
+    json::from_value(&Value::Object(vec![(name.to_owned(), answer)].into())).map_err(|_| wrong_shape())
 }
 
 pub fn wrong_shape() -> Error {
@@ -55,7 +55,7 @@ pub fn is_refusal(code: ErrorCode) -> bool {
 
 fn own_code(response: &HttpResponse) -> Option<ErrorCode> {
     let code = json::parse::<Value>(&response.body).ok()?.get("error")?.get("code")?.clone();
-    json::from_value(code).ok().filter(|&code| is_refusal(code) && (400..500).contains(&response.status))
+    json::from_value(&code).ok().filter(|&code| is_refusal(code) && (400..500).contains(&response.status))
 }
 
 fn has_shape(name: &str, answer: &Value) -> bool {

@@ -150,8 +150,8 @@ async fn ask_within(op: &Op, name: &str, request: &dyn Fn(u32) -> Value, budget:
 /// An answer as a plan, with every block inside its frame and masked.
 fn read(name: &str, answer: Value) -> Result<Plan> {
     let plan = match name {
-        "contextFor" => json::from_value(answer).map(|context| Plan { context, ..Plan::default() }),
-        _ => json::from_value(answer),
+        "contextFor" => json::from_value(&answer).map(|context| Plan { context, ..Plan::default() }),
+        _ => json::from_value(&answer),
     };
     let mut plan = plan.map_err(|_| reply::wrong_shape())?;
     let Injection { blocks, system, .. } = &mut plan.injection;

@@ -21,7 +21,7 @@ pub type TaskId = u32;
 const ABANDONED_AFTER: i64 = 5 * MINUTE;
 
 /// What a driver must do next.
-#[derive(Debug, serde::Serialize)]
+#[derive(Debug, crate::json::ToJson)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Step {

@@ -1,6 +1,6 @@
 //! What to look up for a turn.
 
-use serde::{Deserialize, Serialize};
+use crate::json::{FromJson, ToJson};
 
 use super::{
     Vector,
@@ -33,9 +33,9 @@ const TOPIC_WEIGHT: f32 = 0.6;
 const SIBLING_WEIGHT: f32 = 0.3;
 
 /// The kind of conversation that a query comes from.
-#[derive(Clone, Copy, Default, PartialEq, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Debug, ToJson, FromJson)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "snake_case")]
 pub enum RetrievalProfile {
     /// Everyday language.
     #[default]

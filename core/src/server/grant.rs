@@ -70,7 +70,7 @@ impl Grant {
 }
 
 fn key_of(scope: &Value) -> Option<ScopeKey> {
-    json::from_value::<Scope>(scope.clone()).ok()?.key().ok()
+    json::from_value::<Scope>(scope).ok()?.key().ok()
 }
 
 /// The keys of a list of scopes, which may be left out.

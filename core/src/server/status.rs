@@ -26,7 +26,7 @@ impl Refusal {
         if status >= 500 {
             op.report(error.clone());
             if !is_trusted {
-                error.message = WITHHELD.to_owned();
+                error.0.message = WITHHELD.to_owned();
             }
         }
         HttpAnswer { status, body: ["{\"error\":", &json::to_string(&error), "}"].concat(), limit: 0 }

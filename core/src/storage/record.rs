@@ -7,10 +7,11 @@ use macro_rules_attribute::apply;
 use super::StoredMemory;
 use crate::api::{Session, Skipped};
 use crate::directives::Directive;
+use crate::json::{self, FromJson};
 use crate::time::{DAY, SECOND};
 use crate::turn::Turn;
 use crate::write::StoredJob;
-use crate::{Digest, Stored, Timestamp, json};
+use crate::{Digest, Stored, Timestamp};
 
 /// Raised whenever an older release could not safely read or rewrite the rows.
 const FORMAT: u32 = 1;
@@ -46,16 +47,15 @@ macro_rules! records {
             }
 
             pub fn encode(&self) -> String {
-                match self {
-                    $(Self::$name(value) => json::to_string(value),)*
-                }
+                json::to_string(match self { $(Self::$name(value) => &**value,)* })
             }
 
             /// `None` if the row is damaged or from a newer format.
             pub fn decode(key: &str, text: &str) -> Option<Self> {
-                let record = $(if key.starts_with($prefix) { Self::$name(json::parse(text).ok()?) } else)* {
+                let mut record = $(if key.starts_with($prefix) { Self::$name(Rc::new(FromJson::blank())) } else)* {
                     return None;
                 };
+                json::fill(text, match &mut record { $(Self::$name(blank) => Rc::get_mut(blank)?,)* }).ok()?;
                 (!matches!(&record, Self::Meta(meta) if meta.format > FORMAT)).then_some(record)
             }
         }

@@ -12,7 +12,7 @@ pub struct Idempotency {
 
 impl Idempotency {
     /// Each `operation` has keys of its own.
-    pub fn new(operation: &str, key: &str, content: &impl serde::Serialize) -> Result<Self> {
+    pub fn new(operation: &str, key: &str, content: &dyn json::ToJson) -> Result<Self> {
         limits::id("idempotencyKey", key)?;
         let content = json::to_string(content);
         // Masked, or a short secret could be guessed from the digest.
@@ -22,11 +22,7 @@ impl Idempotency {
         })
     }
 
-    pub fn optional(
-        operation: &str,
-        key: Option<&str>,
-        content: &impl serde::Serialize,
-    ) -> Result<Option<Self>> {
+    pub fn optional(operation: &str, key: Option<&str>, content: &dyn json::ToJson) -> Result<Option<Self>> {
         key.map(|key| Self::new(operation, key, content)).transpose()
     }
 

@@ -82,9 +82,9 @@ pub fn texts_of(export: &Response) -> Vec<String> {
 }
 
 pub fn engine(config: Value, seed: u64) -> Engine {
-    Engine::new(json::from_value(config).unwrap(), seed).unwrap()
+    Engine::new(json::from_value(&config).unwrap(), seed).unwrap()
 }
 
 pub fn request(json: Value) -> Request {
-    json::from_value(json).unwrap()
+    json::from_value(&json).unwrap()
 }

@@ -47,7 +47,13 @@ impl Drop for Server {
 
 fn remote(url: &str, key: &str, timeout_ms: Option<u32>) -> (Memory, Transcript) {
     let (kind, heard) = (BackendKind::Carryover, Transcript::default());
-    let backend = Backend { kind, base_url: Some(url.into()), api_key: Some(key.into()), project_id: None, scope: None };
+    let backend = Backend {
+        kind,
+        base_url: Some(url.into()),
+        api_key: Some(key.into()),
+        project_id: None,
+        scope: None,
+    };
     let config = Config { host: vec![], backend: Some(backend), timeout_ms, ..config() };
     (open(config, Imports { observer: Box::new(heard.clone()), ..Imports::default() }), heard)
 }

@@ -20,12 +20,8 @@ fn it_imports_no_socket_and_no_file_system() {
     let component = RUNTIME.0.instance_pre().component().component_type();
     let imports = component.imports(RUNTIME.0.engine()).map(|(name, _)| name.split('@').next().unwrap());
     let others: BTreeSet<_> = imports.filter(|name| !name.starts_with("carryover:memory/")).collect();
-    let expected = [
-        "wasi:clocks/monotonic-clock",
-        "wasi:clocks/wall-clock",
-        "wasi:io/poll",
-        "wasi:random/random",
-    ];
+    let expected =
+        ["wasi:clocks/monotonic-clock", "wasi:clocks/wall-clock", "wasi:io/poll", "wasi:random/random"];
     assert_eq!(Vec::from_iter(others), expected);
 }
 
@@ -50,7 +46,14 @@ fn the_pure_functions_are_the_cores() {
     remember(&mut memory, "私は京都に住んでいます。");
     let recalled = call!(memory, call_recall(&ada(), "京都", None, None)).unwrap().unwrap();
     let (kind, triggers) = (DirectiveKind::Lesson, vec!["git push".into()]);
-    let new = NewDirective { kind, text: "Rebase first.".into(), triggers, because: None, steps: vec![], hold: false };
+    let new = NewDirective {
+        kind,
+        text: "Rebase first.".into(),
+        triggers,
+        because: None,
+        steps: vec![],
+        hold: false,
+    };
     let directives = [call!(memory, call_add_directive(&ada(), &new)).unwrap().unwrap()];
 
     let outputs = memory.enter(|plugin, store, _| {
@@ -71,7 +74,8 @@ fn the_pure_functions_are_the_cores() {
 
 #[test]
 fn a_memory_that_would_not_last_is_refused() {
-    let opened = Memory::open(&RUNTIME, Config { host: vec![], ..config() }, Imports::default(), Limits::default());
+    let opened =
+        Memory::open(&RUNTIME, Config { host: vec![], ..config() }, Imports::default(), Limits::default());
     assert!(matches!(opened, Err(Error::NoStore(_))));
 }
 

@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use carryover_host::{Imports, Limits, Memory, SqliteStore, call};
 
-use crate::support::{RUNTIME, Transcript, ada, asking, config, fact, open_file, remember, stored_texts, turn, with_store};
+use crate::support::{
+    RUNTIME, Transcript, ada, asking, config, fact, open_file, remember, stored_texts, turn, with_store,
+};
 use crate::wit::errors::Error;
 
 const FACT: &str = "My sister Maya lives in Lisbon.";
@@ -25,7 +27,11 @@ fn survives(limits: Limits, cause: &str) {
     let long = QUESTION.repeat(1_000_000);
     let begun = turn(&mut memory, &long);
     assert!(begun.messages == asking(&long));
-    assert!(matches!(&begun.errors[..], [Error::Trapped(it)] if it.message.contains(cause)), "{:?}", begun.errors);
+    assert!(
+        matches!(&begun.errors[..], [Error::Trapped(it)] if it.message.contains(cause)),
+        "{:?}",
+        begun.errors
+    );
     assert!(matches!(&heard.take()[..], [line] if line.contains("trapped")));
 
     let many: Vec<_> = (0..50_000).map(|n| fact(&format!("Parcel {n} is in locker {}.", n % 977))).collect();

@@ -48,7 +48,8 @@ fn a_turn_writes_nothing_until_the_host_has_time() {
 #[test]
 fn parked_work_outlasts_an_hour_of_silence() {
     // With a hook to ask, the user's words are nowhere but in the parked task.
-    let (config, clock) = (Config { host: vec![Capability::Store, Capability::Mask], ..config() }, Clock::default());
+    let (config, clock) =
+        (Config { host: vec![Capability::Store, Capability::Mask], ..config() }, Clock::default());
     let (mut memory, mut witness, _folder) = pair(config, &clock);
     begin(&mut memory, &ada(), SAID);
     clock.set(3_600_000);

@@ -54,7 +54,9 @@ fn a_provider_that_declines_or_fails_leaves_the_request_unchanged() {
 
     let failed = ask(&mut gate, "stranger");
     assert_eq!(failed.messages, asking(QUESTION));
-    assert!(matches!(&failed.errors[..], [Error::HookFailed(it)] if it.message.contains("directory is down")));
+    assert!(
+        matches!(&failed.errors[..], [Error::HookFailed(it)] if it.message.contains("directory is down"))
+    );
 }
 
 #[test]

@@ -54,7 +54,8 @@ fn an_open_memory_sees_what_node_writes() {
 fn forgotten_text_is_in_no_byte_on_disk() {
     let (path, folder) = new_file();
     let on_disk = |word: &[u8]| {
-        let mut files = fs::read_dir(folder.path()).unwrap().map(|file| fs::read(file.unwrap().path()).unwrap());
+        let mut files =
+            fs::read_dir(folder.path()).unwrap().map(|file| fs::read(file.unwrap().path()).unwrap());
         files.any(|bytes| bytes.windows(word.len()).any(|window| window == word))
     };
     let mut memory = open_file(&path);

@@ -45,7 +45,12 @@ impl GuestMemory for Memory {
         Ok(Handle::new(Self(RefCell::new(Driver::new(config)?))))
     }
 
-    fn begin_turn(&self, scope: Scope, messages: Vec<ChatMessage>, options: Option<TurnOptions>) -> BegunTurn {
+    fn begin_turn(
+        &self,
+        scope: Scope,
+        messages: Vec<ChatMessage>,
+        options: Option<TurnOptions>,
+    ) -> BegunTurn {
         let begun = run!(
             self.promptly,
             BeginTurn(BeginTurnRequest { scope, messages: messages.clone().into_core()?, options })
@@ -63,7 +68,8 @@ impl GuestMemory for Memory {
     }
 
     fn finish_turn(&self, scope: Scope, turn_id: String, assistant_text: Option<String>) {
-        run!(self.fully, FinishTurn(FinishTurnRequest { scope, turn_id, assistant_text })).unwrap_or_else(report);
+        run!(self.fully, FinishTurn(FinishTurnRequest { scope, turn_id, assistant_text }))
+            .unwrap_or_else(report);
     }
 
     fn catch_up(&self) {
@@ -92,7 +98,8 @@ impl GuestMemory for Memory {
         output: Output,
     ) -> Result<Context> {
         let (recall, output) = (api::Recall { memories: memories.into_core()? }, Some(output));
-        Ok(run!(self.promptly, BuildContext(BuildContextRequest { recall: recall, token_budget, output }))?.into_wit())
+        Ok(run!(self.promptly, BuildContext(BuildContextRequest { recall: recall, token_budget, output }))?
+            .into_wit())
     }
 
     fn context_for(
@@ -102,8 +109,10 @@ impl GuestMemory for Memory {
         token_budget: Option<u32>,
         retrieval_profile: Option<RetrievalProfile>,
     ) -> Result<Context> {
-        let context =
-            run!(self.promptly, ContextFor(ContextForRequest { scope, messages, token_budget, retrieval_profile }))?;
+        let context = run!(
+            self.promptly,
+            ContextFor(ContextForRequest { scope, messages, token_budget, retrieval_profile })
+        )?;
         Ok(context.into_wit())
     }
 
@@ -119,7 +128,12 @@ impl GuestMemory for Memory {
         Ok(remembered.memories.into_wit())
     }
 
-    fn capture(&self, scope: Scope, messages: Vec<Message>, idempotency_key: Option<String>) -> Result<Captured> {
+    fn capture(
+        &self,
+        scope: Scope,
+        messages: Vec<Message>,
+        idempotency_key: Option<String>,
+    ) -> Result<Captured> {
         Ok(run!(self.fully, Capture(CaptureRequest { scope, messages, idempotency_key }))?.into_wit())
     }
 
@@ -130,8 +144,10 @@ impl GuestMemory for Memory {
         Correction { text, reason, evidence }: Correction,
         idempotency_key: Option<String>,
     ) -> Result<MemoryRecord> {
-        let revised =
-            run!(self.fully, Revise(ReviseRequest { scope, memory_id, text, reason, evidence, idempotency_key }))?;
+        let revised = run!(
+            self.fully,
+            Revise(ReviseRequest { scope, memory_id, text, reason, evidence, idempotency_key })
+        )?;
         Ok(revised.memory.into_wit())
     }
 
@@ -174,7 +190,8 @@ impl GuestMemory for Memory {
     }
 
     fn advise(&self, query: DirectiveQuery, texts: Vec<String>) -> Result<Advice> {
-        let request = api::AdviceRequest { recall: query.into_core()?, texts: Some(texts), ..Default::default() };
+        let request =
+            api::AdviceRequest { recall: query.into_core()?, texts: Some(texts), ..Default::default() };
         Ok(driver::run!(self.0.borrow_mut(), promptly, Advise(request))?.into_wit())
     }
 
@@ -241,7 +258,8 @@ impl GuestMemory for Memory {
 
 impl Memory {
     fn exported(&self, scope: Scope, options: ExportOptions, format: ExportFormat) -> Result<api::Exported> {
-        let (include_sessions, include_history) = (Some(options.include_sessions), Some(options.include_history));
+        let (include_sessions, include_history) =
+            (Some(options.include_sessions), Some(options.include_history));
         let format = Some(format);
         Ok(run!(self.fully, Export(ExportRequest { scope, include_sessions, include_history, format }))?)
     }

@@ -28,9 +28,9 @@ impl Engine {
     }
 
     pub fn resume(&mut self, now: f64, task: TaskId, reply: &str) -> String {
-        let reply = json::parse(reply).unwrap_or_else(|Error { message, .. }| {
+        let reply = json::parse(reply).unwrap_or_else(|error| {
             Reply::Failed(Failure {
-                message: format!("its answer has the wrong shape. {message}"),
+                message: ["its answer has the wrong shape. ", &error.message].concat(),
                 code: None,
             })
         });

@@ -35,7 +35,7 @@ fn the_component_gives_the_native_cores_bytes() {
         let mut memory = open(scenario.config.clone().into_wit(), imports);
         for (now, request) in &scenario.steps {
             clock.set(now.0);
-            let result = typed::run(&mut memory, json::from_value(request.clone()).unwrap());
+            let result = typed::run(&mut memory, json::from_value(&request).unwrap());
             call!(memory, call_catch_up()).unwrap();
             transcript.add("result", &json::to_string(&result));
         }
@@ -46,7 +46,8 @@ fn the_component_gives_the_native_cores_bytes() {
 #[test]
 fn the_npm_package_gives_the_native_cores_bytes() {
     let input: Vec<Value> = SCENARIOS.iter().map(Scenario::to_json).collect();
-    let transcripts: Vec<Vec<String>> = json::parse(&node("parity.ts", &[], &json::to_string(&input))).unwrap();
+    let transcripts: Vec<Vec<String>> =
+        json::parse(&node("parity.ts", &[], &json::to_string(&input))).unwrap();
     assert_eq!(transcripts.len(), SCENARIOS.len());
     for (scenario, transcript) in SCENARIOS.iter().zip(&transcripts) {
         assert_same(scenario, transcript);
@@ -72,7 +73,8 @@ fn the_scenarios_reach_what_they_are_meant_to() {
         "京都",
     ];
     for sign in signs {
-        let reached = SCENARIOS.iter().filter(|it| it.transcript.iter().any(|line| line.contains(sign))).count();
+        let reached =
+            SCENARIOS.iter().filter(|it| it.transcript.iter().any(|line| line.contains(sign))).count();
         assert!(reached >= 5, "only {reached} scenarios show {sign}");
     }
 }

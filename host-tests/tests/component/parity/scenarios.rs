@@ -52,8 +52,9 @@ pub fn generate(seed: u8) -> Scenario {
         "replayBudget": pick(&mut rng, &[None, Some(120)]),
         "policy": { "assistantText": rng.bool(), "expireAfterDays": pick(&mut rng, &[None, None, Some(2.5)]) },
     });
-    let scope = json!({ "userId": pick(&mut rng, &["ada", "李", "a b/c?d"]), "tenantId": "acme", "sessionId": "s1" });
-    let mut script = Script::new(seed, rng, json::from_value(config).unwrap(), replies);
+    let scope =
+        json!({ "userId": pick(&mut rng, &["ada", "李", "a b/c?d"]), "tenantId": "acme", "sessionId": "s1" });
+    let mut script = Script::new(seed, rng, json::from_value(&config).unwrap(), replies);
     plots[plot](&mut script, &scope);
     script.run("flush", Value::Null);
     script.finish()
@@ -64,7 +65,8 @@ fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
 }
 
 fn said(rng: &mut Rng) -> Value {
-    let aside = json!({ "role": pick(rng, &["assistant", "system", "tool"]), "content": "I am glad to help." });
+    let aside =
+        json!({ "role": pick(rng, &["assistant", "system", "tool"]), "content": "I am glad to help." });
     json!([{ "role": "user", "content": pick(rng, TOPICS).0, "subject": "Ada" }, aside, { "role": "user", "content": "Thanks!" }])
 }
 
@@ -77,7 +79,8 @@ fn seed_memories(script: &mut Script, scope: &Value, count: usize) -> String {
         json!({ "text": text, "at": at, "kind": pick(rng, &["fact", "fact", "fact", "profile"]) })
     };
     let memories: Vec<_> = (0..count).map(memory).collect();
-    let stored = script.run("remember", json!({ "scope": scope, "memories": memories, "idempotencyKey": "seed" }));
+    let stored =
+        script.run("remember", json!({ "scope": scope, "memories": memories, "idempotencyKey": "seed" }));
     stored["memories"].as_array().and_then(|all| all[0]["id"].as_str()).unwrap_or("none").to_owned()
 }
 
@@ -87,9 +90,11 @@ fn converse(script: &mut Script, scope: &Value, lines: &[&str]) {
     for line in lines {
         messages.push(json!({ "role": "user", "content": line }));
         let options = json!({ "placement": placement, "inject": script.rng.u8(..8) > 0, "subject": "Ada" });
-        let begun = script.run("beginTurn", json!({ "scope": scope, "messages": messages, "options": options }));
+        let begun =
+            script.run("beginTurn", json!({ "scope": scope, "messages": messages, "options": options }));
         let answer = pick(&mut script.rng, &[Some("Noted."), Some("I live for questions like that."), None]);
-        script.run("finishTurn", json!({ "scope": scope, "turnId": begun["turnId"], "assistantText": answer }));
+        script
+            .run("finishTurn", json!({ "scope": scope, "turnId": begun["turnId"], "assistantText": answer }));
         messages.extend(answer.map(|text| json!({ "role": "assistant", "content": text })));
     }
 }
@@ -105,7 +110,8 @@ fn budgets(script: &mut Script, scope: &Value) {
     for output in ["prompt", "markdown", "json"] {
         let (query, budget) = (pick(&mut script.rng, TOPICS).1, script.rng.u32(..200));
         let profile = pick(&mut script.rng, &["chat", "coding"]);
-        let recall = script.run("recall", json!({ "scope": scope, "query": query, "retrievalProfile": profile }));
+        let recall =
+            script.run("recall", json!({ "scope": scope, "query": query, "retrievalProfile": profile }));
         script.run("buildContext", json!({ "recall": recall, "tokenBudget": budget, "output": output }));
         let messages = json!([{ "role": "user", "content": query }]);
         script.run("contextFor", json!({ "scope": scope, "messages": messages, "tokenBudget": budget }));
@@ -116,10 +122,16 @@ fn upkeep(script: &mut Script, scope: &Value) {
     let (id, messages) = (seed_memories(script, scope, 12), said(&mut script.rng));
     script.run("capture", json!({ "scope": scope, "messages": messages }));
     let text = pick(&mut script.rng, &["I have moved to Bergen.", " "]);
-    script.run("revise", json!({ "scope": scope, "memoryId": id, "text": text, "reason": "moved", "evidence": "chat" }));
+    script.run(
+        "revise",
+        json!({ "scope": scope, "memoryId": id, "text": text, "reason": "moved", "evidence": "chat" }),
+    );
     let (dry_run, messages) = (script.rng.bool(), said(&mut script.rng));
     script.run("merge", json!({ "scope": scope, "dryRun": dry_run }));
-    script.run("enqueueRemember", json!({ "scope": scope, "messages": messages, "idempotencyKey": "k", "reason": "crm" }));
+    script.run(
+        "enqueueRemember",
+        json!({ "scope": scope, "messages": messages, "idempotencyKey": "k", "reason": "crm" }),
+    );
     script.run("drainJobs", json!({ "maxJobs": 5 }));
     script.run("listJobs", json!({ "scope": scope }));
     script.run("forget", json!({ "scope": scope, "memoryId": id }));
@@ -198,9 +210,11 @@ fn backend_and_replies(rng: &mut Rng) -> (Value, Vec<HttpResponse>) {
     let kind = pick(rng, &["carryover", "mem0", "mem0-oss", "supermemory", "xtrace", "goodmemory"]);
     // One record, under each name that a backend gives its fields.
     let (text, at) = (FROM_A_BACKEND, "2026-02-01T08:00:00Z");
-    let found = json!([{ "id": "m1", "text": text, "memory": text, "at": at, "created_at": at, "score": 0.75 }]);
+    let found =
+        json!([{ "id": "m1", "text": text, "memory": text, "at": at, "created_at": at, "score": 0.75 }]);
     let good = json!({ "memories": found, "results": found, "data": found }).to_string();
-    let bodies = [(200, &*good), (200, &good), (200, &good), (200, "{\"cut"), (401, "{}"), (422, "no"), (503, "")];
+    let bodies =
+        [(200, &*good), (200, &good), (200, &good), (200, "{\"cut"), (401, "{}"), (422, "no"), (503, "")];
     let reply = |_| {
         let (status, body) = pick(rng, &bodies);
         HttpResponse { status, headers: vec![], body: body.into() }

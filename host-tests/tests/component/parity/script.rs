@@ -26,7 +26,8 @@ pub struct Scenario {
 
 impl Scenario {
     pub fn to_json(&self) -> Value {
-        let steps: Vec<_> = self.steps.iter().map(|(now, request)| json!({ "now": now.0, "request": request })).collect();
+        let steps: Vec<_> =
+            self.steps.iter().map(|(now, request)| json!({ "now": now.0, "request": request })).collect();
         json!({ "seed": self.seed, "config": self.config, "replies": self.replies, "steps": steps })
     }
 }
@@ -51,7 +52,7 @@ impl Script {
         let last = self.scenario.steps.last().map_or(START, |step| step.0);
         let now = Timestamp(last.0 + (1000 << self.rng.u32(..19)));
         let request = Value::Object(vec![(name.to_owned(), input)].into());
-        let result = self.native.answer(now, json::from_value(request.clone()).unwrap()).unwrap();
+        let result = self.native.answer(now, json::from_value(&request).unwrap()).unwrap();
         self.native.catch_up(now);
         self.transcript.add("result", &json::to_string(&result));
         self.scenario.steps.push((now, request));
@@ -77,7 +78,13 @@ pub fn recording(transcript: &Transcript, replies: &[HttpResponse]) -> Imports {
 struct Recorded<T>(Transcript, T);
 
 impl store::Host for Recorded<SqliteStore> {
-    fn read(&mut self, scope: store::ScopeKey, since: u64, limit: u32, ms: u32) -> Result<store::Page, Failure> {
+    fn read(
+        &mut self,
+        scope: store::ScopeKey,
+        since: u64,
+        limit: u32,
+        ms: u32,
+    ) -> Result<store::Page, Failure> {
         self.1.read(scope, since, limit, ms)
     }
 

@@ -35,12 +35,14 @@ pub fn run(memory: &mut Memory, request: Request) -> Result<Response> {
     Ok(match request {
         Request::BeginTurn(it) => {
             let options = maybe(it.options);
-            let turn = call!(memory, call_begin_turn(&wit(it.scope), &list(it.messages), options.as_ref())).unwrap();
+            let turn =
+                call!(memory, call_begin_turn(&wit(it.scope), &list(it.messages), options.as_ref())).unwrap();
             let (messages, context) = (turn.messages.into_core()?, turn.context.into_core()?);
             Response::BeginTurn(api::BegunTurn { messages, context, turn_id: turn.turn_id })
         }
         Request::FinishTurn(it) => {
-            call!(memory, call_finish_turn(&wit(it.scope), &it.turn_id, it.assistant_text.as_deref())).unwrap();
+            call!(memory, call_finish_turn(&wit(it.scope), &it.turn_id, it.assistant_text.as_deref()))
+                .unwrap();
             Response::FinishTurn(())
         }
         Request::Flush(()) => {
@@ -62,11 +64,17 @@ pub fn run(memory: &mut Memory, request: Request) -> Result<Response> {
             wit(it.retrieval_profile)
         ))),
         Request::Remember(it) => Response::Remember(api::Remembered {
-            memories: ask!(call_remember(&wit(it.scope), &list(it.memories.unwrap()), it.idempotency_key.as_deref())),
+            memories: ask!(call_remember(
+                &wit(it.scope),
+                &list(it.memories.unwrap()),
+                it.idempotency_key.as_deref()
+            )),
         }),
-        Request::Capture(it) => {
-            Response::Capture(ask!(call_capture(&wit(it.scope), &list(it.messages), it.idempotency_key.as_deref())))
-        }
+        Request::Capture(it) => Response::Capture(ask!(call_capture(
+            &wit(it.scope),
+            &list(it.messages),
+            it.idempotency_key.as_deref()
+        ))),
         Request::Revise(api::ReviseRequest { scope, memory_id, text, reason, evidence, idempotency_key }) => {
             let correction = Correction { text, reason, evidence };
             let memory = ask!(call_revise(&wit(scope), &memory_id, &correction, idempotency_key.as_deref()));
@@ -81,19 +89,32 @@ pub fn run(memory: &mut Memory, request: Request) -> Result<Response> {
         Request::ForgetUser(it) => {
             Response::ForgetUser(forgotten(ask!(call_forget_user(&it.user_id, it.tenant_id.as_deref()))))
         }
-        Request::ForgetTenant(it) => Response::ForgetTenant(forgotten(ask!(call_forget_tenant(&it.tenant_id)))),
-        Request::AddDirective(api::AddDirectiveRequest { scope, kind, text, triggers, because, steps, hold }) => {
+        Request::ForgetTenant(it) => {
+            Response::ForgetTenant(forgotten(ask!(call_forget_tenant(&it.tenant_id))))
+        }
+        Request::AddDirective(api::AddDirectiveRequest {
+            scope,
+            kind,
+            text,
+            triggers,
+            because,
+            steps,
+            hold,
+        }) => {
             let (kind, steps, hold) = (wit(kind), steps.unwrap(), hold.unwrap());
             let new = NewDirective { kind, text, triggers, because, steps, hold };
-            Response::AddDirective(api::AddedDirective { directive: ask!(call_add_directive(&wit(scope), &new)) })
+            Response::AddDirective(api::AddedDirective {
+                directive: ask!(call_add_directive(&wit(scope), &new)),
+            })
         }
-        Request::ListDirectives(it) => {
-            Response::ListDirectives(api::Directives { directives: ask!(call_list_directives(&wit(it.scope))) })
-        }
+        Request::ListDirectives(it) => Response::ListDirectives(api::Directives {
+            directives: ask!(call_list_directives(&wit(it.scope))),
+        }),
         Request::RecallDirectives(it) => Response::RecallDirectives(ask!(call_recall_directives(&wit(it)))),
         Request::Advise(it) => Response::Advise(ask!(call_advise(&wit(it.recall), &it.texts.unwrap()))),
         Request::Export(it) => {
-            let (include_sessions, include_history) = (it.include_sessions.unwrap(), it.include_history.unwrap());
+            let (include_sessions, include_history) =
+                (it.include_sessions.unwrap(), it.include_history.unwrap());
             let (scope, options) = (wit(it.scope), ExportOptions { include_sessions, include_history });
             Response::Export(match wit(it.format.unwrap()) {
                 ExportFormat::Json => api::Exported::Document(ask!(call_export(&scope, options))),
@@ -113,12 +134,17 @@ pub fn run(memory: &mut Memory, request: Request) -> Result<Response> {
             Response::EndSession(ask!(call_end_session(&wit(it.scope), wit(it.archive.unwrap()))))
         }
         Request::EnqueueRemember(api::EnqueueRequest { scope, messages, idempotency_key, reason }) => {
-            let job = ask!(call_enqueue_remember(&wit(scope), &list(messages), &idempotency_key, reason.as_deref()));
+            let job = ask!(call_enqueue_remember(
+                &wit(scope),
+                &list(messages),
+                &idempotency_key,
+                reason.as_deref()
+            ));
             Response::EnqueueRemember(api::Enqueued { job })
         }
-        Request::DrainJobs(it) => {
-            Response::DrainJobs(api::Jobs { jobs: ask!(call_drain_jobs(maybe(it.scope).as_ref(), it.max_jobs)) })
-        }
+        Request::DrainJobs(it) => Response::DrainJobs(api::Jobs {
+            jobs: ask!(call_drain_jobs(maybe(it.scope).as_ref(), it.max_jobs)),
+        }),
         Request::ListJobs(it) => Response::ListJobs(api::Jobs { jobs: ask!(call_list_jobs(&wit(it.scope))) }),
         other => panic!("The component has no method for {other:?}"),
     })

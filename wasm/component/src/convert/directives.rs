@@ -30,7 +30,11 @@ impl IntoCore<Action> for wit::Action {
 impl IntoWit<wit::Action> for Action {
     fn into_wit(self) -> wit::Action {
         let text = |value: Value| value.as_str().map_or_else(|| json::to_string(&value), str::to_owned);
-        wit::Action { tool: self.tool, args: self.args.as_ref().map(json::to_string), output: self.output.map(text) }
+        wit::Action {
+            tool: self.tool,
+            args: self.args.as_ref().map(json::to_string),
+            output: self.output.map(text),
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-use carryover_core::{Error, ErrorCode, Failure, Reply, Result};
+use carryover_core::{Error, ErrorCode, Failure, Problem, Reply, Result};
 
 use super::{IntoCore, IntoWit};
 use crate::wit::errors as wit;
@@ -7,14 +7,15 @@ macro_rules! codes {
     ($($code:ident),*) => {
         impl IntoWit<wit::Error> for Error {
             fn into_wit(self) -> wit::Error {
-                let problem = wit::Problem { message: self.message, hint: self.hint };
-                match self.code { $(ErrorCode::$code => wit::Error::$code(problem)),* }
+                let Problem { code, message, hint } = *self.0;
+                let problem = wit::Problem { message, hint };
+                match code { $(ErrorCode::$code => wit::Error::$code(problem)),* }
             }
         }
         impl IntoCore<Error> for wit::Error {
             fn into_core(self) -> Result<Error> {
                 let (code, problem) = match self { $(Self::$code(problem) => (ErrorCode::$code, problem)),* };
-                Ok(Error { code, message: problem.message, hint: problem.hint })
+                Ok(Error(Box::new(Problem { code, message: problem.message, hint: problem.hint })))
             }
         }
     };
@@ -30,7 +31,7 @@ codes! {
 pub fn reply<C>(answer: fn(C) -> Reply, outcome: Result<impl IntoCore<C>, wit::Failure>) -> Reply {
     let (code, message) = match outcome.map(IntoCore::into_core) {
         Ok(Ok(value)) => return answer(value),
-        Ok(Err(error)) => (None, error.message),
+        Ok(Err(error)) => (None, error.0.message),
         Err(wit::Failure::TimedOut) => return Reply::TimedOut(()),
         Err(wit::Failure::UnsupportedFormat(message)) => (Some(ErrorCode::UnsupportedFormat), message),
         Err(wit::Failure::Unreachable(message)) => (Some(ErrorCode::BackendUnreachable), message),

@@ -1,0 +1,180 @@
+//! Reads JSON into blanks. A value that is filled in place needs no code to move it, or to drop half of it.
+
+use super::Field;
+use super::scan::{Scanner, to_float};
+use crate::{Error, Result};
+
+/// Something that JSON can be read into.
+pub trait Fill {
+    /// Reads the scanner's next value. `self` is a blank.
+    fn fill(&mut self, scanner: &mut Scanner) -> Result<()>;
+}
+
+pub trait FromJson: Fill + Sized {
+    /// Any cheap value. Its options are `None`, and its lists are empty.
+    fn blank() -> Self;
+}
+
+/// A field with a reader of its own.
+pub(crate) struct With<'a, T>(pub &'a mut T, pub fn(&mut Scanner) -> Result<T>);
+
+impl<T> Fill for With<'_, T> {
+    fn fill(&mut self, scanner: &mut Scanner) -> Result<()> {
+        self.1(scanner).map(|value| *self.0 = value)
+    }
+}
+
+/// What derived code calls.
+impl Scanner<'_> {
+    pub(crate) fn object(
+        &mut self,
+        fields: &[Field],
+        is_strict: bool,
+        places: &mut [&mut dyn Fill],
+    ) -> Result<()> {
+        self.open(b'{')?;
+        let mut seen = 0_u32;
+        while self.has_field()? {
+            let index = fields.iter().position(|field| field.name == self.field).unwrap_or(fields.len());
+            match places.get_mut(index) {
+                Some(_) if seen & 1 << index != 0 => return Err(self.bad("it is given twice")),
+                Some(place) => place.fill(self)?,
+                None if is_strict => return Err(self.about_field("is not a known field")),
+                None => drop(self.skip()?),
+            }
+            seen |= 1 << index;
+        }
+        match fields.iter().enumerate().find(|(index, field)| field.is_required && seen & 1 << index == 0) {
+            Some((_, field)) => Err(missing(field)),
+            None => Ok(()),
+        }
+    }
+
+    /// The index of the name that comes next.
+    pub(crate) fn name(&mut self, names: &[&str]) -> Result<usize> {
+        let name = self.string()?;
+        self.index_of(&name, names)
+    }
+
+    /// Enters `{ "name": value }`, and gives the index of the name.
+    pub(crate) fn open_keyed(&mut self, names: &[&str]) -> Result<usize> {
+        self.open(b'{')?;
+        let has_key = self.has_field()?;
+        self.index_of(if has_key { &self.field } else { "" }, names)
+    }
+
+    pub(crate) fn close_keyed(&mut self, value: &mut dyn Fill) -> Result<()> {
+        value.fill(self)?;
+        self.close(b'}')
+    }
+
+    /// The index of the next object's tag. The object itself is left to be read.
+    pub(crate) fn tag_ahead(&self, names: &[&str]) -> Result<usize> {
+        let mut tag = String::new();
+        self.clone().object(&[Field::TAG], false, &mut [&mut tag])?;
+        self.index_of(&tag, names)
+    }
+
+    fn index_of(&self, name: &str, names: &[&str]) -> Result<usize> {
+        let unknown = || self.bad(&["expected one of ", &names.join(", ")].concat());
+        names.iter().position(|known| *known == name).ok_or_else(unknown)
+    }
+
+    fn tuple(&mut self, places: &mut [&mut dyn Fill]) -> Result<()> {
+        self.open(b'[')?;
+        for place in places {
+            if !self.has_item(b']')? {
+                return Err(self.bad("it has too few items"));
+            }
+            place.fill(self)?;
+        }
+        self.close(b']')
+    }
+}
+
+fn missing(field: &Field) -> Error {
+    Error::invalid(&["`", field.name, "` is missing."].concat())
+}
+
+/// Implements both traits for types whose default is their blank, and which are read whole.
+macro_rules! from_json {
+    ($($type:ty: |$scanner:ident| $read:expr;)*) => {$(
+        impl $crate::json::FromJson for $type {
+            fn blank() -> Self {
+                Self::default()
+            }
+        }
+
+        impl $crate::json::Fill for $type {
+            fn fill(&mut self, $scanner: &mut $crate::json::Scanner) -> $crate::Result<()> {
+                *self = $read;
+                Ok(())
+            }
+        }
+    )*};
+}
+pub(crate) use from_json;
+
+from_json! {
+    (): |scanner| scanner.null()?;
+    bool: |scanner| scanner.boolean()?;
+    u16: |scanner| scanner.integer(0, u16::MAX.into())? as u16;
+    u32: |scanner| scanner.integer(0, u32::MAX.into())? as u32;
+    u64: |scanner| scanner.integer(0, i64::MAX)? as u64;
+    i64: |scanner| scanner.integer(i64::MIN, i64::MAX)?;
+    f32: |scanner| to_float(scanner.number()?) as f32;
+    f64: |scanner| to_float(scanner.number()?);
+    String: |scanner| scanner.string()?.into_owned();
+}
+
+impl<T: FromJson> FromJson for Option<T> {
+    fn blank() -> Self {
+        None
+    }
+}
+
+impl<T: FromJson> Fill for Option<T> {
+    fn fill(&mut self, scanner: &mut Scanner) -> Result<()> {
+        if scanner.take("null") { Ok(()) } else { self.get_or_insert_with(T::blank).fill(scanner) }
+    }
+}
+
+impl<T: FromJson> FromJson for Vec<T> {
+    fn blank() -> Self {
+        Self::new()
+    }
+}
+
+impl<T: FromJson> Fill for Vec<T> {
+    fn fill(&mut self, scanner: &mut Scanner) -> Result<()> {
+        scanner.open(b'[')?;
+        while scanner.has_item(b']')? {
+            self.push_mut(T::blank()).fill(scanner)?;
+        }
+        Ok(())
+    }
+}
+
+impl<T: FromJson> FromJson for Box<T> {
+    fn blank() -> Self {
+        Self::new(T::blank())
+    }
+}
+
+impl<T: FromJson> Fill for Box<T> {
+    fn fill(&mut self, scanner: &mut Scanner) -> Result<()> {
+        T::fill(self, scanner)
+    }
+}
+
+impl<A: FromJson, B: FromJson> FromJson for (A, B) {
+    fn blank() -> Self {
+        (A::blank(), B::blank())
+    }
+}
+
+impl<A: FromJson, B: FromJson> Fill for (A, B) {
+    fn fill(&mut self, scanner: &mut Scanner) -> Result<()> {
+        scanner.tuple(&mut [&mut self.0, &mut self.1])
+    }
+}
