@@ -88,5 +88,6 @@ console.table({
   "growth since half way": growth.toFixed(2),
 });
 if (errors.length > 0 || log) console.error(errors[0] ?? log.slice(0, 2000));
-const isClean = code === 0 && !log && errors.length === 0 && Object.values(faults).every((count) => count === 0);
+const isClean =
+  code === 0 && !log && errors.length === 0 && Object.values(faults).every((count) => count === 0);
 process.exitCode = isClean && growth <= MOST_GROWTH ? 0 : 1;
