@@ -58,6 +58,17 @@ test("so do blocks in languages that the estimate was not fitted to", async () =
 });
 
 for (const output of ["prompt", "markdown", "json"]) {
+  test(`${output}: a date above every memory is paid for`, async () => {
+    const memories = Array.from({ length: 200 }, (_, day) => ({
+      id: `m${day}`,
+      text: "I went for a run.",
+      at: new Date(Date.UTC(2024, 0, day)).toISOString(),
+    }));
+    const { content } = await estimating.buildContext({ recall: { memories }, tokenBudget: 1000, output });
+    const tokens = countTokens(content);
+    assert.ok(tokens > 800 && tokens <= 1000, `${tokens} tokens`);
+  });
+
   test(`mixed text keeps to the budget as ${output}`, async () => {
     const mixed = (random) => pick(random, kinds)[1](random);
     await assertSeldomOver(100, () => mixed, output);

@@ -55,9 +55,9 @@ impl Output {
         tokens::weight(self.frame().0) + tokens::weight(self.frame().1)
     }
 
-    /// The same for every date.
+    /// The same for every date. The epoch itself would be labelled "Undated", which weighs less.
     pub(super) fn heading_weight(self) -> u32 {
-        tokens::weight(&self.heading(Timestamp(0)))
+        tokens::weight(&self.heading(Timestamp(1)))
     }
 
     pub(super) fn line_weight(self, stored: &StoredMemory) -> u32 {
