@@ -22,6 +22,7 @@ HOST := --locked -p carryover-host
 VENV := target/python
 
 .PHONY: build package demo web test test-all lint clean component plugin test-component bench-component
+.PHONY: bench bench-recall bench-speed
 .DELETE_ON_ERROR:
 
 build: node_modules/.package-lock.json
@@ -60,6 +61,15 @@ test-component: build component $(VENV)/installed
 bench-component: component
 	cargo bench $(HOST) --bench turn
 
+bench: bench-recall bench-speed
+	@$(NODE) npm/bench/chart.ts
+
+bench-recall: build $(if $(EMBED),npm/bench/model/node_modules/.package-lock.json)
+	@$(NODE) npm/bench/recall/main.ts --locomo "$(LOCOMO)" --prefeval "$(PREFEVAL)" $(if $(EMBED),--embed)
+
+bench-speed: build npm/test/tools/node_modules/.package-lock.json
+	@$(NODE) npm/bench/speed/main.ts --locomo "$(LOCOMO)" --only "$(ONLY)"
+
 lint: build
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets --all-features -- -D warnings
@@ -76,6 +86,10 @@ node_modules/.package-lock.json: package-lock.json
 
 npm/test/tools/node_modules/.package-lock.json: npm/test/tools/package-lock.json
 	cd npm/test/tools && npm ci
+	@touch $@
+
+npm/bench/model/node_modules/.package-lock.json: npm/bench/model/package-lock.json
+	cd npm/bench/model && npm ci --ignore-scripts
 	@touch $@
 
 $(VENV)/installed: examples/python-host/requirements.txt
