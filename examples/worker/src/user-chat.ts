@@ -15,7 +15,9 @@ export class UserChat extends DurableObject<Env> {
       model: openai("gpt-5-mini"),
       middleware: memoryMiddleware(this.#memory, { scope: { userId } }),
     });
-    return createTextStreamResponse({ stream: streamText({ model, messages }).textStream });
+    // Compression would hold the chunks back.
+    const headers = { "content-encoding": "identity" };
+    return createTextStreamResponse({ stream: streamText({ model, messages }).textStream, headers });
   }
 
   async memories(userId: string): Promise<Response> {

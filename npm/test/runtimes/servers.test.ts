@@ -11,10 +11,18 @@ import { toolCommand } from "../support/tools.ts";
 const cwd = packedProject("npm/test/runtimes/fixtures/script");
 const run = ([command, ...args]: string[]) => promisify(execFile)(command, args, { cwd });
 const deno = [toolCommand("deno"), "run", "--no-prompt", "--cached-only"];
+// The default store needs the first two. The rest are for `ai`.
+const permissions = [
+  "--allow-read",
+  "--allow-write",
+  "--allow-env",
+  "--allow-net=127.0.0.1",
+  "--allow-sys=hostname",
+];
 
 for (const [runtime, command] of Object.entries({
   Node: [process.execPath, "--disable-warning=ExperimentalWarning"],
-  Deno: [...deno, "--allow-read", "--allow-write", "--allow-env", "--allow-net=127.0.0.1"],
+  Deno: [...deno, ...permissions],
   Bun: [toolCommand("bun"), "--no-install"],
 })) {
   test(`${runtime}: what one process hears, the next recalls`, async () => {
