@@ -3,7 +3,9 @@ import { createHandler } from "carryover/server";
 
 export type Health = "healthy" | "slow" | "failing" | "garbled";
 
-export const SLOW_MS = 3000;
+/** How long a turn waits for memory. `?timeoutMs=5000` suits a slow device. */
+export const TIMEOUT_MS = Number(new URLSearchParams(location.search).get("timeoutMs")) || 1500;
+export const SLOW_MS = 2 * TIMEOUT_MS;
 
 /** A memory server inside the page: the real handler, on IndexedDB, behind a `fetch` that can misbehave. */
 export class FakeBackend {
@@ -12,7 +14,9 @@ export class FakeBackend {
 
   constructor(traceSink: (span: Span) => void) {
     // Nothing but this page can reach it. A real server checks the caller's credentials here.
-    this.#handler = createHandler(createMemory({ traceSink }), { authenticate: () => "all" });
+    this.#handler = createHandler(createMemory({ traceSink, timeoutMs: TIMEOUT_MS }), {
+      authenticate: () => "all",
+    });
   }
 
   readonly fetch = async (request: Request): Promise<Response> => {

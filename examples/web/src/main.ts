@@ -1,21 +1,22 @@
 import type { ModelMessage } from "ai";
 import { type Context, createMemory, type MemoryError } from "carryover";
-import { FakeBackend, type Health, SLOW_MS } from "./backend.ts";
-import { STEPS, seed } from "./sample.ts";
+import { FakeBackend, type Health, SLOW_MS, TIMEOUT_MS } from "./backend.ts";
+import { seed } from "./sample.ts";
+import { TOUR } from "./tour.ts";
 import { runTurn } from "./turn.ts";
 import * as budget from "./views/budget.ts";
 import * as chat from "./views/chat.ts";
-import { byId, download, onChoice } from "./views/dom.ts";
+import { byId, choose, download, onChoice } from "./views/dom.ts";
 import * as list from "./views/memories.ts";
 import { showPrompt } from "./views/prompt.ts";
+import { showSteps } from "./views/steps.ts";
 import * as trace from "./views/trace.ts";
 
-const TIMEOUT_MS = 1000;
 const NOTICES: Record<Health, string> = {
   healthy: "",
-  slow: `The backend now takes ${SLOW_MS / 1000} s. A turn waits ${TIMEOUT_MS / 1000} s at most, then goes ahead.`,
-  failing: "The backend now answers 503. Send a message: the chat carries on.",
-  garbled: "The backend now answers with broken JSON. Send a message: the chat carries on.",
+  slow: `The backend now takes ${SLOW_MS / 1000} s. A turn waits ${TIMEOUT_MS / 1000} s at most.`,
+  failing: "The backend now answers 503. The chat carries on.",
+  garbled: "The backend now sends broken JSON. The chat carries on.",
 };
 
 let scope = { userId: "ada" };
@@ -63,7 +64,7 @@ async function newChat(): Promise<void> {
   await seed(database, scope.userId);
   history = [];
   latest = {};
-  chat.clear();
+  chat.clear(scope.userId);
   showPrompt([]);
   await refresh();
 }
@@ -105,7 +106,15 @@ function forget(memoryId: string): void {
   act(() => memory.forget(request).then(refresh));
 }
 
-chat.onSend(STEPS, send);
+chat.onSend(send);
+
+showSteps(TOUR, ({ text, inNewChat, health = "healthy" }) => {
+  act(async () => {
+    choose("health", health);
+    if (inNewChat) await newChat();
+  });
+  send(text);
+});
 
 budget.onChange((chosen) =>
   act(async () => {

@@ -39,13 +39,13 @@ function replyTo(prompt: Prompt): StreamPart[] {
   if (/\bpush\b/i.test(said)) return run("git push --force");
 
   const notes = block?.match(/(?<=^- ).+/gm)?.map((note) => `• ${note.replaceAll("&lt;", "<")}`);
-  if (notes) return say(`Here is what I would keep in mind:\n${notes.join("\n")}`);
+  if (notes) return say(`In earlier chats, you told me:\n${notes.join("\n")}`);
   if (!said.includes("?")) return say("Got it.");
   const hasEarlierNotes = turns.some((parts) => parts.length > 1);
   return say(
     hasEarlierNotes
       ? "I have no new notes for that, so I would go by the ones above."
-      : "I have no notes for that, so I would give you a general answer.",
+      : "I got no notes with that, so I would give you a general answer.",
   );
 }
 

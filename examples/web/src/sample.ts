@@ -25,13 +25,6 @@ const MEMORIES: Record<string, Sample[]> = {
   ],
 };
 
-/** Things to try, in order. */
-export const STEPS = [
-  { label: "Recall", text: "What should I cook for dinner?" },
-  { label: "Remember", text: "I just adopted a greyhound called Pixel." },
-  { label: "Trip a directive", text: "Push my branch." },
-];
-
 /** Gives a user the sample data, unless they have had it: the page offers no way to forget the directive. */
 export async function seed(memory: Memory, userId: string): Promise<void> {
   const scope = { userId };

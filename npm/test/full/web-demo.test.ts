@@ -15,7 +15,7 @@ after(() => browser.close());
 const DINNER = "What should I cook for dinner?";
 
 /** The demo in a new profile. Disposing of it fails the test if the page logged a problem or reached outside. */
-async function openDemo(options = {}) {
+async function openDemo({ timeoutMs = 60_000, ...options } = {}) {
   const context = await browser.newContext({ viewport: { width: 1360, height: 820 }, ...options });
   const page = await context.newPage();
   const problems = [];
@@ -26,7 +26,7 @@ async function openDemo(options = {}) {
   const button = (name) => page.getByRole("button", { name });
   const shows = (selector, pattern) =>
     eventually(async () => assert.match((await page.locator(selector).allInnerTexts()).join("\n"), pattern));
-  await page.goto(site.url);
+  await page.goto(`${site.url}?timeoutMs=${timeoutMs}`);
   await shows("#memories", /sesame/);
   return {
     page,
@@ -51,7 +51,7 @@ test("by keyboard, the first step shows the block, and the slider changes what f
   const { page, shows } = demo;
   const tabTo = async (selector) => {
     for (let presses = 0; (await page.locator(`${selector}:focus`).count()) === 0; presses++) {
-      assert.ok(presses < 10, `Tab does not reach ${selector}`);
+      assert.ok(presses < 12, `Tab does not reach ${selector}`);
       await page.keyboard.press("Tab");
     }
   };
@@ -75,7 +75,7 @@ for (const [health, code] of Object.entries({
   Garbled: "backend_bad_reply",
 })) {
   test(`${health}: the chat carries on, and recalls again once the backend is healthy`, async () => {
-    await using demo = await openDemo();
+    await using demo = await openDemo({ timeoutMs: 5000 });
     await demo.choose(health);
     await demo.say(DINNER);
     await demo.shows(".reply", new RegExp(`without memory: ${code}.*general answer`, "s"));
@@ -87,11 +87,20 @@ for (const [health, code] of Object.entries({
   });
 }
 
-test("a directive holds the forced push, and the model changes course", async () => {
+test("the tour carries a fact into a new chat, has a directive hold a push, and outlasts an outage", async () => {
   await using demo = await openDemo();
+  await demo.button("Remember").click();
+  await demo.shows("#memories", /Pixel/);
+  await demo.button("Ask in a new chat").click();
+  await demo.shows("#messages", /^What is my dog called\?.*Pixel/s);
+
   await demo.button("Trip a directive").click();
   await demo.shows(".reply", /--force\nHeld by a directive.*--force-with-lease\nRan.*Pushed/s);
   await demo.shows("#prompt mark", /<directives>.*colleague/s);
+
+  await demo.button("Break the backend").click();
+  await demo.shows(".reply", /without memory: backend_failed.*general answer/s);
+  assert.doesNotMatch(await demo.page.innerText("#memories"), /Push my branch/);
 });
 
 test("a memory with HTML stays text, outlasts a reload, is one user's, and can be edited, exported and forgotten", async () => {

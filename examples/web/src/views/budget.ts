@@ -31,6 +31,7 @@ export function showFit(memories: MemoryRecord[], context: Context | undefined):
     h("span", { className: "key fitted" }, `${memoryIds.length} fitted in ${estimatedTokens} tokens`),
     h("span", { className: "key dropped" }, `${dropped.length} dropped`),
   ];
-  const hint = h("span", { className: "hint" }, "Moving the slider reruns the turn");
-  byId("fit").replaceChildren(...legend, hint);
+  const hint = h("span", { className: "hint" }, "The slider reruns the turn");
+  const nothing = h("span", { className: "hint" }, "No new memories to fit");
+  byId("fit").replaceChildren(...(memoryIds.length + dropped.length > 0 ? [...legend, hint] : [nothing]));
 }

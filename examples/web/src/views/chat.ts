@@ -3,28 +3,19 @@ import { byId, countMemories, h, scrollToEnd } from "./dom.ts";
 
 const messages = byId("messages");
 
-/** Listens to the composer, and to a button for each suggested step. The first untried step stands out. */
-export function onSend(steps: { label: string; text: string }[], send: (text: string) => void): void {
+export function onSend(send: (text: string) => void): void {
   const input = byId<HTMLInputElement>("message");
   byId("composer").onsubmit = (event) => {
     event.preventDefault();
     if (input.value.trim()) send(input.value.trim());
     input.value = "";
   };
-  for (const { label, text } of steps) {
-    const button = h("button", { type: "button" }, h("b", {}, label), h("span", {}, text));
-    button.onclick = () => {
-      button.classList.add("tried");
-      send(text);
-    };
-    byId("steps").append(button);
-  }
 }
 
-export function clear(): void {
-  const lead = "This chat is empty, but the user is no stranger.";
-  const next =
-    "Try step 1 below, and watch what is added to the prompt. Then break the backend and ask again.";
+export function clear(userId: string): void {
+  const name = userId.replace(/^./, (initial) => initial.toUpperCase());
+  const lead = `This chat is new, but ${name} is no stranger.`;
+  const next = "Choose step 1 above, and see what Carryover adds to the prompt.";
   messages.replaceChildren(h("div", { className: "empty" }, h("strong", {}, lead), h("p", {}, next)));
 }
 

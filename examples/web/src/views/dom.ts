@@ -18,6 +18,11 @@ export function onChoice<Value extends string>(id: string, chosen: (value: Value
   byId(id).addEventListener("change", ({ target }) => chosen((target as HTMLInputElement).value as Value));
 }
 
+/** Picks a radio button, as the user would. */
+export function choose(id: string, value: string): void {
+  byId(id).querySelector<HTMLElement>(`[value="${value}"]`)?.click();
+}
+
 export function scrollToEnd(element: HTMLElement): void {
   element.scrollTop = element.scrollHeight;
 }

@@ -1,7 +1,9 @@
 import type { Prompt } from "../model.ts";
-import { byId, h, scrollToEnd } from "./dom.ts";
+import { byId, h } from "./dom.ts";
 
 type Part = Exclude<Prompt[number]["content"], string>[number];
+
+const MARGIN_PX = 10;
 
 export function showPrompt(prompt: Prompt): void {
   const rows = prompt.map(({ role, content }) => {
@@ -15,7 +17,8 @@ export function showPrompt(prompt: Prompt): void {
   });
   const nothing = "Nothing has been sent yet. What Carryover adds to the prompt will be highlighted here.";
   byId("prompt").replaceChildren(...(rows.length ? rows : [h("p", { className: "empty" }, nothing)]));
-  scrollToEnd(byId("prompt"));
+  // As far down as leaves the start of the latest message in view.
+  byId("prompt").scrollTop = (rows.at(-1)?.offsetTop ?? 0) - MARGIN_PX;
 }
 
 function textOf(part: Part): string {

@@ -5,9 +5,8 @@ const MOST_EVENTS = 100;
 const trace = byId("trace");
 
 /** What `traceSink` hears. A span holds ids, counts and reasons, and never a user's text. */
-export function showSpan({ name, scope, count, tokens, dropped, reason, durationMs }: Span): void {
+export function showSpan({ name, count, tokens, dropped, reason, durationMs }: Span): void {
   const details = [
-    scope?.user,
     reason ?? countMemories(count),
     tokens && `${tokens} tokens`,
     dropped && `${dropped} dropped`,

@@ -1,0 +1,14 @@
+import type { Step } from "../tour.ts";
+import { byId, h } from "./dom.ts";
+
+/** A button for each step. The first untried one stands out. */
+export function showSteps(steps: Step[], take: (step: Step) => void): void {
+  for (const step of steps) {
+    const button = h("button", { type: "button" }, h("b", {}, step.label), h("span", {}, `“${step.text}”`));
+    button.onclick = () => {
+      button.classList.add("tried");
+      take(step);
+    };
+    byId("steps").append(button);
+  }
+}
