@@ -12,7 +12,7 @@ import { packedProject } from "../support/packed.ts";
 import { toolCommand } from "../support/tools.ts";
 
 const cwd = packedProject("examples/next", "npm/test/runtimes/fixtures/next");
-execFileSync(process.execPath, [toolCommand("next"), "build"], { cwd, stdio: "inherit" });
+execFileSync(process.execPath, [toolCommand("next"), "build"], { cwd, encoding: "utf8" });
 
 const models = await startModels();
 after(models.close);
