@@ -22,7 +22,7 @@ HOST := --locked -p carryover-host
 VENV := target/python
 
 .PHONY: build package demo web test test-all lint clean component plugin test-component bench-component
-.PHONY: bench bench-recall bench-speed
+.PHONY: bench bench-recall bench-speed bench-directives
 .DELETE_ON_ERROR:
 
 build: node_modules/.package-lock.json
@@ -35,7 +35,7 @@ demo: build
 	@$(NODE) examples/demo/main.ts
 
 web: build
-	cd examples/web && npm install --ignore-scripts --loglevel=error && npm start
+	cd examples/web && npm install --ignore-scripts --no-audit --no-fund --loglevel=error && npm start
 
 test: build npm/test/tools/node_modules/.package-lock.json
 	cargo test --locked
@@ -69,6 +69,9 @@ bench-recall: build $(if $(EMBED),npm/bench/model/node_modules/.package-lock.jso
 
 bench-speed: build npm/test/tools/node_modules/.package-lock.json
 	@$(NODE) npm/bench/speed/main.ts --locomo "$(LOCOMO)" --only "$(ONLY)"
+
+bench-directives: build
+	@$(NODE) npm/bench/directives.ts
 
 lint: build
 	cargo fmt --all --check

@@ -9,7 +9,7 @@ export class MemoryError extends Error {
   readonly hint: string;
 
   constructor(failure: { code: ErrorCode; message: string; hint: string }, options?: ErrorOptions) {
-    super(`${failure.message} ${failure.hint}`, options);
+    super(failure.message + (failure.message.endsWith("\n") ? "" : " ") + failure.hint, options);
     this.code = failure.code;
     this.hint = failure.hint;
     Object.defineProperty(this, marker, { value: true });
