@@ -2,7 +2,7 @@
 import { generateText, stepCountIs, tool } from "ai";
 import { createMemory, inMemoryStore, withDirectiveRecall } from "carryover";
 import { z } from "zod";
-import { scriptedModel } from "../scripted-model.ts";
+import { modelThatCalls } from "../scripted-model.ts";
 
 const memory = createMemory({ store: inMemoryStore() });
 const scope = { userId: "ann" };
@@ -29,7 +29,7 @@ const shell = tool({
 });
 
 await generateText({
-  model: scriptedModel([
+  model: modelThatCalls([
     ["shell", { command: "cat src/db/schema.ts" }],
     ["shell", { command: "git push origin main --force" }],
     ["shell", { command: "git push origin main --force-with-lease" }],

@@ -14,7 +14,9 @@ const model = wrapLanguageModel({ model: openai("gpt-5-mini"), middleware: memor
 const app = express();
 
 // Lets each user search, export and erase their own memory. It comes before any body parser.
-const handler = createHandler(memory, { authenticate: ({ headers }) => scopeOf(headers.get("authorization")) });
+const handler = createHandler(memory, {
+  authenticate: ({ headers }) => scopeOf(headers.get("authorization")),
+});
 app.use("/memory", toNodeListener(handler));
 
 app.post("/chat", express.json(), async (request, response) => {

@@ -38,3 +38,11 @@ test("the extract example keeps the model's facts", async () => {
   );
   assert.match(await example("extract", pointedAt(models)), /Has a flat in Lisbon.*origin: 'extract'/s);
 });
+
+for (const [name, expected] of Object.entries({
+  directives:
+    /2\. Run npm run migrate:new.*was held.*pretended to run git push origin main --force-with-lease/s,
+  "memory-tools": /Porto.*"forgotten":true.*"saved".*Oslo/s,
+})) {
+  test(`the ${name} example runs with no key`, async () => assert.match(await example(name), expected));
+}

@@ -2,16 +2,12 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { pack } from "./support/packed.ts";
 import { emptyFolder, root, run, runReadmeExample } from "./support/programs.ts";
 
 test("the packed tarball passes publint and attw, and runs the README's example with no dependency", async () => {
   using folder = emptyFolder();
-  const packed = await run(
-    "npm",
-    ["pack", "--ignore-scripts", "--json", "--pack-destination", folder.path],
-    root,
-  );
-  const tarball = join(folder.path, JSON.parse(packed)[0].filename);
+  const tarball = pack(folder.path);
   const bin = (name) => join(root, "node_modules/.bin", name);
 
   await run(bin("publint"), ["run", "--strict", tarball], root);

@@ -3,11 +3,19 @@ import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { temporaryFolders } from "../stores/suite.ts";
+import { root } from "./programs.ts";
 import { toolModules } from "./tools.ts";
 
-const root = join(import.meta.dirname, "../../..");
 const newFolder = temporaryFolders();
 const LEFT_BY_A_RUN = new Set(["node_modules", "dist", ".next", ".wrangler", ".carryover", ".dev.vars"]);
+
+/** Packs what is already built into `folder`, and gives the tarball's path. */
+export function pack(folder: string): string {
+  const args = ["pack", "--ignore-scripts", "--json", "--pack-destination", folder];
+  const printed = execFileSync("npm", args, { cwd: root, encoding: "utf8" });
+  // npm 10 runs `prepare` regardless, whose output comes first.
+  return join(folder, JSON.parse(printed.slice(printed.search(/^\[$/m)))[0].filename);
+}
 
 /**
  * A temporary copy of some folders, one over the other, with the packed tarball installed in it.
@@ -20,9 +28,7 @@ export function packedProject(...folders: string[]): string {
 
   const installed = join(project, "node_modules/carryover");
   mkdirSync(installed, { recursive: true });
-  const pack = ["pack", "--ignore-scripts", "--json", "--pack-destination", project];
-  const [{ filename }] = JSON.parse(execFileSync("npm", pack, { cwd: root, encoding: "utf8" }));
-  execFileSync("tar", ["-xzf", filename, "--strip-components=1", "-C", installed], { cwd: project });
+  execFileSync("tar", ["-xzf", pack(project), "--strip-components=1", "-C", installed]);
 
   const { dependencies, devDependencies } = JSON.parse(readFileSync(join(project, "package.json"), "utf8"));
   for (const name of Object.keys({ ...dependencies, ...devDependencies })) {
