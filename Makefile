@@ -14,7 +14,13 @@ FULL_TESTS := $(sort $(wildcard npm/test/full/*.test.ts))
 
 # `make build QUICK=1` skips the optimisers, for working on the core.
 PROFILE := $(if $(QUICK),wasm-quick,wasm)
-WASM_OPT := $(if $(QUICK),cp $(GENERATED)/core_bg.wasm,$(BIN)/wasm-opt -Oz --strip-debug --strip-producers $(GENERATED)/core_bg.wasm -o)
+JS_WASM := --locked -p carryover-js --profile $(PROFILE) --target wasm32-unknown-unknown
+# A standard library that is built for size, and in which a panic is a bare trap. See docs/architecture.md.
+SMALL_STD := -Zbuild-std=std,panic_abort -Zbuild-std-features=optimize_for_size \
+	-Zpanic-immediate-abort --config 'profile.wasm.panic="immediate-abort"'
+# Inlining and merging make the file smaller, and its gzip larger.
+SMALL_GZIP := -ocimfs=0 -fimfs=0 --skip-pass=merge-similar-functions --low-memory-unused --zero-filled-memory \
+	-Oz --flatten --rereloop -Oz -Oz --strip-debug --strip-producers --strip-target-features
 
 COMPONENT := dist/carryover.component.wasm
 COMPONENT_PROFILE := $(if $(QUICK),wasm-quick,component)
@@ -110,9 +116,18 @@ $(GENERATED)/$(PROFILE).profile:
 
 $(GENERATED)/core.wasm: $(RUST_SOURCES) $(GENERATED)/$(PROFILE).profile
 	rustup target add wasm32-unknown-unknown
-	cargo build --locked -p carryover-js --profile $(PROFILE) --target wasm32-unknown-unknown
+ifdef QUICK
+	cargo build $(JS_WASM)
+else
+	rustup component add rust-src
+	RUSTC_BOOTSTRAP=1 cargo build $(JS_WASM) $(SMALL_STD)
+endif
 	cargo run --locked -q -p carryover-bindgen -- target/wasm32-unknown-unknown/$(PROFILE)/carryover_js.wasm $(GENERATED)
-	$(WASM_OPT) $@
+	mv $(GENERATED)/core_bg.wasm $@
+ifndef QUICK
+	$(BIN)/wasm-opt $(SMALL_GZIP) $@ -o $@
+	cargo run --locked -q -p carryover-arrange -- $@
+endif
 	$(NODE) npm/scripts/inline-wasm.ts < $@ > $(GENERATED)/inline.ts
 
 dist/npm/index.js: $(GENERATED)/types.ts $(GENERATED)/core.wasm $(TS_SOURCES)

@@ -1,6 +1,6 @@
-//! Writes the tables behind `search::fold`, so that no Unicode crate is needed at run time.
+//! Writes the tables behind `search::fold` and `letters`, so that no Unicode crate is needed at run time.
 
-use std::{env, error::Error, fs, path::Path};
+use std::{env, error::Error, fs, ops::RangeInclusive, path::PathBuf};
 
 use unicode_normalization::{UnicodeNormalization, char::canonical_combining_class};
 
@@ -14,6 +14,43 @@ struct Run {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
+    let folder = PathBuf::from(env::var("OUT_DIR")?);
+    fs::write(folder.join("fold_tables.rs"), fold_tables())?;
+    fs::write(folder.join("case_table.rs"), case_table())?;
+    println!("cargo::rerun-if-changed=build.rs");
+    Ok(())
+}
+
+/// Latin, Greek, Cyrillic and Armenian, with Vietnamese and the full-width forms.
+const CASED: [RangeInclusive<char>; 4] =
+    ['\u{c0}'..='\u{1b0}', '\u{386}'..='\u{586}', '\u{1e00}'..='\u{1eff}', '\u{ff21}'..='\u{ff5a}'];
+
+fn case_table() -> String {
+    let mut runs: Vec<(u32, u32, u32)> = Vec::new();
+    for capital in CASED.into_iter().flatten() {
+        let Some(small) = capital.to_lowercase().next().filter(|&small| small != capital) else { continue };
+        let pair = (u32::from(capital), u32::from(small));
+        let follows = |&mut (capital, small, length): &mut (u32, u32, u32)| {
+            let offset = length * if small == capital + 1 { 2 } else { 1 };
+            pair == (capital + offset, small + offset)
+        };
+        match runs.pop_if(follows) {
+            Some((capital, small, length)) => runs.push((capital, small, length + 1)),
+            None => runs.push((pair.0, pair.1, 1)),
+        }
+    }
+    let run = |(capital, small, length): &_| {
+        format!("Run {{ capital: {capital}, small: {small}, length: {length} }},")
+    };
+    let (runs, ranges): (String, _) =
+        (runs.iter().map(run).collect(), CASED.map(|range| format!("{range:?}")));
+    format!(
+        "static RUNS: &[Run] = &[{runs}];\nfn has_case(c: char) -> bool {{ matches!(c, {}) }}\n",
+        ranges.join(" | ")
+    )
+}
+
+fn fold_tables() -> String {
     let mut runs: Vec<Run> = Vec::new();
     let mut expansions = String::new();
     for c in ('\u{80}'..='\u{ffff}').filter(|&c| !is_too_rare(c)) {
@@ -27,17 +64,14 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     // A column for each field compresses better than rows.
     let column = |field: &dyn Fn(&Run) -> u32| runs.iter().map(field).collect::<Vec<_>>();
-    let source = format!(
+    format!(
         "static FIRSTS: [u16; {n}] = {:?};\nstatic SHAPES: [u8; {n}] = {:?};\n\
          static TARGETS: [u16; {n}] = {:?};\nconst EXPANSIONS: &str = {expansions:?};\n",
         column(&|run| run.first),
         column(&|run| run.length << 1 | run.step),
         column(&|run| run.target),
         n = runs.len(),
-    );
-    fs::write(Path::new(&env::var("OUT_DIR")?).join("fold_tables.rs"), source)?;
-    println!("cargo::rerun-if-changed=build.rs");
-    Ok(())
+    )
 }
 
 fn extend(runs: &mut Vec<Run>, first: u32, target: u32) {

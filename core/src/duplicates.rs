@@ -7,6 +7,8 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+use crate::lean::Listed;
+use crate::letters;
 use crate::search::fold;
 
 /// Stands for any punctuation between clauses. "No, coffee" is not "No coffee".
@@ -27,7 +29,7 @@ pub fn clusters(texts: &[&str]) -> Vec<Vec<usize>> {
             groups.entry(wording).or_default().push(index);
         }
     }
-    groups.into_values().filter(|group| group.len() > 1).collect()
+    groups.into_values().filter(|group| group.len() > 1).list()
 }
 
 /// The words and symbols of `text` that carry its meaning, in order.
@@ -52,7 +54,7 @@ fn wording(text: &str) -> String {
 }
 
 fn is_letter(c: char) -> bool {
-    c.is_alphanumeric() || ('\u{300}'..='\u{36f}').contains(&c)
+    letters::is_letter_or_digit(c) || ('\u{300}'..='\u{36f}').contains(&c)
 }
 
 /// What a character between words counts as. Signs, currencies, emoji and question marks all count.
@@ -61,9 +63,11 @@ fn symbol(previous: char, token: &str, next: char) -> Option<&str> {
         _ if token.trim().is_empty() || token == "\u{feff}" => None,
         // As in 3.5, .env, -5, != and 6'.
         "." | "!" if next.is_ascii_graphic() && !".!\"')".contains(next) => Some(token),
-        "," | ":" | "-" if next.is_numeric() && (previous.is_numeric() || token == "-") => Some(token),
-        "'" | "\"" | "’" | "”" if previous.is_numeric() => Some(token),
-        "-" if previous.is_alphabetic() && next.is_alphabetic() => None,
+        "," | ":" | "-" if letters::is_digit(next) && (letters::is_digit(previous) || token == "-") => {
+            Some(token)
+        }
+        "'" | "\"" | "’" | "”" if letters::is_digit(previous) => Some(token),
+        "-" if letters::is_letter(previous) && letters::is_letter(next) => None,
         "'" | "\"" | "‘" | "’" | "“" | "”" | "«" | "»" | "¡" | "¿" => None,
         "." | "," | ";" | ":" | "!" | "…" | "—" | "。" | "，" | "、" | "！" | "،" | "।" => {
             Some(PAUSE)
@@ -76,18 +80,10 @@ fn symbol(previous: char, token: &str, next: char) -> Option<&str> {
 /// A word in lower case. Outside English an accent can be all that tells two words or tenses apart
 /// ("papa" and "papá", "hablo" and "habló"), so there it stays.
 fn spelling(word: &str, english: bool) -> String {
-    if english && word.chars().all(|c| c < '\u{180}' || !c.is_alphanumeric()) {
+    if english && word.chars().all(|c| c < '\u{180}' || !letters::is_letter_or_digit(c)) {
         return fold(word);
     }
-    let mut spelling = String::with_capacity(word.len());
-    for c in word.chars() {
-        if c.is_uppercase() {
-            spelling.extend(c.to_lowercase());
-        } else {
-            spelling.push(c);
-        }
-    }
-    spelling
+    word.chars().map(letters::lower).collect()
 }
 
 #[derive(Default)]
@@ -156,7 +152,7 @@ impl Wording {
             // "I am a vegan" is "I am vegan", but "a few" is not "few", nor "a 5" "5".
             [.., verb, article] if ["a", "an"].contains(&article.as_str()) => {
                 ["am", "is"].contains(&verb.as_str())
-                    && token.starts_with(char::is_alphabetic)
+                    && token.starts_with(letters::is_letter)
                     && !["few", "little", "positive", "negative"].contains(&token)
             }
             _ => false,

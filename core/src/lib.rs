@@ -14,6 +14,8 @@ pub mod duplicates;
 mod error;
 mod http;
 pub mod json;
+mod lean;
+mod letters;
 pub mod limits;
 mod ops;
 mod remote;

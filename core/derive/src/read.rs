@@ -2,7 +2,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::Ident;
 
-use crate::shape::{Field, Shape, Variant, listed, pattern, table};
+use crate::shape::{Field, Shape, Variant, listed, names, pattern, table};
 
 pub fn expand(ty: &Ident, shape: &Shape) -> TokenStream {
     let blank = match shape {
@@ -61,10 +61,10 @@ fn blank_variant(Variant { ident, fields, .. }: &Variant) -> TokenStream {
 
 /// Makes `self` a blank of the variant whose index the scanner's `method` gives.
 fn choice(method: TokenStream, variants: &[Variant]) -> TokenStream {
-    let (names, blanks) = (variants.iter().map(|it| &it.name), variants.iter().map(blank_variant));
+    let (names, blanks) = (names(variants), variants.iter().map(blank_variant));
     let indexes = 0..variants.len();
     quote! {
-        *self = match scanner.#method(&[#(#names),*])? { #(#indexes => #blanks,)* _ => unreachable!() };
+        *self = match scanner.#method(#names)? { #(#indexes => #blanks,)* _ => unreachable!() };
     }
 }
 

@@ -31,8 +31,8 @@ pub struct Field {
     pub member: Member,
     /// What a pattern calls it.
     pub binding: Ident,
-    /// Its `json::Field`, unless it is skipped.
-    pub entry: Option<TokenStream>,
+    /// Its part of a `json::Members`, unless it is skipped.
+    pub entry: Option<String>,
     pub has_default: bool,
     pub read_with: Option<ExprPath>,
 }
@@ -73,12 +73,31 @@ pub fn listed(fields: &[Field]) -> impl Iterator<Item = &Field> {
     fields.iter().filter(|field| field.entry.is_some())
 }
 
-/// A `&'static [json::Field]`.
+/// Their `json::Members`.
 pub fn table(is_tagged: bool, fields: &[Field]) -> TokenStream {
-    let (tag, entries) =
-        (is_tagged.then(|| quote!(crate::json::Field::TAG,)), listed(fields).map(|it| &it.entry));
-    assert!(fields.len() < 32, "the reader has a bit for each field");
-    quote!(&[#tag #(#entries),*])
+    assert!(fields.len() < 31, "the reader has a bit for each field");
+    let tag = is_tagged.then(|| entry("type", Presence::Required));
+    let entries: String = tag.into_iter().chain(fields.iter().filter_map(|it| it.entry.clone())).collect();
+    quote!(crate::json::Members(#entries))
+}
+
+/// Their `json::Members`.
+pub fn names(variants: &[Variant]) -> TokenStream {
+    let entries: String = variants.iter().map(|variant| entry(&variant.name, Presence::Required)).collect();
+    quote!(crate::json::Members(#entries))
+}
+
+/// As in `json::members`.
+enum Presence {
+    Required,
+    Optional,
+    OmittedIfNull,
+    OmittedIfEmpty,
+}
+
+fn entry(name: &str, presence: Presence) -> String {
+    assert!(name.len() < 32, "`{name}` is too long");
+    format!("{}{name}", char::from(presence as u8 * 32 + name.len() as u8))
 }
 
 /// `{ field: binding, … }`
@@ -95,22 +114,18 @@ fn fields(declared: &Fields, container: &Options) -> Result<Vec<Field>> {
             Some(ident) => container.name(ident, &options)?,
             None => container.content.as_ref().map(syn::LitStr::value).unwrap_or_default(),
         };
-        let omitted = match &options.skip_serializing_if {
-            None => quote!(Never),
-            Some(test) if test.value() == "Option::is_none" => quote!(IfNull),
-            Some(test) if test.value() == "Vec::is_empty" => quote!(IfEmpty),
-            Some(test) if test.value() == "std::ops::Not::not" => quote!(IfFalse),
-            Some(test) => return Err(Error::new_spanned(test, "unsupported test")),
-        };
         let has_default = container.default || options.default || options.skip;
-        let is_required = !has_default && !is_option(&field.ty);
-        let entry = quote! {
-            crate::json::Field { name: #name, is_required: #is_required, omitted: crate::json::Omitted::#omitted }
+        let presence = match options.skip_serializing_if.as_ref().map(syn::LitStr::value).as_deref() {
+            None if has_default || is_option(&field.ty) => Presence::Optional,
+            None => Presence::Required,
+            Some("Option::is_none") => Presence::OmittedIfNull,
+            Some("Vec::is_empty" | "std::ops::Not::not") if has_default => Presence::OmittedIfEmpty,
+            Some(_) => return Err(Error::new_spanned(field, "unsupported `skip_serializing_if`")),
         };
         fields.push(Field {
             member,
             binding: format_ident!("field{}", fields.len()),
-            entry: (!options.skip).then_some(entry),
+            entry: (!options.skip).then(|| entry(&name, presence)),
             has_default,
             read_with: options.deserialize_with.map(|path| path.parse()).transpose()?,
         });

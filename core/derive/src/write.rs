@@ -2,7 +2,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::Ident;
 
-use crate::shape::{Field, Shape, Variant, listed, pattern, table};
+use crate::shape::{Field, Shape, Variant, listed, names, pattern, table};
 
 pub fn expand(ty: &Ident, shape: &Shape) -> TokenStream {
     let body = match shape {
@@ -12,15 +12,15 @@ pub fn expand(ty: &Ident, shape: &Shape) -> TokenStream {
             quote!(let Self #pattern = self; #object)
         }
         Shape::Names(variants) => {
-            let names = variants.iter().map(|variant| &variant.name);
-            quote!(out.name(&[#(#names),*], *self as usize))
+            let names = names(variants);
+            quote!(out.name(#names, *self as usize))
         }
         Shape::Keyed(variants) => {
-            let arms =
-                variants.iter().map(|Variant { ident, name, .. }| quote!(Self::#ident(it) => (#name, it)));
+            let (names, idents, indexes) =
+                (names(variants), variants.iter().map(|it| &it.ident), 0..variants.len());
             quote! {
-                let (name, value): (_, &dyn crate::json::ToJson) = match self { #(#arms,)* };
-                out.keyed(name, value)
+                let (index, value): (_, &dyn crate::json::ToJson) = match self { #(Self::#idents(it) => (#indexes, it),)* };
+                out.keyed(#names, index, value)
             }
         }
         Shape::Tagged(variants) => {

@@ -1,10 +1,24 @@
 //! The one table of operations. A row that ends with a [`Reach`] is served over HTTP, and no other is.
 
+use std::future::poll_fn;
+use std::pin::Pin;
+
 use super::*;
-use crate::json::Value;
+use crate::json::{ToJson, Value};
 use crate::runtime::Op;
 use crate::server::{Reach, Route};
 use crate::{Digest, Result, ops, remote, server, turn};
+
+type Answering<'a> = Pin<Box<dyn Future<Output = Result<Response>> + 'a>>;
+
+/// As trait objects the operations stay apart, which makes less code than one state machine for them all.
+fn answering<'a, T>(
+    flow: impl Future<Output = Result<T>> + 'a,
+    name: impl Fn(T) -> Response + 'a,
+) -> Answering<'a> {
+    let mut flow = Box::pin(flow);
+    Box::pin(poll_fn(move |context| flow.as_mut().poll(context).map_ok(&name)))
+}
 
 macro_rules! operations {
     ($($(#[$doc:meta])* $name:ident($request:ty) -> $response:ty = $run:path $(, $reach:ident)?;)*) => {
@@ -30,24 +44,24 @@ macro_rules! operations {
         pub(crate) const SERVED: &[(&str, Reach)] = &[$($((stringify!($name), Reach::$reach),)?)*];
 
         impl Request {
-            pub(crate) async fn run(self, op: &Op) -> Result<Response> {
+            pub(crate) fn run(self, op: &Op) -> Answering<'_> {
                 if let Some((route, body)) = op.config().is_remote().then(|| self.forwarded()).flatten() {
-                    return Box::pin(remote::forward(op, route, body)).await;
+                    return Box::pin(remote::forward(op, route, body));
                 }
-                Ok(match self {
-                    $(Self::$name(request) => Response::$name(Box::pin($run(op, request)).await?),)*
-                })
+                match self {
+                    $(Self::$name(request) => answering($run(op, request), Response::$name),)*
+                }
             }
 
             /// What to send to a Carryover server, unless the operation is worked out on this side.
             fn forwarded(&self) -> Option<(Route, Value)> {
-                let (name, body) = match self {
+                let (name, body): (_, &dyn ToJson) = match self {
                     $($(Self::$name(request) if const { Reach::$reach.is_forwarded() } => {
-                        (stringify!($name), Value::of(request))
+                        (stringify!($name), request)
                     })?)*
                     _ => return None,
                 };
-                Some((Route::of(name)?, body))
+                Some((Route::of(name)?, Value::of(body)))
             }
         }
     };

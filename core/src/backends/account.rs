@@ -4,6 +4,7 @@ use super::row::Page;
 use super::vendors::{self, Ask, Vendor};
 use crate::api::{Backend, Scope};
 use crate::http::{self, Call};
+use crate::lean::List;
 use crate::runtime::Op;
 use crate::storage::ScopeKey;
 use crate::{Digest, Error, ErrorCode, Result, write};
@@ -55,12 +56,12 @@ impl<'a> Account<'a> {
             .ok_or_else(|| self.error(ErrorCode::BackendBadReply, "gave a reply of the wrong shape"))?;
         // An id reaches anyone's memory, so there the vendor must name the owner.
         let is_scoped = !matches!(ask, Ask::Get(_));
-        page.rows.retain(|row| row.owner.as_ref().map_or(is_scoped, |owner| *owner == self.owner));
+        page.rows.keep(|row| row.owner.as_ref().map_or(is_scoped, |owner| *owner == self.owner));
 
         let mut texts = Vec::new();
         for row in &mut page.rows {
             texts.push(&mut row.memory.text);
-            texts.extend(&mut row.memory.subject);
+            texts.add_all(&mut row.memory.subject);
             if let Some(directive) = &mut row.directive {
                 texts.append(&mut directive.fields_mut());
             }

@@ -8,6 +8,7 @@ use super::vendors::Ask;
 use crate::api::{BackendKind, RecallDirectivesRequest};
 use crate::directives::{Directive, Match};
 use crate::json::{self, Value, json};
+use crate::lean::{List, Listed};
 use crate::runtime::Op;
 use crate::storage::ScopeKey;
 use crate::{Result, limits, secrets, write};
@@ -45,7 +46,7 @@ pub async fn listed(op: &Op, key: &ScopeKey) -> Result<Vec<Directive>> {
     if has_directives(op)
         && let Some(account) = Account::of(op, key)?
     {
-        return Ok(shown(account.list().await?.rows).collect());
+        return Ok(shown(account.list().await?.rows).list());
     }
     Ok(Vec::new())
 }
@@ -61,7 +62,7 @@ fn shown(rows: Vec<Row>) -> impl Iterator<Item = Directive> {
 /// `{ action, entities }`, masked and cut to size.
 async fn signal(op: &Op, request: &RecallDirectivesRequest) -> Result<Value> {
     let entities = request.entities.iter().flatten().map(|entity| entity.as_str().into());
-    let mut signal = json!({ "entities": Value::Array(entities.collect()) });
+    let mut signal = json!({ "entities": Value::Array(entities.list()) });
     if let (Some(action), Some(fields)) = (&request.action, signal.as_object_mut()) {
         // Masked first as one text, since a secret may be known only by the name of its field.
         let args = action.args.as_ref().map(Value::to_string).unwrap_or_default();
@@ -88,8 +89,8 @@ fn strings(value: &mut Value) -> Vec<&mut String> {
     while let Some(value) = pending.pop() {
         match value {
             Value::String(text) => found.push(text),
-            Value::Array(items) => pending.extend(items),
-            Value::Object(fields) => pending.extend(fields.iter_mut().map(|(_, value)| value)),
+            Value::Array(items) => pending.add_all(items),
+            Value::Object(fields) => pending.add_all(fields.iter_mut().map(|(_, value)| value)),
             _ => {}
         }
     }

@@ -6,6 +6,7 @@ use super::Account;
 use super::row::{RENDERED, Row};
 use super::vendors::Ask;
 use crate::api::{BackendKind, MemoryRecord, Revision};
+use crate::lean::List;
 use crate::storage::{Advised, Draft, Shelf, StoredMemory};
 use crate::turn::Turn;
 use crate::write::{self, Idempotency, StoredJob};
@@ -109,7 +110,7 @@ fn erase_copies(draft: &mut Draft, id: &str, row: Option<&Row>) {
     }
     for mut advised in draft.all::<Advised>().into_iter().map(Rc::unwrap_or_clone) {
         if advised.fired.iter().any(|directive| directive.id == id) {
-            advised.fired.retain(|directive| directive.id != id);
+            advised.fired.keep(|directive| directive.id != id);
             draft.put(advised);
         }
     }

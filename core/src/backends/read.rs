@@ -6,6 +6,7 @@ use super::Account;
 use super::row::{Page, Row};
 use super::vendors::Ask;
 use crate::api::{ExportDocument, MemoryRecord};
+use crate::lean::Listed;
 use crate::search::{Query, RetrievalProfile};
 use crate::storage::{Found, Shelf, StoredMemory};
 use crate::{Result, SpanName, limits, write};
@@ -24,9 +25,9 @@ impl Account<'_> {
         budget: Option<u32>,
     ) -> Result<Vec<Found>> {
         // Masked whole, since cutting a query could leave half a secret that no rule knows.
-        let mut texts: Vec<String> = [latest].into_iter().chain(earlier).map(str::to_owned).collect();
-        write::mask_all(self.op, texts.iter_mut().collect()).await?;
-        let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
+        let mut texts: Vec<String> = [latest].into_iter().chain(earlier).map(str::to_owned).list();
+        write::mask_all(self.op, texts.iter_mut().list()).await?;
+        let texts: Vec<&str> = texts.iter().map(String::as_str).list();
         let (latest, earlier) = texts.split_first().unwrap_or((&"", &[]));
         let query = Query::new(latest, earlier, self.op.now().0, RetrievalProfile::default());
         let query = limits::clip(query.text(), QUERY_BYTES);

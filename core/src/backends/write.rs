@@ -3,6 +3,7 @@
 use super::Account;
 use super::vendors::Ask;
 use crate::api::{BackendKind, Captured, MemoryRecord, Merged, Message, SkipReason, Skipped};
+use crate::lean::{List, Listed};
 use crate::runtime::Op;
 use crate::storage::{Receipt, Shelf, StoredMemory};
 use crate::write::{self, Distilled, Idempotency};
@@ -24,14 +25,14 @@ impl Account<'_> {
         self.require("remember", Ask::Remember(&MemoryRecord::default()))?;
         limits::at_most("memories", new.len(), MOST_MEMORIES, "memories")?;
         if let Some(ids) = self.receipt(shelf, idempotency).await? {
-            return Ok(new.into_iter().zip(ids).map(|(it, id)| MemoryRecord { id, ..it.memory }).collect());
+            return Ok(new.into_iter().zip(ids).map(|(it, id)| MemoryRecord { id, ..it.memory }).list());
         }
         for stored in &mut new {
             stored.memory.id = self.store(&stored.memory).await?;
         }
         self.note_written(shelf, &new, idempotency).await;
         self.op.trace(SpanName::Write, &self.key, new.iter().map(|stored| &stored.memory.id));
-        Ok(new.into_iter().map(|stored| stored.memory).collect())
+        Ok(new.into_iter().map(|stored| stored.memory).list())
     }
 
     /// The vendor says how many clusters there are, and not what is in them.
@@ -65,7 +66,7 @@ impl Account<'_> {
         let noting = shelf.transact(self.op, |draft| {
             Idempotency::once(idempotency, draft, &mut |draft| {
                 new.iter().for_each(|stored| write::unbury(draft, stored));
-                Ok(Captured { memories: new.iter().map(StoredMemory::view).collect(), skipped: Vec::new() })
+                Ok(Captured { memories: new.iter().map(StoredMemory::view).list(), skipped: Vec::new() })
             })
         });
         self.op.or_report(noting.await);
@@ -100,7 +101,7 @@ pub async fn deliver(
     let mut proposed = std::mem::take(&mut distilled.proposals).into_iter().peekable();
     let (mut wanted, mut answers_vetoed) = (Vec::new(), false);
     let mut vetoed = distilled.skipped.clone();
-    vetoed.retain(|skipped| skipped.reason == SkipReason::Vetoed);
+    vetoed.keep(|skipped| skipped.reason == SkipReason::Vetoed);
     let mut vetoed = vetoed.iter().peekable();
     for (index, message) in (0..).zip(messages) {
         let is_vetoed = vetoed.next_if(|skipped| skipped.index == index).is_some();
@@ -122,7 +123,7 @@ pub async fn deliver(
     let takes_all = account.call(Ask::Capture { messages: &wanted, id }).is_some();
     for (sent, messages) in wanted.chunks(if takes_all { usize::MAX } else { 1 }).enumerate() {
         match account.change(Ask::Capture { messages, id }).await {
-            Ok(page) => distilled.delivered.extend(page.rows.into_iter().map(|row| row.memory)),
+            Ok(page) => distilled.delivered.add_all(page.rows.into_iter().map(|row| row.memory)),
             Err(error) if sent == 0 => return Err(error),
             Err(_) => return Err(account.error(ErrorCode::BackendFailed, "took only some of the messages")),
         }

@@ -6,6 +6,7 @@ use super::{Packed, find, fit, pack};
 use crate::api::{Context, MemoryKind, Output};
 use crate::backends::Account;
 use crate::conversation::Conversation;
+use crate::lean::{List, Listed};
 use crate::runtime::Op;
 use crate::search::{Evidence, RetrievalProfile, WEAK_LINES};
 use crate::storage::{Found, ScopeKey, Shelf, StoredMemory};
@@ -57,7 +58,7 @@ async fn stored(
     });
 
     let mut found = standing(op, shelf, budget);
-    matches.retain(|it| !found.iter().any(|other| other.stored.memory.id == it.stored.memory.id));
+    matches.keep(|it| !found.iter().any(|other| other.stored.memory.id == it.stored.memory.id));
     found.append(&mut matches);
     found
 }
@@ -82,7 +83,7 @@ impl Context {
 
 /// A statement whose successor is in the prompt goes too: coming later, it would read as the current one.
 fn leave_out(found: &mut Vec<Found>, is_shown: &dyn Fn(&StoredMemory) -> bool) {
-    found.retain(|it| !is_shown(&it.stored) && !it.successor.as_deref().is_some_and(is_shown));
+    found.keep(|it| !is_shown(&it.stored) && !it.successor.as_deref().is_some_and(is_shown));
 }
 
 /// The profile memories that fit a quarter of the budget: health and safety first, then the newest.
@@ -95,13 +96,13 @@ fn standing(op: &Op, shelf: &Shelf, budget: u32) -> Vec<Found> {
             profiles.push(stored);
         }
     }
-    profiles.retain(|stored| !stored.is_expired(op.now()));
+    profiles.keep(|stored| !stored.is_expired(op.now()));
     StoredMemory::sort(&mut profiles);
     let (vital, others): (Vec<Rc<_>>, Vec<Rc<_>>) =
         profiles.into_iter().rev().partition(|stored| statements::is_vital(&stored.memory.text));
-    let ranked: Vec<Found> = vital.into_iter().chain(others).map(Found::from).collect();
+    let ranked: Vec<Found> = vital.into_iter().chain(others).map(Found::from).list();
     let (chosen, _) = pack::select(&ranked, tokens::capacity(budget) / 4, Output::Prompt);
-    chosen.into_iter().map(Found::from).collect()
+    chosen.into_iter().map(Found::from).list()
 }
 
 /// What the conversation itself tells the model.
@@ -115,8 +116,8 @@ struct Prompt<'a> {
 impl<'a> Prompt<'a> {
     fn of(conversation: &'a Conversation) -> Self {
         let mut texts: Vec<&str> =
-            conversation.exchanges.iter().map(|exchange| exchange.said.as_str()).collect();
-        let said = texts.iter().map(|text| write::said(&secrets::mask(text))).collect();
+            conversation.exchanges.iter().map(|exchange| exchange.said.as_str()).list();
+        let said = texts.iter().map(|text| write::said(&secrets::mask(text))).list();
         let latest = texts.pop().unwrap_or("").trim();
         texts.push(&conversation.instructions);
         Self { latest, earlier: texts.join("\n"), said }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use crate::lean::{List, Listed};
 use crate::runtime::Op;
 use crate::search::{Evidence, Query, RetrievalProfile};
 use crate::storage::{Found, Shelf};
@@ -25,8 +26,8 @@ pub(crate) async fn find(
     profile: Option<RetrievalProfile>,
     limit: usize,
 ) -> (Vec<Found>, Evidence) {
-    let earlier: Vec<Cow<str>> = earlier.into_iter().map(secrets::mask).collect();
-    let earlier: Vec<&str> = earlier.iter().map(Cow::as_ref).collect();
+    let earlier: Vec<Cow<str>> = earlier.into_iter().map(secrets::mask).list();
+    let earlier: Vec<&str> = earlier.iter().map(Cow::as_ref).list();
     let mut query = Query::new(&secrets::mask(latest), &earlier, op.now().0, profile.unwrap_or_default());
     if let Some(vector) = op.or_report(write::embed_query(op, shelf, query.text()).await).flatten() {
         query.set_vector(vector);
@@ -34,9 +35,7 @@ pub(crate) async fn find(
 
     let queued = shelf.queued_memories();
     let (mut found, evidence) = shelf.state.borrow_mut().memories.search(&query, limit, &queued);
-    found.retain(|it| {
-        ![&it.stored].into_iter().chain(&it.successor).any(|stored| stored.is_expired(op.now()))
-    });
+    found.keep(|it| ![&it.stored].into_iter().chain(&it.successor).any(|stored| stored.is_expired(op.now())));
     op.trace(SpanName::Recall, &shelf.key, found.iter().map(|it| &it.stored.memory.id));
     (found, evidence)
 }

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use crate::api::{Capability, Context, MemoryRecord, Output, Recall};
+use crate::lean::Listed;
 use crate::runtime::{Op, ask};
 use crate::storage::{Found, StoredMemory};
 use crate::{Result, limits, secrets, tokens};
@@ -32,7 +33,7 @@ pub(crate) fn from_recall(recall: Recall) -> Result<Vec<Found>> {
         let memory = MemoryRecord { id, text, subject, kind: it.kind, at: it.at, ..MemoryRecord::default() };
         Rc::new(StoredMemory { order, ..memory.into() })
     });
-    let stored: Vec<_> = stored.collect();
+    let stored: Vec<_> = stored.list();
     let by_id = |id: &String| stored.iter().find(|other| other.memory.id == *id).cloned();
     let found = recall.memories.iter().zip(&stored).filter(|(it, _)| !it.text.trim().is_empty()).map(
         |(it, stored)| {
@@ -40,7 +41,7 @@ pub(crate) fn from_recall(recall: Recall) -> Result<Vec<Found>> {
             Found { stored: Rc::clone(stored), score: it.score, successor, direct: true }
         },
     );
-    Ok(found.collect())
+    Ok(found.list())
 }
 
 /// Packs by the estimate, and then, if the host can count tokens, until its count fits.
@@ -106,8 +107,8 @@ fn pack(found: &[Found], capacity: u32, output: Output) -> Packed {
     let context = Context {
         estimated_tokens: tokens::estimate(&content),
         content,
-        memory_ids: memories.iter().map(|stored| stored.memory.id.clone()).collect(),
-        dropped: left_out.map(|it| it.stored.memory.id.clone()).collect(),
+        memory_ids: memories.iter().map(|stored| stored.memory.id.clone()).list(),
+        dropped: left_out.map(|it| it.stored.memory.id.clone()).list(),
     };
     Packed { context, weight: if memories.is_empty() { 0 } else { weight + frame }, memories }
 }

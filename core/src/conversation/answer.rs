@@ -1,6 +1,7 @@
 //! Reads what a model answered to one call.
 
 use crate::json::Value;
+use crate::lean::List;
 use macro_rules_attribute::apply;
 
 use super::parts::{field, is_text, marks_of, text_mark};
@@ -44,7 +45,7 @@ pub enum Ending {
 impl Answer {
     /// An answer with this text, and these marks besides its text's own.
     pub fn new(text: String, mut marks: Vec<Digest>, ending: Ending) -> Self {
-        marks.extend(text_mark(&text));
+        marks.add_all(text_mark(&text));
         Self { text, marks, ending, id: None }
     }
 
@@ -57,7 +58,7 @@ impl Answer {
                 "text-delta" => text += field(part, "delta"),
                 _ if is_text(part) => text += field(part, "text"),
                 "tool-call" | "response-metadata" | "reasoning" | "reasoning-start" | "reasoning-delta"
-                | "reasoning-end" => marks.extend(marks_of(part)),
+                | "reasoning-end" => marks.add_all(marks_of(part)),
                 _ => {}
             }
             if field(part, "type") == "tool-call" && part.get("providerExecuted") != Some(&Value::Bool(true))

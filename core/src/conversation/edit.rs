@@ -1,6 +1,7 @@
 //! Turns a decision about a conversation into edits of the caller's messages.
 
 use crate::json::{Map, Value, json};
+use crate::lean::List;
 use macro_rules_attribute::apply;
 
 use super::Layout;
@@ -76,10 +77,10 @@ impl Layout {
             if thought.is_whole_message {
                 edits.push(Edit::DropMessage { message });
             } else {
-                edits.extend(thought.parts.iter().rev().map(|&part| Edit::DropPart { message, part }));
+                edits.add_all(thought.parts.iter().rev().map(|&part| Edit::DropPart { message, part }));
             }
         }
-        edits.extend(injection.system.map(|text| Edit::AddSystem { message: self.leading_system, text }));
+        edits.add_all(injection.system.map(|text| Edit::AddSystem { message: self.leading_system, text }));
         edits
     }
 }

@@ -9,6 +9,7 @@ mod vendor;
 mod vendor_reply;
 
 use crate::json::Value;
+use crate::lean::{List, Listed};
 use macro_rules_attribute::apply;
 
 pub use answer::{Answer, Ending, RawAnswer};
@@ -136,17 +137,17 @@ impl Conversation {
         }
         let parts = parts_of(message);
         let tool_calls = items(&message["tool_calls"]);
-        exchange.marks.extend([message].into_iter().chain(parts).chain(tool_calls).flat_map(marks_of));
+        exchange.marks.add_all([message].into_iter().chain(parts).chain(tool_calls).flat_map(marks_of));
         if role != "assistant" {
             return;
         }
         let text = text_of(&message["content"]);
-        exchange.marks.extend(text_mark(&text));
+        exchange.marks.add_all(text_mark(&text));
         exchange.answer += &text;
         exchange.steps += 1;
 
         let signed: Vec<u32> =
-            (0..).zip(parts).filter(|(_, it)| is_signed_thinking(it)).map(|(at, _)| at).collect();
+            (0..).zip(parts).filter(|(_, it)| is_signed_thinking(it)).map(|(at, _)| at).list();
         if !signed.is_empty() {
             exchange.has_signed_thinking = true;
             let is_whole_message = signed.len() == parts.len();
@@ -170,13 +171,13 @@ impl Conversation {
             answer = &exchange.answer;
             prefix
         });
-        chain.collect()
+        chain.list()
     }
 
     /// The latest user message, and the few messages before it, newest first.
     pub(crate) fn recent(&self) -> (&str, Vec<&str>) {
         let Some((latest, earlier)) = self.exchanges.split_last() else { return ("", Vec::new()) };
         let texts = earlier.iter().rev().flat_map(|exchange| [exchange.answer.as_str(), &exchange.said]);
-        (&latest.said, texts.filter(|text| !text.is_empty()).take(4).collect())
+        (&latest.said, texts.filter(|text| !text.is_empty()).take(4).list())
     }
 }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use crate::Result;
 use crate::json::{Scanner, Value};
+use crate::lean::Listed;
 
 use crate::Digest;
 
@@ -28,8 +29,7 @@ pub(super) fn is_text(part: &Value) -> bool {
 /// The text of a message's content, with a line between parts.
 pub(super) fn text_of(content: &Value) -> Cow<'_, str> {
     let Value::Array(parts) = content else { return content.as_str().unwrap_or("").into() };
-    let texts: Vec<&str> =
-        parts.iter().filter(|part| is_text(part)).map(|part| field(part, "text")).collect();
+    let texts: Vec<&str> = parts.iter().filter(|part| is_text(part)).map(|part| field(part, "text")).list();
     texts.join("\n").into()
 }
 
@@ -61,7 +61,7 @@ pub(super) fn is_signed_thinking(part: &Value) -> bool {
 /// The ids and the signature of a message, a part or a tool call.
 pub(super) fn marks_of(value: &Value) -> Vec<Digest> {
     let ids = ["id", "call_id", "toolCallId"].map(|name| field(value, name));
-    ids.into_iter().filter(|id| !id.is_empty()).chain(signature(value)).map(id_mark).collect()
+    ids.into_iter().filter(|id| !id.is_empty()).chain(signature(value)).map(id_mark).list()
 }
 
 pub(crate) fn id_mark(id: &str) -> Digest {

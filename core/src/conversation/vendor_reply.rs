@@ -4,6 +4,7 @@ use super::parts::{field, id_mark, is_text, items, marks_of};
 use super::{Answer, Ending, text_of};
 use crate::Digest;
 use crate::json::{self, Value};
+use crate::lean::List;
 
 /// What the last event of a stream holds. A client may stop reading there, without closing the stream.
 pub const STREAM_ENDS: [&str; 4] = [
@@ -28,7 +29,7 @@ pub(super) fn read(body: &str) -> Answer {
         Reader { goes_on: true, .. } => Ending::ToolCalls,
         _ => Ending::Final,
     };
-    reader.marks.extend(reader.id);
+    reader.marks.add_all(reader.id);
     Answer { id: reader.id, ..Answer::new(reader.text, reader.marks, ending) }
 }
 
@@ -62,7 +63,7 @@ impl Reader {
     }
 
     fn part(&mut self, part: &Value) {
-        self.marks.extend(marks_of(part));
+        self.marks.add_all(marks_of(part));
         if is_text(part) {
             self.text += field(part, "text");
         }
@@ -76,7 +77,7 @@ impl Reader {
 
     fn delta(&mut self, delta: &Value) {
         self.text += field(delta, "text");
-        self.marks.extend(marks_of(delta));
+        self.marks.add_all(marks_of(delta));
         self.stop(field(delta, "stop_reason"));
     }
 
@@ -96,9 +97,9 @@ impl Reader {
 
     fn response(&mut self, response: &Value) {
         self.id = Some(id_mark(field(response, "id")));
-        self.marks.extend(marks_of(&response["conversation"]));
+        self.marks.add_all(marks_of(&response["conversation"]));
         for item in items(&response["output"]) {
-            self.marks.extend(marks_of(item));
+            self.marks.add_all(marks_of(item));
             if field(item, "type") == "message" {
                 self.text += &text_of(&item["content"]);
             }

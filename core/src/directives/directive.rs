@@ -1,6 +1,7 @@
 //! A directive as it is stored and exported, and the limits it must keep.
 
 use crate::json::{FromJson, ToJson};
+use crate::lean::Listed;
 
 use super::{render, trigger};
 use crate::{secrets, tokens};
@@ -98,7 +99,7 @@ impl Directive {
     /// The same, for masking.
     pub(crate) fn fields_mut(&mut self) -> Vec<&mut String> {
         let Self { text, because, steps, triggers, .. } = self;
-        [text].into_iter().chain(because).chain(steps).chain(triggers).collect()
+        [text].into_iter().chain(because).chain(steps).chain(triggers).list()
     }
 
     /// Whether a model would see no difference between the two.

@@ -1,6 +1,7 @@
 //! Writes directives into a frame, and recognises them when the frame comes back in a conversation.
 
 use super::{Directive, DirectiveKind, Match};
+use crate::lean::Listed;
 use crate::tokens;
 
 const OPEN: &str = "<directives>\n";
@@ -88,7 +89,7 @@ impl<'a> Shown<'a> {
     /// Finds the frames in a conversation's strings.
     pub fn within(texts: &'a [String]) -> Shown<'a> {
         let opened = texts.iter().flat_map(|text| text.split(OPEN).skip(1));
-        Shown { frames: opened.filter_map(|rest| Some(rest.split_once(CLOSE)?.0)).collect() }
+        Shown { frames: opened.filter_map(|rest| Some(rest.split_once(CLOSE)?.0)).list() }
     }
 
     /// Whether the whole of `directive`, and no longer one that merely starts like it, is in a frame.

@@ -1,8 +1,10 @@
 //! One scope's directives, indexed so that matching costs the same however many there are.
 
-use std::collections::{BinaryHeap, HashMap};
+use crate::lean::{List, Listed};
+use std::collections::BinaryHeap;
 use std::rc::Rc;
 
+use hashbrown::HashMap;
 use rustc_hash::FxBuildHasher;
 
 use super::Directive;
@@ -42,7 +44,7 @@ impl Match {
             let length = trigger.as_ref().map_or(0, String::len);
             heap.push((directive.hold, length, directive.at.as_str(), directive.id.as_str(), at));
         }
-        std::iter::from_fn(|| matches.get(heap.pop()?.4).cloned()).collect()
+        std::iter::from_fn(|| matches.get(heap.pop()?.4).cloned()).list()
     }
 
     /// A copy of the directive.
@@ -87,7 +89,7 @@ impl DirectiveSet {
         self.directive_bytes -= heap_bytes(&indexed.directive);
         for key in indexed.directive.triggers.iter().flat_map(|text| trigger::path(text)) {
             let Some(node) = self.trie.get_mut(&key) else { continue };
-            node.fires.retain(|other| !Rc::ptr_eq(other, &indexed));
+            node.fires.keep(|other| !Rc::ptr_eq(other, &indexed));
             node.uses -= 1;
             if node.uses == 0 {
                 self.trie.remove(&key);
@@ -130,7 +132,7 @@ impl DirectiveSet {
         for indexed in reached.keys().filter_map(|key| self.trie.get(key)).flat_map(|node| &node.fires) {
             let triggers = indexed.directive.triggers.iter().zip(&indexed.ends);
             let touched =
-                triggers.filter(|(_, end)| reached.contains_key(end)).map(|(text, _)| text.as_str());
+                triggers.filter(|&(_, end)| reached.contains_key(end)).map(|(text, _)| text.as_str());
             matches.push(Match {
                 directive: Rc::clone(&indexed.directive),
                 trigger: touched.max_by_key(|text| text.len()).map(str::to_owned),

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use macro_rules_attribute::apply;
 
 use crate::json::Value;
+use crate::letters;
 
 use crate::Input;
 
@@ -51,7 +52,7 @@ impl Symbols {
         if let Some(action) = action {
             symbols.read_field(&action.tool);
             // MCP hosts prefix a tool's name with its server's, as in `mcp__github__create_issue`.
-            if let Some((_, name)) = action.tool.rsplit_once("__") {
+            if let Some(name) = action.tool.split("__").skip(1).last() {
                 symbols.read_field(name);
             }
             action.args.iter().chain(&action.output).for_each(|value| symbols.read_value(value));
@@ -189,7 +190,7 @@ fn edges(text: &str) -> (&str, &str) {
 /// Scripts that are written without spaces have no words to find, so each character is a symbol.
 fn is_word(c: char) -> bool {
     let is_unspaced = matches!(c, '\u{e00}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{2e80}'..);
-    c == '_' || c == '-' || (!is_unspaced && c.is_alphanumeric())
+    c == '_' || c == '-' || (!is_unspaced && letters::is_letter_or_digit(c))
 }
 
 fn is_slash(c: char) -> bool {
@@ -205,5 +206,5 @@ pub(super) fn chain(hash: u64, next: u64) -> u64 {
 }
 
 fn hash_char(hash: u64, c: char) -> u64 {
-    c.to_lowercase().fold(hash, |hash, lower| chain(hash, lower.into()))
+    chain(hash, letters::lower(c).into())
 }

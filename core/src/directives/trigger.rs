@@ -1,6 +1,7 @@
 //! Triggers as paths through a trie whose nodes are named by the hash of the symbols that lead to them.
 
 use super::symbols::{HASH_SEED, Symbols, chain};
+use crate::letters;
 use crate::secrets;
 
 /// The node at which every path starts.
@@ -11,7 +12,7 @@ pub(super) const THEN_FLAGS: u64 = 1;
 /// Why a trigger could never fire as its author means it to.
 pub(super) fn flaw(trigger: &str) -> Option<&'static str> {
     let literal = literal(trigger);
-    if !literal.contains(char::is_alphanumeric) {
+    if !literal.contains(letters::is_letter_or_digit) {
         Some("has no letter or digit")
     } else if secrets::mask(trigger) != trigger {
         // Once masked, it would fire on every secret or on none.
@@ -45,6 +46,6 @@ pub(super) fn path(trigger: &str) -> Vec<u64> {
 
 /// Drops the punctuation that ends `deploy()` or a quoted sentence, but not the argument of `git add .`.
 fn literal(trigger: &str) -> &str {
-    let bare = trigger.trim_end_matches("()").trim_end_matches(['.', ',', ':', ';', '!']);
+    let bare = trigger.strip_suffix("()").unwrap_or(trigger).trim_end_matches(['.', ',', ':', ';', '!']);
     if bare.ends_with(' ') { trigger } else { bare }
 }

@@ -3,6 +3,7 @@
 use super::HttpResponse;
 use crate::api::Backend;
 use crate::json::{self, Value};
+use crate::lean::Listed;
 use crate::time::{self, DAY, HOUR, MINUTE, SECOND};
 use crate::{Error, ErrorCode, Result, Timestamp, limits, secrets};
 
@@ -73,7 +74,7 @@ fn complaint(body: &Value) -> Option<&str> {
 
 /// `Wed, 21 Oct 2026 07:28:00 GMT`
 fn http_date(text: &str) -> Option<Timestamp> {
-    let fields: Vec<&str> = text.split([' ', ':']).collect();
+    let fields: Vec<&str> = text.split([' ', ':']).list();
     let number =
         |place: usize| fields.get(place)?.parse::<u32>().ok().map(i64::from).filter(|&it| it < 10_000);
     let month = MONTHS.iter().position(|name| Some(name) == fields.get(2))? as i64 + 1;

@@ -5,6 +5,7 @@
 //! hold them to `serde_json`'s results.
 
 mod literal;
+mod members;
 mod read;
 mod scan;
 #[cfg(test)]
@@ -14,6 +15,7 @@ mod write;
 
 pub(crate) use carryover_derive::{FromJson, ToJson};
 pub use literal::{Fields, Items};
+pub(crate) use members::Members;
 pub use read::{Fill, FromJson};
 pub(crate) use read::{With, from_json};
 pub use scan::Scanner;
@@ -23,26 +25,6 @@ pub use write::{ToJson, Writer};
 #[doc(inline)]
 pub use crate::__json as json;
 use crate::{Result, limits};
-
-/// One field of a derived object.
-pub(crate) struct Field {
-    pub name: &'static str,
-    pub is_required: bool,
-    pub omitted: Omitted,
-}
-
-/// When a field is left out of what is written.
-pub(crate) enum Omitted {
-    Never,
-    IfNull,
-    IfEmpty,
-    IfFalse,
-}
-
-impl Field {
-    /// Names the variant of a tagged enum.
-    pub const TAG: Self = Self { name: "type", is_required: true, omitted: Omitted::Never };
-}
 
 /// Reads JSON text, naming the field at fault if it cannot. A lone surrogate becomes U+FFFD.
 pub fn parse<T: FromJson>(text: &str) -> Result<T> {

@@ -1,7 +1,8 @@
 //! Reads JSON into blanks. A value that is filled in place needs no code to move it, or to drop half of it.
 
-use super::Field;
+use super::members::{Members, Presence};
 use super::scan::{Scanner, to_float};
+use crate::lean::Listed;
 use crate::{Error, Result};
 
 /// Something that JSON can be read into.
@@ -28,14 +29,14 @@ impl<T> Fill for With<'_, T> {
 impl Scanner<'_> {
     pub(crate) fn object(
         &mut self,
-        fields: &[Field],
+        fields: Members,
         is_strict: bool,
         places: &mut [&mut dyn Fill],
     ) -> Result<()> {
         self.open(b'{')?;
         let mut seen = 0_u32;
         while self.has_field()? {
-            let index = fields.iter().position(|field| field.name == self.field).unwrap_or(fields.len());
+            let index = fields.index_of(&self.field).unwrap_or(places.len());
             match places.get_mut(index) {
                 Some(_) if seen & 1 << index != 0 => return Err(self.bad("it is given twice")),
                 Some(place) => place.fill(self)?,
@@ -44,23 +45,26 @@ impl Scanner<'_> {
             }
             seen |= 1 << index;
         }
-        match fields.iter().enumerate().find(|(index, field)| field.is_required && seen & 1 << index == 0) {
-            Some((_, field)) => Err(missing(field)),
-            None => Ok(()),
+        for (name, presence) in fields {
+            if presence == Presence::Required && seen & 1 == 0 {
+                return Err(Error::invalid(&["`", name, "` is missing."].concat()));
+            }
+            seen >>= 1;
         }
+        Ok(())
     }
 
     /// The index of the name that comes next.
-    pub(crate) fn name(&mut self, names: &[&str]) -> Result<usize> {
+    pub(crate) fn name(&mut self, variants: Members) -> Result<usize> {
         let name = self.string()?;
-        self.index_of(&name, names)
+        self.index_of(&name, variants)
     }
 
     /// Enters `{ "name": value }`, and gives the index of the name.
-    pub(crate) fn open_keyed(&mut self, names: &[&str]) -> Result<usize> {
+    pub(crate) fn open_keyed(&mut self, variants: Members) -> Result<usize> {
         self.open(b'{')?;
         let has_key = self.has_field()?;
-        self.index_of(if has_key { &self.field } else { "" }, names)
+        self.index_of(if has_key { &self.field } else { "" }, variants)
     }
 
     pub(crate) fn close_keyed(&mut self, value: &mut dyn Fill) -> Result<()> {
@@ -69,15 +73,15 @@ impl Scanner<'_> {
     }
 
     /// The index of the next object's tag. The object itself is left to be read.
-    pub(crate) fn tag_ahead(&self, names: &[&str]) -> Result<usize> {
+    pub(crate) fn tag_ahead(&self, variants: Members) -> Result<usize> {
         let mut tag = String::new();
-        self.clone().object(&[Field::TAG], false, &mut [&mut tag])?;
-        self.index_of(&tag, names)
+        self.clone().object(Members::TAG, false, &mut [&mut tag])?;
+        self.index_of(&tag, variants)
     }
 
-    fn index_of(&self, name: &str, names: &[&str]) -> Result<usize> {
-        let unknown = || self.bad(&["expected one of ", &names.join(", ")].concat());
-        names.iter().position(|known| *known == name).ok_or_else(unknown)
+    fn index_of(&self, name: &str, variants: Members) -> Result<usize> {
+        let unknown = || self.bad(&["expected one of ", &variants.names().list().join(", ")].concat());
+        variants.index_of(name).ok_or_else(unknown)
     }
 
     fn tuple(&mut self, places: &mut [&mut dyn Fill]) -> Result<()> {
@@ -90,10 +94,6 @@ impl Scanner<'_> {
         }
         self.close(b']')
     }
-}
-
-fn missing(field: &Field) -> Error {
-    Error::invalid(&["`", field.name, "` is missing."].concat())
 }
 
 /// Implements both traits for types whose default is their blank, and which are read whole.

@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 use std::fmt::{self, Write as _};
 
+use super::Fields;
+use super::members::{Members, Presence};
 use super::scan::plain_until;
-use super::{Field, Omitted};
 
 pub trait ToJson {
     fn write(&self, out: &mut Writer);
@@ -42,24 +43,20 @@ impl Writer {
         }
     }
 
-    pub(crate) fn name(&mut self, names: &[&str], index: usize) {
-        self.string(names.get(index).unwrap_or(&""));
+    pub(crate) fn name(&mut self, variants: Members, index: usize) {
+        self.string(variants.names().nth(index).unwrap_or(""));
     }
 
-    pub(crate) fn object(&mut self, fields: &[Field], values: &[&dyn ToJson]) {
+    pub(crate) fn object(&mut self, fields: Members, values: &[&dyn ToJson]) {
         self.raw("{");
-        for (field, value) in fields.iter().zip(values) {
+        for ((name, presence), value) in fields.zip(values) {
             let before = self.0.len();
-            self.key(field.name);
+            self.key(name);
             let start = self.0.len();
             value.write(self);
-            let nothing = match field.omitted {
-                Omitted::Never => continue,
-                Omitted::IfNull => "null",
-                Omitted::IfEmpty => "[]",
-                Omitted::IfFalse => "false",
-            };
-            if self.0.get(start..) == Some(nothing) {
+            if let (Presence::OmittedIfNull, Some("null"))
+            | (Presence::OmittedIfEmpty, Some("[]" | "false")) = (presence, self.0.get(start..))
+            {
                 self.0.truncate(before);
             }
         }
@@ -67,8 +64,8 @@ impl Writer {
     }
 
     /// `{ "name": value }`
-    pub(crate) fn keyed(&mut self, name: &str, value: &dyn ToJson) {
-        super::Fields(&[(name, value)]).write(self);
+    pub(crate) fn keyed(&mut self, variants: Members, index: usize, value: &dyn ToJson) {
+        Fields(&[(variants.names().nth(index).unwrap_or(""), value)]).write(self);
     }
 
     pub(super) fn entries(&mut self, entries: &mut dyn Iterator<Item = (&str, &dyn ToJson)>) {
@@ -154,8 +151,8 @@ impl<T: ToJson> ToJson for Option<T> {
 impl<T: ToJson, E: ToJson> ToJson for Result<T, E> {
     fn write(&self, out: &mut Writer) {
         match self {
-            Ok(value) => out.keyed("Ok", value),
-            Err(error) => out.keyed("Err", error),
+            Ok(value) => Fields(&[("Ok", value)]).write(out),
+            Err(error) => Fields(&[("Err", error)]).write(out),
         }
     }
 }

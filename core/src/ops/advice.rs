@@ -3,6 +3,7 @@
 use super::directives::{fit, judged, matching};
 use crate::api::{Advice, AdviceRequest};
 use crate::directives::{self, Directive, Match, Shown};
+use crate::lean::{List, Listed};
 use crate::runtime::Op;
 use crate::storage::{Advised, Queued, Record, Shelf};
 use crate::{Digest, Error, ErrorCode, Result, Timestamp, backends};
@@ -16,7 +17,7 @@ pub async fn advise(op: &Op, request: AdviceRequest) -> Result<Advice> {
     let recall = &request.recall;
     let (symbols, mut shelves) = (recall.symbols()?, Vec::new());
     for shelf in recall.shelves(op)? {
-        shelves.extend(op.or_report(shelf.load(op).await).map(|()| shelf));
+        shelves.add_all(op.or_report(shelf.load(op).await).map(|()| shelf));
     }
 
     let shown = Shown::within(request.texts.as_deref().unwrap_or_default());
@@ -32,7 +33,7 @@ pub async fn advise(op: &Op, request: AdviceRequest) -> Result<Advice> {
 
     let any_stops = |matches: &[Match]| matches.iter().any(|found| stops(&found.directive));
     let held = any_stops(&rendered.included).then(|| held(&rendered.content));
-    let directives: Vec<Directive> = rendered.included.iter().map(Match::to_directive).collect();
+    let directives: Vec<Directive> = rendered.included.iter().map(Match::to_directive).list();
     if held.is_none() && any_stops(&matches) {
         op.report(Error::new(
             ErrorCode::TooLarge,
@@ -62,7 +63,7 @@ pub async fn replay(op: &Op, request: AdviceRequest) -> Result<String> {
     }
     let mut matches =
         matching(&shelves, &request.recall.symbols()?, &|it| advised.directive_ids.contains(&it.id));
-    matches.extend(advised.fired.iter().map(|it| Match { directive: it.clone().into(), trigger: None }));
+    matches.add_all(advised.fired.iter().map(|it| Match { directive: it.clone().into(), trigger: None }));
     Ok(directives::render(&matches, u32::MAX).content)
 }
 
@@ -92,8 +93,8 @@ impl AdviceRequest {
     fn record(&self, op: &Op, matches: &[Match]) -> Result<()> {
         let Some(id) = self.record_id() else { return Ok(()) };
         let shelf = op.cache().shelf(&self.recall.scope.key()?);
-        let directive_ids = matches.iter().map(|found| found.directive.id.clone()).collect();
-        let fired = matches.iter().filter(|found| found.trigger.is_none()).map(Match::to_directive).collect();
+        let directive_ids = matches.iter().map(|found| found.directive.id.clone()).list();
+        let fired = matches.iter().filter(|found| found.trigger.is_none()).map(Match::to_directive).list();
         let record = Record::Advised(Advised { id, directive_ids, fired, at: op.now() }.into());
         let since = shelf.state.borrow().moment(op.now());
         shelf.queue(op, Queued { record, since, answers: None });

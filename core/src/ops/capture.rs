@@ -1,6 +1,7 @@
 use crate::Result;
 use crate::api::{CaptureRequest, Captured};
 use crate::backends;
+use crate::lean::List;
 use crate::runtime::Op;
 use crate::storage::Receipt;
 use crate::write::{self, Idempotency};
@@ -23,7 +24,7 @@ pub async fn capture(op: &Op, request: CaptureRequest) -> Result<Captured> {
     if op.config().vendor().is_some() {
         backends::deliver(op, &shelf, &op.new_id(), &messages, &mut distilled).await?;
         // Some vendors give only an id.
-        distilled.delivered.retain(|memory| !memory.text.is_empty());
+        distilled.delivered.keep(|memory| !memory.text.is_empty());
     }
     let writing = shelf.transact(op, |draft| {
         Idempotency::once(idempotency.as_ref(), draft, &mut |draft| Ok(distilled.admit(draft)))

@@ -7,6 +7,7 @@ use crate::api::{
     RecallDirectivesRequest, RecalledDirectives, RenderDirectivesRequest, ScopeRequest,
 };
 use crate::directives::{self, Directive, Match, Rendered, Symbols};
+use crate::lean::{List, Listed};
 use crate::runtime::{Op, ask};
 use crate::storage::Shelf;
 use crate::{Digest, Error, ErrorCode, Result, SpanName, backends, limits, tokens, write};
@@ -27,7 +28,7 @@ pub async fn add(op: &Op, request: AddDirectiveRequest) -> Result<AddedDirective
     let entry = directives::entry(&new);
     let content =
         [if hold { "hold" } else { "" }, &entry].into_iter().chain(new.triggers.iter().map(String::as_str));
-    new.id = Digest::of(&content.collect::<Vec<_>>()).to_string();
+    new.id = Digest::of(&content.list()).to_string();
     new.at = op.now().to_string();
 
     let shelf = super::settled(op, &key).await?;
@@ -39,7 +40,7 @@ pub async fn add(op: &Op, request: AddDirectiveRequest) -> Result<AddedDirective
 
 pub async fn list(op: &Op, ScopeRequest { scope }: ScopeRequest) -> Result<Directives> {
     let shelf = super::loaded(op, &scope.key()?).await?;
-    let mut directives: Vec<Directive> = shelf.state.borrow().directives.iter().cloned().collect();
+    let mut directives: Vec<Directive> = shelf.state.borrow().directives.iter().cloned().list();
     directives.append(&mut backends::listed(op, &shelf.key).await?);
     Ok(Directives { directives })
 }
@@ -54,7 +55,7 @@ pub async fn recall(op: &Op, request: RecallDirectivesRequest) -> Result<Recalle
     backends::add_fired(op, &request, &|_| true, &mut matches).await?;
     let matches = judged(op, &request, matches).await;
     let context = fit(op, &matches, request.token_budget).await?.content;
-    Ok(RecalledDirectives { directives: matches.iter().map(Match::to_directive).collect(), context })
+    Ok(RecalledDirectives { directives: matches.iter().map(Match::to_directive).list(), context })
 }
 
 pub async fn render(op: &Op, request: RenderDirectivesRequest) -> Result<String> {
@@ -103,7 +104,7 @@ pub(super) fn matching(
 ) -> Vec<Match> {
     let mut all = Vec::new();
     for shelf in shelves {
-        all.extend(shelf.state.borrow().directives.matching(symbols));
+        all.add_all(shelf.state.borrow().directives.matching(symbols));
     }
     let mut best: Vec<Match> = Vec::new();
     for found in Match::ranked(&all) {
@@ -124,7 +125,7 @@ pub(super) async fn judged(
     // Some time is kept for counting tokens.
     let op = op.until(op.now() + op.time_left() * 3 / 4);
     if let Some(ids) = op.or_report(ask_judge(&op, request, &matches).await).flatten() {
-        matches.retain(|found| found.directive.hold || ids.contains(&found.directive.id));
+        matches.keep(|found| found.directive.hold || ids.contains(&found.directive.id));
     }
     matches
 }
@@ -139,9 +140,9 @@ async fn ask_judge(
         return Ok(None);
     }
     let (mut task, mut tool) = (request.task.clone(), request.action.as_ref().map(|it| it.tool.clone()));
-    write::mask_all(op, task.iter_mut().chain(&mut tool).collect()).await?;
+    write::mask_all(op, task.iter_mut().chain(&mut tool).list()).await?;
     let task = task.map(|task| limits::clip(&task, MOST_TASK_BYTES).to_owned());
-    let input = JudgeInput { task, tool, directives: open().map(Match::to_directive).collect() };
+    let input = JudgeInput { task, tool, directives: open().map(Match::to_directive).list() };
     ask!(op, Judge(input)).await.map(Some)
 }
 

@@ -4,6 +4,7 @@ use crate::api::{ExportDocument, ExportFormat, ExportRequest, Exported, MemoryKi
 use crate::backends::Account;
 use crate::context::markdown_text;
 use crate::directives::Directive;
+use crate::lean::Listed;
 use crate::runtime::Op;
 use crate::storage::{State, StoredMemory};
 use crate::{Result, SpanName};
@@ -25,17 +26,17 @@ pub async fn export(op: &Op, request: ExportRequest) -> Result<Exported> {
 }
 
 fn stored(op: &Op, state: &State, request: &ExportRequest) -> ExportDocument {
-    let mut memories: Vec<_> = state.memories.iter().filter(|it| !it.is_expired(op.now())).cloned().collect();
+    let mut memories: Vec<_> = state.memories.iter().filter(|it| !it.is_expired(op.now())).cloned().list();
     memories.sort_unstable_by_key(|stored| stored.order);
     let view = |it: &Rc<StoredMemory>| {
         if request.include_history == Some(true) { it.memory.clone() } else { it.view() }
     };
-    let sessions = || state.starting_with::<Session>("").into_iter().map(Rc::unwrap_or_clone).collect();
+    let sessions = || state.starting_with::<Session>("").into_iter().map(Rc::unwrap_or_clone).list();
     ExportDocument {
         format: FORMAT.to_owned(),
         version: VERSION,
-        memories: memories.iter().map(view).collect(),
-        directives: state.directives.iter().cloned().collect(),
+        memories: memories.iter().map(view).list(),
+        directives: state.directives.iter().cloned().list(),
         sessions: (request.include_sessions == Some(true)).then(sessions),
         cut_short: None,
     }
@@ -51,7 +52,7 @@ impl Page {
             page.0 += "\nCut short: the backend may hold more.\n";
         }
         for (title, kind) in [("Profile", MemoryKind::Profile), ("Facts", MemoryKind::Fact)] {
-            let memories: Vec<_> = document.memories.iter().filter(|memory| memory.kind == kind).collect();
+            let memories: Vec<_> = document.memories.iter().filter(|memory| memory.kind == kind).list();
             page.section(title, !memories.is_empty());
             memories.into_iter().for_each(|memory| page.memory(memory));
         }

@@ -1,6 +1,7 @@
 use crate::api::{ForgetRequest, ForgetTenantRequest, ForgetUserRequest, Forgotten, ScopeRequest};
 use crate::backends::{self, Account};
 use crate::directives::Directive;
+use crate::lean::List;
 use crate::runtime::Op;
 use crate::storage::{Draft, ScopeFilter, ScopeKey, StoredMemory};
 use crate::{Error, Result, Span, SpanName, limits, write};
@@ -59,10 +60,10 @@ async fn wipe_matching(op: &Op, tenant: String, user: Option<String>) -> Result<
     // A scope may so far exist only in this engine's outbox.
     let mut keys = op.cache().unsaved();
     let stored = super::list_scopes(op, filter).await?;
-    keys.retain(|key| !stored.contains(key));
-    keys.extend(stored);
+    keys.keep(|key| !stored.contains(key));
+    keys.add_all(stored);
     // Checked again, so that a careless store cannot widen an erasure.
-    keys.retain(|key| key.tenant == tenant && user.as_ref().is_none_or(|user| key.user == *user));
+    keys.keep(|key| key.tenant == tenant && user.as_ref().is_none_or(|user| key.user == *user));
     wipe(op, keys).await
 }
 

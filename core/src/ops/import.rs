@@ -4,6 +4,7 @@ use crate::api::{ExportDocument, ImportRequest, Imported, MemoryRecord, Session}
 use crate::backends;
 use crate::directives::Directive;
 use crate::json::{RawJson, Value, parse};
+use crate::lean::Listed;
 use crate::runtime::Op;
 use crate::storage::{Draft, StoredMemory};
 use crate::{Error, ErrorCode, Result, SpanName, Timestamp, limits, write};
@@ -16,10 +17,10 @@ pub async fn import(op: &Op, ImportRequest { scope, data }: ImportRequest) -> Re
     limits::at_most("memories", memories.len(), 2 * limits::BATCH, "memories")?;
     limits::at_most("directives", directives.len(), limits::BATCH, "directives")?;
     memories.iter_mut().try_for_each(check_memory)?;
-    write::mask_all(op, memories.iter_mut().flat_map(texts_of).collect()).await?;
-    let memories: Vec<StoredMemory> = memories.into_iter().map(StoredMemory::from).collect();
+    write::mask_all(op, memories.iter_mut().flat_map(texts_of).list()).await?;
+    let memories: Vec<StoredMemory> = memories.into_iter().map(StoredMemory::from).list();
     let mut directives = directives.into_iter().map(check_directive).collect::<Result<Vec<_>>>()?;
-    write::mask_all(op, directives.iter_mut().flat_map(Directive::fields_mut).collect()).await?;
+    write::mask_all(op, directives.iter_mut().flat_map(Directive::fields_mut).list()).await?;
     let mut sessions = sessions.unwrap_or_default();
     for session in &mut sessions {
         limits::id("sessionId", &session.session_id)?;
@@ -104,7 +105,7 @@ fn texts_of(memory: &mut MemoryRecord) -> Vec<&mut String> {
     let revisions = memory.history.iter_mut().flatten();
     let notes =
         revisions.flat_map(|it| [Some(&mut it.reason), it.evidence.as_mut(), it.previous_text.as_mut()]);
-    notes.flatten().chain([&mut memory.text]).collect()
+    notes.flatten().chain([&mut memory.text]).list()
 }
 
 fn check_directive(mut directive: Directive) -> Result<Directive> {

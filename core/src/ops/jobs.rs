@@ -2,6 +2,7 @@ use std::rc::Rc;
 
 use crate::api::{DrainRequest, EnqueueRequest, Enqueued, JobStatus, Jobs, ScopeRequest};
 use crate::backends::Account;
+use crate::lean::{List, Listed};
 use crate::runtime::Op;
 use crate::storage::{ScopeFilter, ScopeKey};
 use crate::write::{self, Idempotency, StoredJob};
@@ -19,7 +20,7 @@ pub async fn enqueue(op: &Op, request: EnqueueRequest) -> Result<Enqueued> {
     limits::at_most("messages", messages.len(), limits::JOB_MESSAGES, "messages")?;
     let chars = messages.iter().map(|message| message.content.chars().count()).sum();
     limits::at_most("messages", chars, limits::JOB_CHARS, "characters")?;
-    write::mask_all(op, reason.iter_mut().collect()).await?;
+    write::mask_all(op, reason.iter_mut().list()).await?;
 
     let mut new = StoredJob::new(idempotency.id.clone(), idempotency.content, &scope, messages, op.now());
     (new.job.idempotency_key, new.job.reason) = (Some(idempotency_key), reason);
@@ -58,7 +59,7 @@ pub async fn drain(op: &Op, DrainRequest { scope, max_jobs }: DrainRequest) -> R
         if jobs.len() < most {
             // One scope's trouble must not starve the others.
             let drained = op.or_report(drain_scope(op, &key, most - jobs.len()).await);
-            jobs.extend(drained.into_iter().flat_map(|drained| drained.jobs));
+            jobs.add_all(drained.into_iter().flat_map(|drained| drained.jobs));
         }
     }
     Ok(Jobs { jobs })
@@ -75,5 +76,5 @@ pub async fn list(op: &Op, ScopeRequest { scope }: ScopeRequest) -> Result<Jobs>
     let shelf = super::loaded(op, &scope.key()?).await?;
     let mut stored = shelf.state.borrow().starting_with::<StoredJob>("");
     stored.sort_unstable_by_key(|stored| stored.order);
-    Ok(Jobs { jobs: stored.iter().map(|stored| stored.job.clone()).collect() })
+    Ok(Jobs { jobs: stored.iter().map(|stored| stored.job.clone()).list() })
 }

@@ -6,6 +6,7 @@ use crate::api::{
     BuildContextRequest, Candidate, Capability, ForgetRequest, MemoryKind, MemoryToolCall, MemoryToolRequest,
     MemoryToolResult, NewMemory, RecallRequest, RememberRequest, Scope, ToolMemory,
 };
+use crate::lean::Listed;
 use crate::runtime::{Op, ask};
 use crate::{Error, Result, limits, write};
 
@@ -28,7 +29,7 @@ async fn search(op: &Op, scope: Scope, query: String, token_budget: Option<u32>)
     let packing = BuildContextRequest { recall: found.clone(), token_budget, output: None };
     let fitting = recall::build_context(&op, packing).await?.memory_ids;
     let memories = fitting.iter().filter_map(|id| found.memories.iter().find(|it| it.id == *id).cloned());
-    Ok(memories.map(|it| ToolMemory { id: it.id, text: it.text, at: it.at, subject: it.subject }).collect())
+    Ok(memories.map(|it| ToolMemory { id: it.id, text: it.text, at: it.at, subject: it.subject }).list())
 }
 
 async fn save(op: &Op, scope: Scope, text: String, subject: Option<String>) -> Result<Option<ToolMemory>> {

@@ -2,6 +2,7 @@ use std::rc::Rc;
 
 use crate::api::{Cluster, MemoryKind, MergeRequest, Merged, Revision};
 use crate::backends::Account;
+use crate::lean::{List, Listed};
 use crate::runtime::Op;
 use crate::storage::{Draft, StoredMemory};
 use crate::{Result, SpanName, duplicates};
@@ -19,7 +20,7 @@ pub async fn merge(op: &Op, MergeRequest { scope, dry_run }: MergeRequest) -> Re
             let kept = if dry_run { newest } else { join(draft, &newest, &duplicates) };
             clusters.push(Cluster {
                 kept: kept.view(),
-                duplicates: duplicates.iter().map(|it| it.view()).collect(),
+                duplicates: duplicates.iter().map(|it| it.view()).list(),
             });
         }
         Ok(clusters)
@@ -38,18 +39,17 @@ pub async fn merge(op: &Op, MergeRequest { scope, dry_run }: MergeRequest) -> Re
 /// Each group is oldest first. The same words from two people are two statements.
 fn near_duplicates(draft: &Draft) -> Vec<Vec<Rc<StoredMemory>>> {
     let mut memories: Vec<_> =
-        draft.state.memories.iter().filter(|it| !it.is_expired(draft.now)).cloned().collect();
+        draft.state.memories.iter().filter(|it| !it.is_expired(draft.now)).cloned().list();
     StoredMemory::sort(&mut memories);
-    let texts: Vec<&str> = memories.iter().map(|stored| stored.memory.text.as_str()).collect();
+    let texts: Vec<&str> = memories.iter().map(|stored| stored.memory.text.as_str()).list();
     let mut groups = Vec::new();
     for cluster in duplicates::clusters(&texts) {
-        let mut members: Vec<_> =
-            cluster.into_iter().filter_map(|index| memories.get(index)).cloned().collect();
+        let mut members: Vec<_> = cluster.into_iter().filter_map(|index| memories.get(index)).cloned().list();
         while let Some(subject) = members.first().map(|first| first.memory.subject.clone()) {
-            groups.push(members.extract_if(.., |it| it.memory.subject == subject).collect::<Vec<_>>());
+            groups.push(members.extract_if(.., |it| it.memory.subject == subject).list());
         }
     }
-    groups.retain(|group| group.len() > 1);
+    groups.keep(|group| group.len() > 1);
     groups
 }
 

@@ -2,6 +2,7 @@ use crate::api::{BuildContextRequest, Context, ContextForRequest, Recall, Recall
 use crate::backends::Account;
 use crate::context::{self, gather};
 use crate::conversation::Conversation;
+use crate::lean::Listed;
 use crate::runtime::Op;
 use crate::storage::Found;
 use crate::{Result, limits, remote};
@@ -14,7 +15,7 @@ pub async fn recall(op: &Op, request: RecallRequest) -> Result<Recall> {
     context::load(op, &shelf).await?;
     if let Some(account) = Account::of(op, &shelf.key)? {
         let found = account.find(&shelf, (&request.query, Vec::new()), limit, None).await?;
-        return Ok(Recall { memories: found.iter().map(Found::recalled).collect() });
+        return Ok(Recall { memories: found.iter().map(Found::recalled).list() });
     }
     // Neighbours give a block its context, but are no answer to a search, so some hits will go.
     let searched = (&*request.query, Vec::new());

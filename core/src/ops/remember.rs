@@ -1,5 +1,6 @@
 use crate::api::{Captured, NewMemory, Origin, RememberRequest, Remembered};
 use crate::backends::Account;
+use crate::lean::Listed;
 use crate::runtime::Op;
 use crate::storage::StoredMemory;
 use crate::write::{self, Idempotency};
@@ -26,7 +27,7 @@ pub async fn remember(op: &Op, request: RememberRequest) -> Result<Remembered> {
         memory.kind = kind.unwrap_or_default();
         new.push(memory.into());
     }
-    write::mask_all(op, new.iter_mut().map(|stored| &mut stored.memory.text).collect()).await?;
+    write::mask_all(op, new.iter_mut().map(|stored| &mut stored.memory.text).list()).await?;
 
     if let Some(account) = Account::of(op, &key)? {
         let memories = account.remember(&op.cache().shelf(&key), new, idempotency.as_ref()).await?;
@@ -35,7 +36,7 @@ pub async fn remember(op: &Op, request: RememberRequest) -> Result<Remembered> {
     let shelf = super::settled(op, &key).await?;
     let writing = shelf.transact(op, |draft| {
         Idempotency::once(idempotency.as_ref(), draft, &mut |draft| {
-            let memories = new.iter().map(|stored| write::keep(draft, stored).view()).collect();
+            let memories = new.iter().map(|stored| write::keep(draft, stored).view()).list();
             Ok(Captured { memories, skipped: Vec::new() })
         })
     });

@@ -1,6 +1,7 @@
 use super::no_such_memory;
 use crate::api::{Captured, Origin, ReviseRequest, Revised, Revision};
 use crate::backends::Account;
+use crate::lean::Listed;
 use crate::runtime::Op;
 use crate::storage::StoredMemory;
 use crate::write::{self, Idempotency};
@@ -15,7 +16,7 @@ pub async fn revise(op: &Op, request: ReviseRequest) -> Result<Revised> {
     limits::short_enough("evidence", evidence.as_deref().unwrap_or(""), limits::NOTE_CHARS)?;
     let content = [&memory_id, &text, &reason, evidence.as_deref().unwrap_or("")];
     let idempotency = Idempotency::optional("revise", idempotency_key.as_deref(), &content.as_slice())?;
-    write::mask_all(op, [&mut text, &mut reason].into_iter().chain(&mut evidence).collect()).await?;
+    write::mask_all(op, [&mut text, &mut reason].into_iter().chain(&mut evidence).list()).await?;
 
     let new = StoredMemory::from(write::new_memory(op, &scope, Origin::Remember, text, None));
     let revision = Revision { at: op.started_at(), reason, evidence, previous_text: None };

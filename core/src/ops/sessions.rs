@@ -7,6 +7,7 @@ use crate::api::{
     ScopeRequest, Session,
 };
 use crate::backends;
+use crate::lean::{List, Listed};
 use crate::runtime::Op;
 use crate::storage::{Draft, RETENTION, StoredMemory};
 use crate::write::{self, Distilled};
@@ -58,7 +59,7 @@ pub async fn end(op: &Op, EndSessionRequest { scope, archive }: EndSessionReques
         && let Some(mut session) = shelf.transact(op, |draft| Ok(running(draft, id))).await?
     {
         backends::refuse(op, "archive: summary")?;
-        session.messages.retain(Message::is_user);
+        session.messages.keep(Message::is_user);
         summary = Some(write::distill(op, &shelf, &scope, &session.messages).await?);
     }
     let ending = shelf.transact(op, |draft| {
@@ -115,7 +116,7 @@ fn summarize(draft: &Draft, distilled: &Distilled) -> Option<StoredMemory> {
         }
     }
     let mut summary = StoredMemory::clone(points.first()?);
-    let texts: Vec<&str> = points.iter().rev().map(|point| point.memory.text.as_str()).collect();
+    let texts: Vec<&str> = points.iter().rev().map(|point| point.memory.text.as_str()).list();
     summary.memory.text = format!("Session summary:\n{}", texts.join("\n"));
     (summary.memory.kind, summary.memory.origin) = (MemoryKind::Fact, Some(Origin::Summary));
     summary

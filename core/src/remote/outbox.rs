@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::{post, reply};
+use crate::lean::List;
 use crate::runtime::Op;
 use crate::storage::{Lease, ScopeKey};
 use crate::{Error, ErrorCode, Result};
@@ -34,7 +35,7 @@ impl Outbox {
     }
 
     pub(super) fn discard(&self, is_erased: &dyn Fn(&ScopeKey) -> bool) {
-        self.0.borrow_mut().retain(|owed| !is_erased(&owed.scope));
+        self.0.borrow_mut().keep(|owed| !is_erased(&owed.scope));
     }
 
     fn remove(&self, owed: &Rc<Owed>) -> Option<Rc<Owed>> {
@@ -71,7 +72,7 @@ pub fn owe(op: &Op, scope: ScopeKey, operation: &'static str, body: String, iden
     op.later(async move |op| {
         send(op, &owed).await?;
         let mut backlog = op.outbox().all();
-        backlog.retain(|owed| owed.sending.take(op.now(), 0).is_some());
+        backlog.keep(|owed| owed.sending.take(op.now(), 0).is_some());
         backlog.truncate(WRITES_PER_TURN);
         send_all(op, backlog).await
     });
@@ -80,7 +81,7 @@ pub fn owe(op: &Op, scope: ScopeKey, operation: &'static str, body: String, iden
 /// Sends what some scopes owe, even if another task is sending it, since no task may wait for another.
 pub async fn deliver(op: &Op, is_wanted: &dyn Fn(&ScopeKey) -> bool) -> Result<()> {
     let mut wanted = op.outbox().all();
-    wanted.retain(|owed| is_wanted(&owed.scope));
+    wanted.keep(|owed| is_wanted(&owed.scope));
     send_all(op, wanted).await
 }
 
@@ -113,7 +114,7 @@ async fn send(op: &Op, owed: &Rc<Owed>) -> Result<()> {
         Ok(_) => {}
         Err(error) if reply::is_refusal(error.code) => op.report(error),
         Err(error) => {
-            op.outbox().0.borrow_mut().extend(removed);
+            op.outbox().0.borrow_mut().add_all(removed);
             return Err(error);
         }
     }

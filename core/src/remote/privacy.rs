@@ -2,6 +2,7 @@
 
 use crate::api::{Candidate, Capability, MemoryKind, Scope};
 use crate::json::{self, Value, json};
+use crate::lean::List;
 use crate::runtime::Op;
 use crate::{Result, secrets, statements, write};
 
@@ -84,7 +85,7 @@ pub fn screen_reply(answer: &mut Value, vetoed: &[u32]) {
         *text = secrets::mask(text).into_owned();
     }
     if let Some(Value::Array(skipped)) = answer.get_mut("skipped") {
-        skipped.retain(|skip| !vetoed.iter().any(|&index| skip["index"].as_u64() == Some(index.into())));
+        skipped.keep(|skip| !vetoed.iter().any(|&index| skip["index"].as_u64() == Some(index.into())));
         for index in vetoed {
             skipped.push(json!({ "index": index, "reason": "vetoed" }));
         }

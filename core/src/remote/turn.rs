@@ -6,6 +6,7 @@ use crate::api::{Capability, Context, ContextForRequest, Message, Placement, Pla
 use crate::context;
 use crate::conversation::{Answer, Conversation, Gap, Injection, Position};
 use crate::json::{self, Value, json};
+use crate::lean::List;
 use crate::runtime::{Op, ask};
 use crate::{Digest, Error, ErrorCode, Result, limits, tokens, turn, write};
 
@@ -113,7 +114,7 @@ async fn screened(
     let mut conversation = conversation.clone();
     let (mut texts, mut said) = (Vec::new(), Vec::new());
     for exchange in &mut conversation.exchanges {
-        texts.extend([&mut exchange.said, &mut exchange.answer]);
+        texts.add_all([&mut exchange.said, &mut exchange.answer]);
     }
     write::mask_all(op, texts).await?;
     for exchange in &mut conversation.exchanges {

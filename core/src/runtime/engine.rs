@@ -4,8 +4,9 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::task::{Context, Waker};
 
+use hashbrown::HashMap;
 use macro_rules_attribute::apply;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxBuildHasher;
 
 use super::op::{Flow, Instance};
 use super::{Effect, Op, Reply, Span};
@@ -51,7 +52,7 @@ struct Task {
 /// Carryover's whole state: its settings, a cache of scopes, and the operations under way.
 pub struct Engine {
     instance: Rc<Instance>,
-    tasks: FxHashMap<TaskId, Task>,
+    tasks: HashMap<TaskId, Task, FxBuildHasher>,
     last_task: TaskId,
 }
 
@@ -63,7 +64,7 @@ impl Engine {
         let rng = RefCell::new(fastrand::Rng::with_seed(seed));
         let instance =
             Instance { config, cache, rng, backend_pause: Cell::default(), outbox: Default::default() };
-        Ok(Self { instance: Rc::new(instance), tasks: FxHashMap::default(), last_task: 0 })
+        Ok(Self { instance: Rc::new(instance), tasks: HashMap::default(), last_task: 0 })
     }
 
     /// Runs a new operation as far as its first effect.

@@ -11,7 +11,7 @@ use crate::api::{Config, Request, Response};
 use crate::remote::Outbox;
 use crate::storage::Cache;
 use crate::time::SECOND;
-use crate::{Digest, Error, Result, Timestamp};
+use crate::{Digest, Error, ErrorCode, Result, Timestamp};
 
 pub(super) type Flow = Pin<Box<dyn Future<Output = ()>>>;
 type Chore = Box<dyn FnOnce(Op) -> Flow>;
@@ -31,6 +31,7 @@ struct Channel {
     started_at: Timestamp,
     now: Cell<Timestamp>,
     effect: Cell<Option<(Effect, u32)>>,
+    performer: Cell<Option<(&'static str, ErrorCode)>>,
     reply: Cell<Option<Reply>>,
     result: Cell<Option<Result<Response>>>,
     reported: Cell<bool>,
@@ -117,24 +118,39 @@ impl Op {
         self.deadline.map_or((self.config().timeout() * 10).max(2 * SECOND), |deadline| deadline - self.now())
     }
 
-    /// Has the host perform an effect, and gives what `expected` finds in the reply.
-    pub async fn ask<T>(&self, effect: Effect, expected: fn(&mut Reply) -> Option<T>) -> Result<T> {
-        let performer = effect.performer();
-        let mut reply = match self.time_left() {
-            ..=0 => Reply::TimedOut(()),
-            left => self.perform(effect, left).await,
-        };
-        expected(&mut reply).ok_or_else(|| reply.into_error(performer))
+    /// Has the host perform an effect, and gives what `expected` finds in the reply. It must be awaited at once.
+    pub fn ask<T>(
+        &self,
+        effect: Effect,
+        expected: fn(&mut Reply) -> Option<T>,
+    ) -> impl Future<Output = Result<T>> {
+        self.request(effect, self.time_left());
+        poll_fn(move |_| {
+            self.reply().map(|mut reply| expected(&mut reply).ok_or_else(|| self.failure(reply)))
+        })
     }
 
-    pub async fn sleep(&self, millis: u32) {
-        self.perform(Effect::Sleep(millis), i64::from(millis) + 10 * SECOND).await;
+    /// It must be awaited at once.
+    pub fn sleep(&self, millis: u32) -> impl Future<Output = ()> {
+        self.request(Effect::Sleep(millis), i64::from(millis) + 10 * SECOND);
+        poll_fn(|_| self.reply().map(drop))
     }
 
-    async fn perform(&self, effect: Effect, timeout: i64) -> Reply {
+    fn request(&self, effect: Effect, timeout: i64) {
+        self.channel.performer.set(Some(effect.performer()));
+        if timeout <= 0 {
+            return self.channel.reply.set(Some(Reply::TimedOut(())));
+        }
         // JavaScript timers overflow past 31 bits.
         self.channel.effect.set(Some((effect, timeout.min(i32::MAX.into()) as u32)));
-        poll_fn(|_| self.channel.reply.take().map_or(Poll::Pending, Poll::Ready)).await
+    }
+
+    fn reply(&self) -> Poll<Reply> {
+        self.channel.reply.take().map_or(Poll::Pending, Poll::Ready)
+    }
+
+    fn failure(&self, reply: Reply) -> Error {
+        reply.into_error(self.channel.performer.take().unwrap_or(("The host", ErrorCode::HookFailed)))
     }
 
     /// Runs `chore` once the caller's answer is ready, with no deadline, and reports its failure.

@@ -4,6 +4,7 @@ use macro_rules_attribute::apply;
 
 use super::{Notice, Op};
 use crate::api::{Capability, SkipReason};
+use crate::lean::Listed;
 use crate::storage::ScopeKey;
 use crate::{Data, ErrorCode, Names, Timestamp};
 
@@ -69,7 +70,7 @@ impl Op {
         scope: Option<&ScopeKey>,
         ids: &mut dyn Iterator<Item = &String>,
     ) -> Span {
-        let memory_ids: Vec<String> = ids.take(MOST_IDS).cloned().collect();
+        let memory_ids: Vec<String> = ids.take(MOST_IDS).cloned().list();
         Span {
             name,
             scope: scope.cloned(),

@@ -1,7 +1,6 @@
 //! What is known about a word before any memory is seen.
 
-use std::collections::HashMap;
-
+use hashbrown::HashMap;
 use rustc_hash::FxBuildHasher;
 
 use super::{

@@ -1,6 +1,7 @@
 //! Finds unbroken runs of letters and digits. This is the inner loop of indexing, so ASCII goes eight bytes at a time.
 
 use super::fold::is_dropped;
+use crate::letters;
 
 const EVERY_BYTE: u64 = u64::MAX / 255;
 const HIGH_BITS: u64 = EVERY_BYTE * 0x80;
@@ -34,7 +35,7 @@ pub(super) fn next_run(text: &str, at: usize) -> Run {
         }
         let is_wide = bytes >> (8 * length) & 0x80 != 0;
         let wide = if is_wide { text.get(run.end..).and_then(|rest| rest.chars().next()) } else { None };
-        if let Some(letter) = wide.filter(|&c| c.is_alphanumeric() || is_dropped(c)) {
+        if let Some(letter) = wide.filter(|&c| letters::is_letter_or_digit(c) || is_dropped(c)) {
             run.spelling = mix(run.spelling, letter.into());
             run.end += letter.len_utf8();
         } else if run.start < run.end {

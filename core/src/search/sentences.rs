@@ -1,5 +1,7 @@
 //! Where sentences end.
 
+use crate::letters;
+
 /// Sentences and lines, trimmed, each with its closing punctuation.
 pub(super) fn sentences(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
@@ -22,5 +24,9 @@ pub(super) fn sentence_end(text: &str) -> Option<usize> {
 
 /// Whether the punctuation at the end of `text` has a question mark.
 pub(super) fn is_question(text: &str) -> bool {
-    text.chars().rev().take(4).take_while(|c| !c.is_alphanumeric()).any(|c| matches!(c, '?' | '？' | '؟'))
+    text.chars()
+        .rev()
+        .take(4)
+        .take_while(|&c| !letters::is_letter_or_digit(c))
+        .any(|c| matches!(c, '?' | '？' | '؟'))
 }

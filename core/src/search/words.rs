@@ -11,6 +11,7 @@ use super::{
     unspaced::{is_unspaced, push_fragments},
     vocabulary::PLACES,
 };
+use crate::letters;
 
 /// How many spellings are remembered. A few thousand make up nearly all of any text.
 const RECENT_WORDS: usize = 4096;
@@ -107,7 +108,7 @@ fn push_run(lexicon: &Lexicon, run: &str, words: &mut Vec<Word>) {
             start = end;
         }
     }
-    let capital = if start == 0 && run.starts_with(char::is_uppercase) { CAPITAL } else { 0 };
+    let capital = if start == 0 && run.starts_with(letters::is_upper) { CAPITAL } else { 0 };
     push_word(lexicon, run.get(start..).unwrap_or_default(), capital, words);
     if start > 0 {
         // A MacBook is no book.

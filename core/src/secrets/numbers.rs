@@ -1,5 +1,6 @@
 //! Payment card numbers and US social security numbers.
 
+use crate::lean::List;
 use std::ops::Range;
 
 use super::scan::{after, byte_at, byte_before, take, window};
@@ -46,7 +47,7 @@ fn secret_len(text: &str) -> Option<usize> {
             return None;
         }
         layout = layout.checked_mul(16)? + if group.len() > 12 { 1 } else { group.len() as u32 };
-        number.extend(group.bytes().map(|digit| digit - b'0'));
+        number.add_all(group.bytes().map(|digit| digit - b'0'));
         rest = after(rest, group.len());
         let is_secret = match layout {
             0x324 => is_ssn(&number),

@@ -61,7 +61,7 @@ impl Route {
     }
 
     fn find(call: &HttpCall) -> Result<Self, Refusal> {
-        let name = call.path.rsplit_once(PREFIX).map_or("", |(_, name)| name);
+        let name = call.path.split(PREFIX).skip(1).last().unwrap_or("");
         let Some(route) = Self::of(name).filter(|route| route.name == name) else {
             return Err(Refusal::new(404, ErrorCode::Unsupported, "No operation has this path."));
         };
@@ -101,7 +101,7 @@ pub(crate) async fn serve(op: &Op, call: HttpCall) -> Result<HttpAnswer> {
     let is_trusted = matches!(grant, Ok(Grant::All));
     let outcome = match grant.and_then(|grant| admit(&grant, call)) {
         Ok(Admitted::Waiting(answer)) => return Ok(answer),
-        Ok(Admitted::Ready(request)) => Box::pin(request.run(op)).await.map_err(Refusal::from),
+        Ok(Admitted::Ready(request)) => request.run(op).await.map_err(Refusal::from),
         Err(refusal) => Err(refusal),
     };
     Ok(match outcome {

@@ -6,6 +6,7 @@ use super::lexicon::{
     CONJUNCTION, LEAD_IN, OFF_THE_RECORD, PRONOUN, QUESTION_WORD, REMEMBER, STANDING, SUBJECT, WH_WORD,
 };
 use super::phrases::{plain, tails};
+use crate::letters;
 
 /// A clause, with its words in plain form.
 pub struct Clause {
@@ -18,7 +19,8 @@ pub struct Clause {
 impl Clause {
     fn new(text: &str, span: Span) -> Self {
         let content = cut(text, &span);
-        let asked = content.trim_end_matches(|c: char| !c.is_alphanumeric() && !"?？؟".contains(c));
+        let asked =
+            content.trim_end_matches(|c: char| !letters::is_letter_or_digit(c) && !"?？؟".contains(c));
         Self { words: plain(content), asked: asked.ends_with(['?', '？', '؟', 'か']), span }
     }
 

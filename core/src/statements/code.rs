@@ -1,6 +1,7 @@
 //! Tells prose from pasted code, logs and tables, line by line.
 
 use super::layout::{Span, is_list_item};
+use crate::letters;
 use crate::secrets::MASK;
 
 const FENCES: [&str; 3] = ["```", "~~~", "\"\"\""];
@@ -64,7 +65,7 @@ pub fn passages(text: &str) -> (Vec<Span>, bool) {
 fn looks_like_sentence(line: &str) -> bool {
     let has_sentence_marks = line.trim_end().ends_with(['.', '?', '!']) || !line.is_ascii();
     let says_i = line.split([' ', '\'']).any(|word| ["I", "im", "my", "My", "we", "We"].contains(&word));
-    line.starts_with(char::is_alphabetic) && (has_sentence_marks || says_i)
+    line.starts_with(letters::is_letter) && (has_sentence_marks || says_i)
 }
 
 fn is_indented(line: &str) -> bool {

@@ -5,6 +5,7 @@ use super::clauses::Clause;
 use super::layout::QUOTED;
 use super::lexicon::*;
 use super::phrases::{Phrases, after_word, first_word, plain, tails};
+use crate::letters;
 use crate::secrets::MASK;
 
 /// The fewest words in which a clause without "I" or "my" can state something.
@@ -99,7 +100,7 @@ fn is_small_talk(text: &str, words: &str) -> bool {
         // A greeting may name whom it greets.
         1 => text.split_whitespace().next_back().is_some_and(|last| {
             let name = plain(last);
-            last.starts_with(char::is_uppercase)
+            last.starts_with(letters::is_upper)
                 && words.strip_suffix(name.as_str()).is_some_and(|rest| GREETING.strip(rest) == Some(""))
         }),
         _ => false,

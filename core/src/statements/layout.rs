@@ -1,5 +1,7 @@
 //! Reads the shape of a message: quotations and sentence boundaries.
 
+use crate::lean::List;
+use crate::letters;
 use std::ops::Range;
 
 use super::lexicon::{ABBREVIATION, MY, STANDING, SUBJECT};
@@ -67,7 +69,7 @@ pub fn sentences(text: &str, passage: &Span) -> Vec<Span> {
         let (before, after) = (cut(text, &(start..at)), cut(text, &(end..passage.end)));
         let ends = match c {
             '\n' => {
-                let wrapped = at - line_start >= WRAPPED_BYTES && after.starts_with(char::is_lowercase);
+                let wrapped = at - line_start >= WRAPPED_BYTES && after.starts_with(letters::is_lower);
                 in_list = (in_list || before.ends_with(':')) && continues_list(after);
                 line_start = end;
                 !wrapped && !in_list
@@ -84,7 +86,7 @@ pub fn sentences(text: &str, passage: &Span) -> Vec<Span> {
         }
     }
     found.push(trim(text, start..passage.end));
-    found.retain(|sentence| !sentence.is_empty());
+    found.keep(|sentence| !sentence.is_empty());
     found
 }
 
@@ -104,7 +106,7 @@ fn continues_list(lines: &str) -> bool {
 
 fn ends_in_abbreviation(before: &str) -> bool {
     let word = before.rsplit(|c: char| c.is_whitespace() || c == '.').next().unwrap_or_default();
-    let is_initial = word.len() == 1 && word != "I" && word.starts_with(char::is_alphabetic);
+    let is_initial = word.len() == 1 && word != "I" && word.starts_with(letters::is_letter);
     is_initial || (word.len() <= 6 && ABBREVIATION.strip(&plain(word)) == Some(""))
 }
 
@@ -113,5 +115,6 @@ pub fn trim(text: &str, span: Span) -> Span {
     let is_joint = |c: char| c.is_whitespace() || ",;，、،—–".contains(c);
     let rest = cut(text, &span).trim_start_matches(is_joint);
     let start = span.end - rest.len();
-    start..start + rest.trim_end_matches(is_joint).trim_end_matches(" -").len()
+    let rest = rest.trim_end_matches(is_joint);
+    start..start + rest.strip_suffix(" -").unwrap_or(rest).len()
 }

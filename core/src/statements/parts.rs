@@ -9,6 +9,7 @@ use super::phrases::{plain, tails};
 use super::profile::is_profile;
 use super::voice::{Voice, attribute};
 use super::{MAX_STATEMENT_BYTES, Skip};
+use crate::lean::List;
 
 /// A longer clause would crowd the rest of the profile out of its share of the budget.
 const PROFILE_BYTES: usize = 400;
@@ -53,12 +54,12 @@ pub fn parts(message: &str) -> Vec<Part> {
                 _ => reader.read(&sentence, voice),
             }
         }
-        reader.parts.extend(has_code.then(|| bulk(passage.end..passage.end)));
+        reader.parts.add_all(has_code.then(|| bulk(passage.end..passage.end)));
     }
     if reader.off_the_record {
         return vec![Part::new(0..text.len(), Role::Withheld)];
     }
-    reader.parts.extend(has_code.then(|| bulk(text.len()..text.len())));
+    reader.parts.add_all(has_code.then(|| bulk(text.len()..text.len())));
     reader.parts
 }
 

@@ -5,6 +5,7 @@
 
 use std::sync::OnceLock;
 
+use crate::letters;
 use crate::search::fold;
 
 /// The plain form of `text`: "I'm Zoë!" gives `"i m zoe "`.
@@ -12,10 +13,10 @@ pub fn plain(text: &str) -> String {
     let mut words = String::with_capacity(text.len() + 1);
     for c in fold(text).chars().chain([' ']) {
         let alone = is_cjk(c);
-        if (alone || !c.is_alphanumeric()) && !words.is_empty() && !words.ends_with(' ') {
+        if (alone || !letters::is_letter_or_digit(c)) && !words.is_empty() && !words.ends_with(' ') {
             words.push(' ');
         }
-        if c.is_alphanumeric() {
+        if letters::is_letter_or_digit(c) {
             words.push(c);
             words.extend(alone.then_some(' '));
         }

@@ -5,6 +5,7 @@ use super::clauses::Clause;
 use super::intent::{discloses, request};
 use super::lexicon::*;
 use super::phrases::{after_word, first_word, plain, tails};
+use crate::letters;
 use crate::search::fold;
 
 /// The most words between "I have" and a condition, as in "I have a very severe tree nut allergy".
@@ -126,9 +127,9 @@ fn gives_name(text: &str, clause: &Clause) -> bool {
 
 /// Whether `text` writes the plain `word` as a name is written.
 fn is_capitalised(text: &str, word: &str) -> bool {
-    text.split(|c: char| !c.is_alphabetic()).any(|written| {
-        written.starts_with(char::is_uppercase)
-            && written.ends_with(char::is_lowercase)
+    text.split(|c: char| !letters::is_letter(c)).any(|written| {
+        written.starts_with(letters::is_upper)
+            && written.ends_with(letters::is_lower)
             && fold(written) == word
     })
 }

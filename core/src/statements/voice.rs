@@ -4,6 +4,7 @@ use super::intent::{opens_as_request, speaks_of_self};
 use super::layout::{QUOTED, Span, cut, sentences, trim};
 use super::lexicon::{ASIDE, HANDOVER, HANDOVER_AFTER, LEAD_IN, PREPOSITION, REMEMBER, STANDING};
 use super::phrases::{first_word, plain, tails};
+use crate::lean::Listed;
 use crate::secrets::MASK;
 
 /// A longer passage that hardly says "I" is an article.
@@ -42,7 +43,7 @@ pub fn attribute(text: &str, passage: &Span) -> Vec<(Span, Voice)> {
     let mut all = sentences(text, passage);
     let found = handed_over(text, &mut all).or_else(|| handed_over_after(text, &all));
     let Some((first, paste)) = found.or_else(|| article(text, &all)) else {
-        return all.into_iter().map(|sentence| (sentence, Voice::Own)).collect();
+        return all.into_iter().map(|sentence| (sentence, Voice::Own)).list();
     };
     let remark = closing_remark(text, &all, first);
     let paste_says_i = all
@@ -61,7 +62,7 @@ pub fn attribute(text: &str, passage: &Span) -> Vec<(Span, Voice)> {
         _ if index >= remark || paste == Paste::Brief => Voice::Doubtful,
         _ => Voice::Pasted,
     };
-    all.iter().enumerate().map(|(index, sentence)| (sentence.clone(), voice(index, sentence))).collect()
+    all.iter().enumerate().map(|(index, sentence)| (sentence.clone(), voice(index, sentence))).list()
 }
 
 /// Finds "Summarize this:" and the like, ends the sentence there, and gives the index of the next.
@@ -154,7 +155,8 @@ fn closing_remark(text: &str, all: &[Span], first: usize) -> usize {
             || STANDING.opens(LEAD_IN.skip(&words)) && before.ends_with("\n\n")
     };
     let earliest = text.floor_char_boundary(end.saturating_sub(REMARK_BYTES));
-    let last_paragraph = earliest + cut(text, &(earliest..end)).rfind("\n\n").unwrap_or(0);
+    let last_paragraph =
+        earliest + cut(text, &(earliest..end)).match_indices("\n\n").last().map_or(0, |(at, _)| at);
     let mut candidates = all.iter().enumerate().skip(first + 1);
     candidates
         .find(|(_, sentence)| sentence.start >= last_paragraph && resumes(sentence))

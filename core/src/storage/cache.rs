@@ -4,10 +4,12 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use hashbrown::HashMap;
+use rustc_hash::FxBuildHasher;
 
 use super::{Moment, Record, ScopeKey, State};
 use crate::Timestamp;
+use crate::lean::{List, Listed};
 
 /// One scope: its cached rows, and the writes that it still owes the store.
 #[derive(Default)]
@@ -75,7 +77,7 @@ pub struct Cache(RefCell<Shelves>);
 
 #[derive(Default)]
 struct Shelves {
-    by_key: FxHashMap<ScopeKey, Rc<Shelf>>,
+    by_key: HashMap<ScopeKey, Rc<Shelf>, FxBuildHasher>,
     queue: VecDeque<Rc<Shelf>>,
     /// The shelves whose size may have changed, the most recently used last.
     open: Vec<Rc<Shelf>>,
@@ -96,20 +98,14 @@ impl Cache {
             shelf
         });
         shelf.used.set(true);
-        shelves.open.retain(|other| !Rc::ptr_eq(other, shelf));
+        shelves.open.keep(|other| !Rc::ptr_eq(other, shelf));
         shelves.open.push(Rc::clone(shelf));
         Rc::clone(shelf)
     }
 
     /// The scopes that owe the store something.
     pub fn unsaved(&self) -> Vec<ScopeKey> {
-        self.0
-            .borrow()
-            .queue
-            .iter()
-            .filter(|shelf| shelf.is_unsaved())
-            .map(|shelf| shelf.key.clone())
-            .collect()
+        self.0.borrow().queue.iter().filter(|shelf| shelf.is_unsaved()).map(|shelf| shelf.key.clone()).list()
     }
 
     pub fn bytes(&self) -> u64 {
@@ -122,7 +118,7 @@ impl Cache {
         const HELD_BY_THE_CACHE: usize = 3;
         let shelves = &mut *self.0.borrow_mut();
         let latest = shelves.open.last().cloned();
-        shelves.open.retain(|shelf| {
+        shelves.open.keep(|shelf| {
             shelves.bytes = shelves.bytes + shelf.measure() - shelf.bytes.replace(shelf.measure());
             Rc::strong_count(shelf) > HELD_BY_THE_CACHE
         });

@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::{Kept, Meta, Record, State, StoredMemory, Tombstone};
+use crate::lean::Listed;
 use crate::{Digest, Timestamp};
 
 /// By key, in the order in which they were first made. `None` deletes.
@@ -35,7 +36,7 @@ impl<'a> Draft<'a> {
 
     /// Every record of a kind, memories aside.
     pub fn all<T: Kept>(&self) -> Vec<Rc<T>> {
-        self.records(T::PREFIX).into_iter().filter_map(T::from_record).collect()
+        self.records(T::PREFIX).into_iter().filter_map(T::from_record).list()
     }
 
     pub fn put<T: Kept>(&mut self, value: T) -> Rc<T> {
@@ -70,7 +71,7 @@ impl<'a> Draft<'a> {
         let changed = self.changes.iter().filter(|(key, _)| key.starts_with(prefix));
         let changed =
             changed.filter_map(|(_, record)| record.as_ref()).filter(|it| !matches!(it, Record::Memory(_)));
-        unchanged.map(|(_, record)| record).chain(changed).cloned().collect()
+        unchanged.map(|(_, record)| record).chain(changed).cloned().list()
     }
 
     /// The memory with the same text and subject as `new`.

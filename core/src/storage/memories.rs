@@ -4,13 +4,13 @@ use std::cell::Cell;
 use std::hash::BuildHasher;
 use std::rc::Rc;
 
-use base64::Engine as _;
-use base64::engine::general_purpose::STANDARD_NO_PAD as BASE64;
 use hashbrown::HashTable;
 use macro_rules_attribute::apply;
 use rustc_hash::FxBuildHasher;
 
+use super::base64;
 use crate::api::{MemoryKind, MemoryRecord};
+use crate::lean::{List, Listed};
 use crate::search::{DocId, Document, Evidence, Index, Query, Vector};
 use crate::{Digest, Stored, Timestamp};
 
@@ -48,11 +48,11 @@ pub struct Embedding {
 
 impl Embedding {
     pub fn encode(vector: &Vector) -> String {
-        BASE64.encode(vector.to_bytes())
+        base64::encode(&vector.to_bytes())
     }
 
     pub fn decode(vector: &str) -> Option<Vector> {
-        Vector::from_bytes(&BASE64.decode(vector).ok()?)
+        Vector::from_bytes(&base64::decode(vector)?)
     }
 }
 
@@ -203,7 +203,7 @@ impl Memories {
             }
         }
         if stored.memory.kind == MemoryKind::Profile {
-            self.profiles.retain(|other| !Rc::ptr_eq(other, &stored));
+            self.profiles.keep(|other| !Rc::ptr_eq(other, &stored));
         }
         self.embedded -= usize::from(stored.is_embedded_by(self.model));
         self.bytes -= stored.heap_bytes();
@@ -244,7 +244,7 @@ impl Memories {
                 direct: hit.direct,
             })
         });
-        let found = found.collect();
+        let found = found.list();
         for id in guests {
             self.remove(id);
         }

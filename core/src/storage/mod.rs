@@ -1,5 +1,6 @@
 //! The store is the truth. This is the protocol with it, the format of its rows, and the cache of them.
 
+mod base64;
 mod cache;
 mod draft;
 mod memories;

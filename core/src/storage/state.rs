@@ -1,12 +1,11 @@
 //! One scope's rows, parsed, as of some version.
 
-use std::collections::BTreeMap;
-use std::ops::Bound;
 use std::rc::Rc;
 
 use super::memories::Memories;
 use super::{Head, Kept, Meta, Moment, Record, StoredMemory, Tombstone};
 use crate::directives::{Directive, DirectiveSet};
+use crate::lean::{List, Listed};
 use crate::{Digest, Error, ErrorCode, Result, Timestamp};
 
 #[derive(Default)]
@@ -17,13 +16,19 @@ pub struct State {
     pub memories: Memories,
     pub directives: DirectiveSet,
     pub meta: Meta,
-    /// Everything but memories, with its size. Keys are ordered so that a prefix finds a kind, or a turn's kin.
-    records: BTreeMap<String, (Record, usize)>,
+    /// Everything but memories. They are in order of key, so that a prefix finds a kind, or a turn's kin.
+    records: Vec<Entry>,
     record_bytes: usize,
     pub(super) unreadable: Vec<String>,
     pub next_order: u64,
     /// Null rows since the last sweep.
     pub(super) deleted_rows: usize,
+}
+
+struct Entry {
+    key: String,
+    record: Record,
+    bytes: usize,
 }
 
 impl State {
@@ -36,7 +41,7 @@ impl State {
         self.records(&T::key(prefix))
             .into_iter()
             .filter_map(|(_, record)| T::from_record(record.clone()))
-            .collect()
+            .list()
     }
 
     pub fn is_gone(&self, digest: Digest) -> bool {
@@ -70,16 +75,18 @@ impl State {
     pub(super) fn record(&self, key: &str) -> Option<Record> {
         match key.strip_prefix(StoredMemory::PREFIX) {
             Some(id) => self.memories.get(id).cloned().map(Record::Memory),
-            None => self.records.get(key).map(|(record, _)| record.clone()),
+            None => self.records.get(self.place(key).ok()?).map(|entry| entry.record.clone()),
         }
     }
 
     pub(super) fn records(&self, prefix: &str) -> Vec<(&String, &Record)> {
-        let from_prefix = self.records.range::<str, _>((Bound::Included(prefix), Bound::Unbounded));
-        from_prefix
-            .take_while(|(key, _)| key.starts_with(prefix))
-            .map(|(key, (record, _))| (key, record))
-            .collect()
+        let (Ok(first) | Err(first)) = self.place(prefix);
+        let entries = self.records.iter().skip(first).take_while(|entry| entry.key.starts_with(prefix));
+        entries.map(|entry| (&entry.key, &entry.record)).list()
+    }
+
+    fn place(&self, key: &str) -> Result<usize, usize> {
+        self.records.binary_search_by(|entry| entry.key.as_str().cmp(key))
     }
 
     pub(super) fn live_rows(&self) -> usize {
@@ -94,13 +101,13 @@ impl State {
         let record = value.and_then(|json| Record::decode(&key, json));
         let unreadable = (value.is_some() && record.is_none()).then(|| key.clone());
         self.apply(key, record, value.map_or(0, str::len));
-        self.unreadable.extend(unreadable);
+        self.unreadable.add_all(unreadable);
     }
 
     /// Replaces or deletes a record, whose JSON is `size` bytes long.
     pub(super) fn apply(&mut self, key: String, record: Option<Record>, size: usize) {
         const BOOKKEEPING: usize = 400;
-        self.unreadable.retain(|other| *other != key);
+        self.unreadable.keep(|other| *other != key);
         self.deleted_rows += usize::from(record.is_none());
         match &record {
             Some(Record::Memory(stored)) => {
@@ -122,13 +129,14 @@ impl State {
                 }
             }
         }
-        let replaced = match record {
-            Some(record) => {
-                self.record_bytes += size + BOOKKEEPING;
-                self.records.insert(key, (record, size + BOOKKEEPING))
-            }
-            None => self.records.remove(&key),
-        };
-        self.record_bytes -= replaced.map_or(0, |(_, size)| size);
+        let found = self.place(&key);
+        let (Ok(place) | Err(place)) = found;
+        if found.is_ok() {
+            self.record_bytes -= self.records.remove(place).bytes;
+        }
+        if let Some(record) = record {
+            self.record_bytes += size + BOOKKEEPING;
+            self.records.insert(place, Entry { key, record, bytes: size + BOOKKEEPING });
+        }
     }
 }

@@ -1,8 +1,12 @@
 //! Keeps a shelf in step with the store: paged reads, and commits that compare and swap.
 
+use std::any::Any;
+use std::future::poll_fn;
+
 use super::draft::Changes;
 use super::{Commit, Draft, Head, Page, Read, Record, Row, Shelf, State};
 use crate::api::Capability;
+use crate::lean::Listed;
 use crate::runtime::{Op, ask};
 use crate::{Error, ErrorCode, Result, Timestamp, write};
 
@@ -10,6 +14,8 @@ const PAGE_ROWS: u32 = 5000;
 /// Null rows are swept once there are this many, and more of them than live rows.
 const SWEEP_ROWS: usize = 500;
 const MOST_ATTEMPTS: u32 = 1000;
+
+type AnyChange<'a> = Box<dyn FnMut(&mut Draft) -> Result<Box<dyn Any>> + 'a>;
 
 impl Shelf {
     /// Applies whatever the store has that the cache lacks.
@@ -19,15 +25,27 @@ impl Shelf {
     }
 
     /// Commits what `change` drafts. It runs again on fresh state whenever another writer got in first.
-    pub async fn transact<T>(&self, op: &Op, mut change: impl FnMut(&mut Draft) -> Result<T>) -> Result<T> {
-        let mut outcome = Err(busy());
+    pub fn transact<'a, T: 'static>(
+        &'a self,
+        op: &'a Op,
+        mut change: impl FnMut(&mut Draft) -> Result<T> + 'a,
+    ) -> impl Future<Output = Result<T>> {
+        // The types are erased, so that the wasm has one state machine for all the callers.
+        let mut flow = Box::pin(self.transact_any(op, Box::new(move |draft| Ok(Box::new(change(draft)?)))));
+        poll_fn(move |context| {
+            flow.as_mut().poll(context).map(|any| Ok(*any?.downcast().map_err(|_| busy())?))
+        })
+    }
+
+    async fn transact_any(&self, op: &Op, mut change: AnyChange<'_>) -> Result<Box<dyn Any>> {
+        let mut outcome: Box<dyn Any> = Box::new(());
         let mut change = |draft: &mut Draft| {
             draft.state.check_readable()?;
-            outcome = Ok(change(draft)?);
+            outcome = change(draft)?;
             Ok(())
         };
         self.transact_unchecked(op, &mut change).await?;
-        outcome
+        Ok(outcome)
     }
 
     /// Like [`Self::transact`], even if some rows cannot be read.
@@ -74,7 +92,7 @@ impl Shelf {
         let Some((commit, changes)) = self.prepare(op.now(), change)? else { return Ok(true) };
         let Commit { expected, head, .. } = commit;
         let sizes: Vec<usize> =
-            commit.rows.iter().map(|row| row.value.as_ref().map_or(0, String::len)).collect();
+            commit.rows.iter().map(|row| row.value.as_ref().map_or(0, String::len)).list();
         if op.config().has(Capability::Store) {
             // A large batch gets a further millisecond for each row.
             let op = op.until(op.now() + op.time_left() + sizes.len() as i64);

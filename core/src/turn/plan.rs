@@ -9,6 +9,7 @@ use crate::api::{Context, Placement, Plan, Scope, TurnOptions};
 use crate::backends::Account;
 use crate::context::{self, Packed, gather};
 use crate::conversation::{Conversation, Injection};
+use crate::lean::{List, Listed};
 use crate::ops::upkeep;
 use crate::runtime::Op;
 use crate::storage::Shelf;
@@ -157,7 +158,7 @@ impl Planner<'_> {
             gather(op, self.shelf, self.conversation, self.options.retrieval_profile, budget).await;
         let findings = op.or_report(findings)?;
         let blocks = || self.carried.iter().filter_map(|earlier| earlier.block.as_ref());
-        let shown: Vec<&str> = blocks().flat_map(|block| &block.memory_ids).map(String::as_str).collect();
+        let shown: Vec<&str> = blocks().flat_map(|block| &block.memory_ids).map(String::as_str).list();
         let packed = op.or_report(findings.pack(op, &shown).await)?;
 
         // A client checks the blocks by the estimate, whatever tokenizer has counted them here.
@@ -197,11 +198,11 @@ impl Planner<'_> {
         let mut injection = Injection { system: system_block(&self.turn).cloned(), ..Injection::default() };
         let mut turns = vec![&self.turn];
         if self.conversation.held_by.is_none() {
-            turns.extend(self.carried.iter().map(Rc::as_ref));
+            turns.add_all(self.carried.iter().map(Rc::as_ref));
             injection.gaps.clone_from(&self.turn.gaps);
         }
         for turn in turns.into_iter().filter(|turn| turn.placement == Placement::User) {
-            injection.blocks.extend(turn.block.as_ref().map(|block| (turn.exchange, block.content.clone())));
+            injection.blocks.add_all(turn.block.as_ref().map(|block| (turn.exchange, block.content.clone())));
         }
         injection
     }

@@ -5,6 +5,7 @@ use macro_rules_attribute::apply;
 use crate::api::{Context, Placement};
 use crate::context::Packed;
 use crate::conversation::{Gap, Position};
+use crate::lean::{List, Listed};
 use crate::storage::RETENTION;
 use crate::{Digest, Stored, Timestamp};
 
@@ -57,7 +58,7 @@ impl Block {
             content: context.content.clone(),
             tokens: context.estimated_tokens,
             memory_ids: context.memory_ids.clone(),
-            shown: memories.iter().map(|stored| stored.identity()).collect(),
+            shown: memories.iter().map(|stored| stored.identity()).list(),
             expires_at: memories.iter().filter_map(|stored| stored.memory.expires_at).min(),
         })
     }
@@ -113,7 +114,7 @@ impl Turn {
 
     /// Leaves out the signed thinking from exchange `from` up to `until`, the end of the request.
     pub fn drop_thinking(&mut self, from: u32, until: Position) {
-        self.gaps.retain(|gap| gap.from < from);
+        self.gaps.keep(|gap| gap.from < from);
         self.gaps.push(Gap { from, until });
     }
 

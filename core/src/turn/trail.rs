@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::Turn;
 use crate::Digest;
 use crate::conversation::{Conversation, Exchange};
+use crate::lean::List;
 use crate::runtime::Op;
 use crate::storage::Shelf;
 use crate::time::MINUTE;
@@ -27,7 +28,7 @@ impl Trail {
     pub fn find(op: &Op, shelf: &Shelf, conversation: &Conversation, session: Option<&str>) -> Self {
         let turns = |prefix: &str| {
             let mut turns = shelf.turns(op, prefix);
-            turns.retain(|turn| !turn.is_idle(op.now()));
+            turns.keep(|turn| !turn.is_idle(op.now()));
             turns
         };
         let prefixes = conversation.prefixes(session);

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::erase::{blank_blocks, bury};
 use crate::api::{MemoryKind, MemoryRecord, Origin, Revision, Scope};
+use crate::lean::Listed;
 use crate::runtime::Op;
 use crate::storage::{Draft, StoredMemory, Tombstone};
 use crate::{Digest, Timestamp, limits};
@@ -113,7 +114,7 @@ impl StoredMemory {
     pub(crate) fn texts(&self) -> Vec<&str> {
         let earlier =
             self.memory.history.iter().flatten().filter_map(|revision| revision.previous_text.as_deref());
-        earlier.chain([self.memory.text.as_str()]).collect()
+        earlier.chain([self.memory.text.as_str()]).list()
     }
 
     /// What callers see. Replaced text shows only where they ask for it.

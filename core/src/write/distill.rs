@@ -5,6 +5,7 @@ use crate::api::{
     Candidate, Capability, Captured, MemoryKind, MemoryRecord, Message, Origin, Revision, Scope, SkipReason,
     Skipped,
 };
+use crate::lean::Listed;
 use crate::runtime::{Op, ask};
 use crate::statements::{self, Skip, Statement};
 use crate::storage::{Draft, Moment, ScopeKey, Shelf, StoredMemory};
@@ -145,7 +146,7 @@ impl Distilled {
                 kind: memory.kind,
                 subject: memory.subject.clone(),
             });
-        let vetoes = ask_veto(op, candidates.collect()).await?;
+        let vetoes = ask_veto(op, candidates.list()).await?;
         for (proposal, vetoed) in std::mem::take(&mut self.proposals).into_iter().zip(vetoes) {
             if vetoed { self.skip(proposal.index, SkipReason::Vetoed) } else { self.proposals.push(proposal) }
         }

@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use super::mask_all;
 use crate::api::Capability;
+use crate::lean::Listed;
 use crate::runtime::{Op, ask};
 use crate::search::Vector;
 use crate::storage::{Embedding, Model, Shelf, State, StoredMemory};
@@ -50,7 +51,7 @@ pub async fn embed_backlog(op: &Op, shelf: &Shelf) -> Result<()> {
         }
         op.sleep(0).await;
         let (probe, vectors) =
-            embed(op, batch.iter().map(|stored| stored.memory.text.clone()).collect()).await?;
+            embed(op, batch.iter().map(|stored| stored.memory.text.clone()).list()).await?;
         let saving = shelf.transact(op, |draft| {
             let known = model_of(draft.state, &probe);
             let model = known.unwrap_or_else(|| {
@@ -82,7 +83,7 @@ fn backlog(state: &State, model_changed: bool) -> Vec<Rc<StoredMemory>> {
         return Vec::new();
     }
     let model = state.meta.model.as_ref().map(|model| model.id).filter(|_| !model_changed);
-    state.memories.iter().filter(|stored| !stored.is_embedded_by(model)).take(BATCH).cloned().collect()
+    state.memories.iter().filter(|stored| !stored.is_embedded_by(model)).take(BATCH).cloned().list()
 }
 
 /// The scope's model, if it is the one that gave `probe`.
@@ -111,7 +112,7 @@ async fn embed(op: &Op, mut texts: Vec<String>) -> Result<(Vector, Vec<Option<Ve
         .and_then(|probe| Vector::quantize(&probe).or_else(|| Vector::quantize(&vec![1.0; size])));
     let message = "`embed` must give one finite vector for each text, all of one size up to 8,192.";
     let probe = probe.ok_or_else(|| Error::new(ErrorCode::HookFailed, message))?;
-    Ok((probe, vectors.iter().map(|vector| Vector::quantize(vector)).collect()))
+    Ok((probe, vectors.iter().map(|vector| Vector::quantize(vector)).list()))
 }
 
 impl Op {

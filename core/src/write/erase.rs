@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::{StoredJob, said};
 use crate::Digest;
 use crate::api::{JobStatus, Message, Origin, Session};
+use crate::lean::{List, Listed};
 use crate::storage::{Draft, Meta, Moment, StoredMemory, Tombstone};
 use crate::turn::Turn;
 
@@ -94,12 +95,12 @@ pub(super) fn blank_blocks(draft: &mut Draft) {
 /// Erases the whole scope, and gives the number of memories and directives that it had.
 pub fn wipe(draft: &mut Draft) -> usize {
     let state = draft.state;
-    let mut gone: Vec<Digest> = draft.all::<Tombstone>().iter().map(|tombstone| tombstone.of).collect();
+    let mut gone: Vec<Digest> = draft.all::<Tombstone>().iter().map(|tombstone| tombstone.of).list();
     for stored in state.memories.iter().rev().take(REMEMBERED_OF_A_WIPE) {
-        gone.extend(stored.marks());
+        gone.add_all(stored.marks());
     }
     for job in draft.all::<StoredJob>() {
-        gone.extend(job.messages.iter().filter(|it| !it.content.is_empty()).map(|it| said(&it.content)));
+        gone.add_all(job.messages.iter().filter(|it| !it.content.is_empty()).map(|it| said(&it.content)));
     }
 
     draft.erase = true;
@@ -117,7 +118,7 @@ fn scrub_messages(messages: &[Message], stored: &StoredMemory) -> Option<Vec<Mes
         let content = scrub(&message.content, stored).or_else(is_source);
         Message { content: content.unwrap_or_else(|| message.content.clone()), ..message.clone() }
     });
-    Some(scrubbed.collect()).filter(|scrubbed| scrubbed != messages)
+    Some(scrubbed.list()).filter(|scrubbed| scrubbed != messages)
 }
 
 /// What is left of `text` without the memory's texts, or `None` if it holds none of them.

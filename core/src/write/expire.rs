@@ -1,9 +1,11 @@
 //! Deletes what has outlived its use.
 
-use rustc_hash::FxHashSet;
+use hashbrown::HashSet;
+use rustc_hash::FxBuildHasher;
 
 use super::erase::blank_blocks;
 use crate::Timestamp;
+use crate::lean::List;
 use crate::storage::{Draft, Record, StoredMemory};
 use crate::turn::Turn;
 
@@ -13,7 +15,7 @@ pub fn expire(draft: &mut Draft) -> Option<Timestamp> {
     let mut upcoming = Vec::new();
     for stored in draft.state.memories.iter() {
         if !stored.is_expired(now) {
-            upcoming.extend(stored.memory.expires_at);
+            upcoming.add_all(stored.memory.expires_at);
         } else if draft.get::<StoredMemory>(&stored.memory.id).is_some_and(|current| current.is_expired(now))
         {
             draft.delete::<StoredMemory>(&stored.memory.id);
@@ -25,7 +27,8 @@ pub fn expire(draft: &mut Draft) -> Option<Timestamp> {
     // A conversation that goes on keeps the blocks of its first turns, however old they are.
     let turns = draft.all::<Turn>();
     let live = turns.iter().filter(|turn| !turn.is_idle(now));
-    let carried: FxHashSet<&str> = live.flat_map(|turn| &turn.carried).map(|(_, id)| id.as_str()).collect();
+    let carried: HashSet<&str, FxBuildHasher> =
+        live.flat_map(|turn| &turn.carried).map(|(_, id)| id.as_str()).collect();
     for record in draft.records("") {
         let Some(due) = record.due_at() else { continue };
         match &record {

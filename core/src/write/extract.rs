@@ -3,6 +3,7 @@
 use super::distill::Proposal;
 use super::{checked_subject, mask_all, new_memory, said};
 use crate::api::{ExtractInput, Fact, Message, Origin, RecalledMemory, Scope};
+use crate::lean::{List, Listed};
 use crate::runtime::{Op, ask};
 use crate::storage::{Found, Shelf, StoredMemory};
 use crate::time::SECOND;
@@ -20,24 +21,23 @@ pub async fn extract(
     scope: &Scope,
     messages: &[(u32, &Message)],
 ) -> Result<Option<Vec<Proposal>>> {
-    let from_user: Vec<_> = messages.iter().filter(|(_, message)| message.is_user()).collect();
+    let from_user: Vec<_> = messages.iter().filter(|(_, message)| message.is_user()).list();
     let Some(&(index, last)) = from_user.last().copied().or(messages.last()) else { return Ok(None) };
-    let earlier =
-        from_user.iter().rev().skip(1).take(4).map(|(_, message)| message.content.as_str()).collect();
+    let earlier = from_user.iter().rev().skip(1).take(4).map(|(_, message)| message.content.as_str()).list();
     let (found, _) = context::find(op, shelf, (&last.content, earlier), None, MOST_EXISTING).await;
-    let existing: Vec<RecalledMemory> = found.iter().map(Found::recalled).collect();
+    let existing: Vec<RecalledMemory> = found.iter().map(Found::recalled).list();
 
     let input = ExtractInput {
         scope: scope.clone(),
-        messages: messages.iter().map(|&(_, message)| message.clone()).collect(),
+        messages: messages.iter().map(|&(_, message)| message.clone()).list(),
         existing: existing.clone(),
     };
     let patient = op.until(op.now() + PATIENCE.max(op.time_left()));
     let facts = ask!(patient, Extract(input)).await.and_then(|facts| checked(facts, messages.len()));
     let Some(mut facts) = op.or_report(facts) else { return Ok(None) };
-    mask_all(op, facts.iter_mut().map(|fact| &mut fact.text).collect()).await?;
+    mask_all(op, facts.iter_mut().map(|fact| &mut fact.text).list()).await?;
 
-    let sources: Vec<_> = from_user.iter().map(|(_, message)| said(&message.content)).collect();
+    let sources: Vec<_> = from_user.iter().map(|(_, message)| said(&message.content)).list();
     let one_speaker = from_user.iter().all(|(_, message)| message.subject == last.subject);
     let proposals = facts.into_iter().map(|fact| {
         let mut memory = new_memory(op, scope, Origin::Extract, fact.text, last.at);
@@ -57,7 +57,7 @@ pub async fn extract(
         });
         Proposal { index, stored, supersedes }
     });
-    Ok(Some(proposals.collect()))
+    Ok(Some(proposals.list()))
 }
 
 fn checked(mut facts: Vec<Fact>, messages: usize) -> Result<Vec<Fact>> {
@@ -74,6 +74,6 @@ fn checked(mut facts: Vec<Fact>, messages: usize) -> Result<Vec<Fact>> {
     check().map_err(|it: Error| {
         Error::new(ErrorCode::HookFailed, &format!("`extract` gave rubbish: {}", it.message))
     })?;
-    facts.retain(|fact| !fact.text.is_empty());
+    facts.keep(|fact| !fact.text.is_empty());
     Ok(facts)
 }

@@ -6,6 +6,7 @@ use macro_rules_attribute::apply;
 
 use super::{Distilled, distill, said};
 use crate::api::{Captured, Job, JobStatus, Message, Scope};
+use crate::lean::{List, Listed};
 use crate::runtime::Op;
 use crate::storage::{Draft, Shelf};
 use crate::time::{MINUTE, SECOND};
@@ -100,7 +101,7 @@ impl StoredJob {
             _ if half.held => {}
             Some(waiting) if waiting.held => {
                 let mut whole = Self { answer: Some(half.content), ..Self::clone(&waiting) };
-                whole.messages.extend(half.messages.iter().filter(|_| is_wanted).cloned());
+                whole.messages.add_all(half.messages.iter().filter(|_| is_wanted).cloned());
                 whole.release(draft.now);
                 draft.put(whole);
             }
@@ -130,7 +131,7 @@ impl StoredJob {
 
     fn succeed(&mut self, Captured { memories, skipped }: Captured) {
         self.messages.clear();
-        let memory_ids = memories.into_iter().map(|memory| memory.id).collect();
+        let memory_ids = memories.into_iter().map(|memory| memory.id).list();
         self.job = Job {
             status: JobStatus::Succeeded,
             due_at: None,

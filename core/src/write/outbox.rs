@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::{StoredJob, admit, keep};
+use crate::lean::{List, Listed};
 use crate::runtime::Op;
 use crate::storage::{Advised, Draft, Kept, Queued, Record, Shelf, StoredMemory};
 use crate::turn::Turn;
@@ -16,7 +17,7 @@ impl Shelf {
     pub fn queue(&self, op: &Op, queued: Queued) {
         let mut outbox = self.outbox.borrow_mut();
         if let Record::Turn(new) = &queued.record {
-            outbox.retain(|other| !matches!(&other.record, Record::Turn(old) if old.id == new.id));
+            outbox.keep(|other| !matches!(&other.record, Record::Turn(old) if old.id == new.id));
         }
         if outbox.len() >= MOST_QUEUED {
             // A lost turn costs a prompt cache, and a lost memory a fact.
@@ -52,7 +53,7 @@ impl Shelf {
     pub fn queued_memories(&self) -> Vec<Rc<StoredMemory>> {
         let state = self.state.borrow();
         let mut memories = self.queued::<StoredMemory>();
-        memories.retain(|stored| !stored.marks().any(|digest| state.is_gone(digest)));
+        memories.keep(|stored| !stored.marks().any(|digest| state.is_gone(digest)));
         memories
     }
 
@@ -74,13 +75,12 @@ impl Shelf {
         }
         let saving = self.transact(op, |draft| {
             let saved = self.outbox.borrow().clone();
-            let written: Vec<String> =
-                saved.iter().filter_map(|queued| admit_queued(draft, queued)).collect();
+            let written: Vec<String> = saved.iter().filter_map(|queued| admit_queued(draft, queued)).list();
             Ok((saved, written))
         });
         let (saved, written) = saving.await?;
         let waiting = self.outbox.borrow().len();
-        self.outbox.borrow_mut().retain(|queued| !saved.iter().any(|other| Rc::ptr_eq(other, queued)));
+        self.outbox.borrow_mut().keep(|queued| !saved.iter().any(|other| Rc::ptr_eq(other, queued)));
         if !written.is_empty() && self.outbox.borrow().len() < waiting {
             op.trace(SpanName::Write, &self.key, &written);
         }
@@ -90,7 +90,7 @@ impl Shelf {
     pub fn queued<T: Kept>(&self) -> Vec<Rc<T>> {
         let (state, outbox) = (self.state.borrow(), self.outbox.borrow());
         let standing = outbox.iter().filter(|queued| !state.was_wiped_since(queued.since));
-        standing.filter_map(|queued| T::from_record(queued.record.clone())).collect()
+        standing.filter_map(|queued| T::from_record(queued.record.clone())).list()
     }
 }
 

@@ -1,6 +1,7 @@
 //! Makes a write with an idempotency key happen once.
 
 use crate::api::Captured;
+use crate::lean::Listed;
 use crate::storage::{Draft, Receipt, StoredMemory};
 use crate::{Digest, Error, ErrorCode, Result, json, limits, secrets};
 
@@ -44,12 +45,12 @@ impl Idempotency {
             this.check(receipt.content)?;
             let memories = receipt.memory_ids.iter().filter_map(|id| draft.get::<StoredMemory>(id));
             return Ok(Captured {
-                memories: memories.map(|it| it.view()).collect(),
+                memories: memories.map(|it| it.view()).list(),
                 skipped: receipt.skipped.clone(),
             });
         }
         let captured = write(draft)?;
-        let memory_ids = captured.memories.iter().map(|memory| memory.id.clone()).collect();
+        let memory_ids = captured.memories.iter().map(|memory| memory.id.clone()).list();
         let skipped = captured.skipped.clone();
         draft.put(Receipt { id: this.id.clone(), content: this.content, at: draft.now, memory_ids, skipped });
         Ok(captured)

@@ -2,17 +2,18 @@
 
 use crate::api::{Capability, Message};
 use crate::context::without_blocks;
+use crate::lean::{List, Listed};
 use crate::runtime::{Op, ask};
 use crate::{Error, ErrorCode, Result, limits, secrets};
 
 /// Masks each text in place: the built-in rules, then the host's. If the host's fail, the text must not be used.
 pub async fn mask_all(op: &Op, mut texts: Vec<&mut String>) -> Result<()> {
-    texts.retain(|text| !text.is_empty());
+    texts.keep(|text| !text.is_empty());
     for text in &mut texts {
         **text = secrets::mask(text).into_owned();
     }
     if op.config().has(Capability::Mask) && !texts.is_empty() {
-        let masked = ask!(op, Mask(texts.iter().map(|text| String::clone(text)).collect())).await?;
+        let masked = ask!(op, Mask(texts.iter().map(|text| String::clone(text)).list())).await?;
         if masked.len() != texts.len() {
             return Err(Error::new(ErrorCode::HookFailed, "`policy.mask` did not give one text for each."));
         }
@@ -27,7 +28,7 @@ pub async fn mask_all(op: &Op, mut texts: Vec<&mut String>) -> Result<()> {
 pub fn checked_subject(subject: Option<&str>) -> Result<Option<String>> {
     let subject = subject.unwrap_or("");
     limits::short_enough("subject", subject, limits::NAME_CHARS)?;
-    let subject = subject.split_whitespace().collect::<Vec<_>>().join(" ");
+    let subject = subject.split_whitespace().list().join(" ");
     Ok((!subject.is_empty()).then(|| secrets::mask(&subject).into_owned()))
 }
 
@@ -43,7 +44,7 @@ pub async fn screen(op: &Op, mut messages: Vec<Message>) -> Result<Vec<Message>>
         message.subject = checked_subject(message.subject.as_deref())?;
         message.at = message.at.or(Some(op.started_at()));
     }
-    mask_all(op, messages.iter_mut().map(|message| &mut message.content).collect()).await?;
+    mask_all(op, messages.iter_mut().map(|message| &mut message.content).list()).await?;
     Ok(messages)
 }
 

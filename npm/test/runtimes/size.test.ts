@@ -7,9 +7,9 @@ import { dryRun } from "./wrangler.ts";
 
 const MOST_BYTES = 250_000;
 
-const bundle = dryRun(packedProject("npm/test/runtimes/fixtures/worker"), "minimal.js");
+const bundle = dryRun(packedProject("npm/test/runtimes/fixtures/worker"), "minimal.js", "--minify");
 
-test("a minimal Worker's wasm and JavaScript fit the size limit, gzipped", (t) => {
+test("a minimal Worker's wasm and JavaScript fit the size limit, minified and gzipped", (t) => {
   const [wasm, script] = [bundle.wasm, bundle.script].map((path) => gzipSync(readFileSync(path)).length);
   const sizes = `wasm ${wasm} + JavaScript ${script} = ${wasm + script} bytes gzipped`;
   t.diagnostic(sizes);

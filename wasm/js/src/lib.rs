@@ -9,6 +9,11 @@ use carryover_core::json::{self, parse_input};
 use carryover_core::{Error, ErrorCode, Failure, Reply, Step, TaskId, Timestamp};
 use wasm_bindgen::prelude::*;
 
+/// It is smaller and faster than the default.
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 /// One engine, or the reason why it could not start, which then answers every request.
 #[wasm_bindgen]
 pub struct Engine(Result<carryover_core::Engine, Error>);

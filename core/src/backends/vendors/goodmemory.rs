@@ -4,6 +4,7 @@ use super::{Ask, Vendor, post, said_by_user, turns};
 use crate::backends::row::{Page, Row, is};
 use crate::http::Call;
 use crate::json::{Value, json};
+use crate::lean::Listed;
 use crate::{Digest, statements};
 
 pub const VENDOR: Vendor = Vendor { name: "GoodMemory", id_punctuation: b"-_.@+", request, read };
@@ -86,7 +87,7 @@ fn read(ask: Ask, reply: &Value) -> Option<Page> {
         Ask::Delete(_) => Some(Page::declined_if(!result["forgotten"].as_bool()?)),
         _ => {
             let events = result["events"].as_array()?.iter().filter(|it| !is(&it["memoryType"], "profile"));
-            let rows = events.filter_map(|event| Row::new(event, &event["memoryId"], &Value::Null)).collect();
+            let rows = events.filter_map(|event| Row::new(event, &event["memoryId"], &Value::Null)).list();
             Some(Page { rows, ..Page::default() })
         }
     }
@@ -97,7 +98,7 @@ fn exported(durable: &Value) -> Option<Page> {
     let mut page = Page::default();
     let profile = &durable["profile"];
     if let (Some(user), Some(identity)) = (profile["userId"].as_str(), profile["identity"].as_object()) {
-        let traits: Vec<&str> = identity.values().filter_map(Value::as_str).collect();
+        let traits: Vec<&str> = identity.values().filter_map(Value::as_str).list();
         let row = Row::new(profile, &[PROFILE, user].concat().into(), &traits.join(", ").into())?;
         page.rows.push(row.profile_if(true));
     }

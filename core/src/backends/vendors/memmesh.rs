@@ -5,6 +5,7 @@ use crate::Digest;
 use crate::backends::row::{Page, RENDERED, Row, is, metadata, string};
 use crate::http::Call;
 use crate::json::{Value, json};
+use crate::lean::Listed;
 
 pub const VENDOR: Vendor = Vendor { name: "MemMesh", id_punctuation: b"", request, read };
 
@@ -47,7 +48,7 @@ fn read(ask: Ask, reply: &Value) -> Option<Page> {
         Ask::Search { .. } => Page::of(reply, row),
         Ask::Context { .. } => {
             reply["memoryIds"].as_array()?;
-            let rows = reply["context"].as_str().unwrap_or("").lines().filter_map(line).collect();
+            let rows = reply["context"].as_str().unwrap_or("").lines().filter_map(line).list();
             Some(Page { rows, ..Page::default() })
         }
         Ask::Capture { .. } => Page::of(&reply["saved"], row),

@@ -11,6 +11,7 @@ use super::row::Page;
 use crate::api::{BackendKind, MemoryRecord, Message};
 use crate::http::Call;
 use crate::json::{Value, json};
+use crate::lean::Listed;
 
 /// Something to ask of a vendor, about one owner's memories. Every text in it is masked.
 #[derive(Clone, Copy)]
@@ -102,7 +103,7 @@ fn path(template: &str, values: &[&str]) -> String {
 }
 
 fn turns(messages: &[Message]) -> Value {
-    Value::Array(messages.iter().map(|it| json!({ "role": it.role, "content": it.content })).collect())
+    Value::Array(messages.iter().map(|it| json!({ "role": it.role, "content": it.content })).list())
 }
 
 fn said_by_user(text: &str) -> Value {

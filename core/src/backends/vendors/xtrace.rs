@@ -5,6 +5,7 @@ use crate::backends::row::{Page, Row, is, string};
 use crate::directives::{Directive, DirectiveKind};
 use crate::http::Call;
 use crate::json::{Value, json};
+use crate::lean::Listed;
 
 pub const VENDOR: Vendor = Vendor { name: "XTrace", id_punctuation: b"-_.@+", request, read };
 
@@ -60,7 +61,7 @@ fn row(item: &Value) -> Option<Row> {
         Some("procedure") => DirectiveKind::Procedure,
         _ => return Some(row),
     };
-    let strings = |field: &str| details[field].as_array().into_iter().flatten().filter_map(string).collect();
+    let strings = |field: &str| details[field].as_array().into_iter().flatten().filter_map(string).list();
     row.directive = Some(Directive {
         id: row.memory.id.clone(),
         kind,

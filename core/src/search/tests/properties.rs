@@ -166,7 +166,7 @@ fn runs_are_those_of_a_plain_split() {
             at = run.end;
             text.get(run.start..run.end).filter(|run| !run.is_empty())
         });
-        let expected = text.split(|c: char| !c.is_alphanumeric() && !fold::is_dropped(c));
+        let expected = text.split(|c: char| !crate::letters::is_letter_or_digit(c) && !fold::is_dropped(c));
         assert!(found.eq(expected.filter(|run| !run.is_empty())), "{text}");
     }
 }
