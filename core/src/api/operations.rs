@@ -44,7 +44,7 @@ macro_rules! operations {
         pub(crate) const SERVED: &[(&str, Reach)] = &[$($((stringify!($name), Reach::$reach),)?)*];
 
         impl Request {
-            pub(crate) fn run(self, op: &Op) -> Answering<'_> {
+            pub(crate) fn run<'a>(&'a self, op: &'a Op) -> Answering<'a> {
                 if let Some((route, body)) = op.config().is_remote().then(|| self.forwarded()).flatten() {
                     return Box::pin(remote::forward(op, route, body));
                 }

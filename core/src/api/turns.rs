@@ -31,6 +31,17 @@ pub struct TurnOptions {
     pub capture: Option<bool>,
 }
 
+impl TurnOptions {
+    pub(crate) const NONE: Self = Self {
+        subject: None,
+        token_budget: None,
+        placement: None,
+        retrieval_profile: None,
+        inject: None,
+        capture: None,
+    };
+}
+
 #[apply(Input!)]
 #[derive(Default)]
 pub struct BeginTurnRequest {

@@ -10,7 +10,7 @@ use crate::lean::{List, Listed};
 use crate::runtime::Op;
 use crate::search::{Evidence, RetrievalProfile, WEAK_LINES};
 use crate::storage::{Found, ScopeKey, Shelf, StoredMemory};
-use crate::{Digest, Result, Span, SpanName, secrets, statements, tokens, write};
+use crate::{Digest, Result, SpanName, secrets, statements, tokens, write};
 
 /// Below this, text that occurs in the prompt may be a coincidence.
 const DISTINCTIVE_BYTES: usize = 12;
@@ -77,7 +77,9 @@ impl Findings {
 impl Context {
     pub(crate) fn trace(&self, op: &Op, scope: Option<&ScopeKey>) {
         let (tokens, dropped) = (Some(self.estimated_tokens), Some(self.dropped.len() as u32));
-        op.emit(|| Span { tokens, dropped, ..op.span(SpanName::Block, scope, &mut self.memory_ids.iter()) });
+        op.emit(SpanName::Block, scope, &self.memory_ids.iter().list(), &|span| {
+            (span.tokens, span.dropped) = (tokens, dropped)
+        });
     }
 }
 

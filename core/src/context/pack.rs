@@ -21,11 +21,11 @@ pub(crate) struct Packed {
 
 /// Fits recalled memories into `budget` tokens by the built-in estimate.
 pub fn assemble(recall: Recall, budget: u32, output: Output) -> Result<Context> {
-    Ok(pack(&from_recall(recall)?, tokens::capacity(budget), output).context)
+    Ok(pack(&from_recall(&recall)?, tokens::capacity(budget), output).context)
 }
 
 /// Memories from outside the store, made safe to show.
-pub(crate) fn from_recall(recall: Recall) -> Result<Vec<Found>> {
+pub(crate) fn from_recall(recall: &Recall) -> Result<Vec<Found>> {
     limits::at_most("recall.memories", recall.memories.len(), 10 * limits::RECALL, "memories")?;
     let mask = |text: &str| secrets::mask(text).into_owned();
     let stored = (0..).zip(&recall.memories).map(|(order, it)| {

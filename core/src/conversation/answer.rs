@@ -43,6 +43,16 @@ pub enum Ending {
 }
 
 impl Answer {
+    /// A call that gave no answer has failed.
+    pub fn read(raw: Option<&RawAnswer>) -> Self {
+        match raw {
+            Some(RawAnswer::AiSdk(parts)) => Self::from_ai_sdk(parts),
+            Some(RawAnswer::Vendor(body)) => super::vendor_reply::read(body),
+            Some(RawAnswer::Read(answer)) => answer.clone(),
+            None => Self::default(),
+        }
+    }
+
     /// An answer with this text, and these marks besides its text's own.
     pub fn new(text: String, mut marks: Vec<Digest>, ending: Ending) -> Self {
         marks.add_all(text_mark(&text));
@@ -75,14 +85,4 @@ impl Answer {
 fn was_cut_short(finish: &Value) -> bool {
     let reason = finish.get("finishReason").map(|reason| reason.as_str().unwrap_or(field(reason, "unified")));
     matches!(reason, Some("error" | "interrupted"))
-}
-
-impl From<RawAnswer> for Answer {
-    fn from(raw: RawAnswer) -> Self {
-        match raw {
-            RawAnswer::AiSdk(parts) => Self::from_ai_sdk(&parts),
-            RawAnswer::Vendor(body) => super::vendor_reply::read(&body),
-            RawAnswer::Read(answer) => answer,
-        }
-    }
 }

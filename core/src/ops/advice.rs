@@ -12,7 +12,7 @@ use crate::{Digest, Error, ErrorCode, Result, Timestamp, backends};
 const REPLAY_BURST: i64 = 50;
 
 /// A scope that cannot be read is reported, and the others still advise.
-pub async fn advise(op: &Op, request: AdviceRequest) -> Result<Advice> {
+pub async fn advise(op: &Op, request: &AdviceRequest) -> Result<Advice> {
     let op = &request.on_deadline(op);
     let recall = &request.recall;
     let (symbols, mut shelves) = (recall.symbols()?, Vec::new());
@@ -49,7 +49,7 @@ pub async fn advise(op: &Op, request: AdviceRequest) -> Result<Advice> {
 
 /// The block that went with a call, less whatever has been forgotten since. While the store is down, the
 /// cache serves, since a prompt that changes costs its cache and its signed thinking.
-pub async fn replay(op: &Op, request: AdviceRequest) -> Result<String> {
+pub async fn replay(op: &Op, request: &AdviceRequest) -> Result<String> {
     let op = &request.on_deadline(op);
     let shelves = request.recall.shelves(op)?;
     let (Some(id), Some((own, shared))) = (request.record_id(), shelves.split_first()) else {

@@ -6,10 +6,10 @@ use crate::runtime::Op;
 use crate::storage::Receipt;
 use crate::write::{self, Idempotency};
 
-pub async fn capture(op: &Op, request: CaptureRequest) -> Result<Captured> {
+pub async fn capture(op: &Op, request: &CaptureRequest) -> Result<Captured> {
     let CaptureRequest { scope, messages, idempotency_key } = request;
     let key = scope.key()?;
-    let idempotency = Idempotency::optional("capture", idempotency_key.as_deref(), &messages)?;
+    let idempotency = Idempotency::optional("capture", idempotency_key.as_deref(), messages)?;
     if idempotency.is_some() {
         op.config().require_store("idempotencyKey")?;
     }
@@ -20,7 +20,7 @@ pub async fn capture(op: &Op, request: CaptureRequest) -> Result<Captured> {
         // The receipt has the answer, so `extract` need not be paid for again.
         messages.clear();
     }
-    let mut distilled = write::distill(op, &shelf, &scope, &messages).await?;
+    let mut distilled = write::distill(op, &shelf, scope, &messages).await?;
     if op.config().vendor().is_some() {
         backends::deliver(op, &shelf, &op.new_id(), &messages, &mut distilled).await?;
         // Some vendors give only an id.

@@ -17,12 +17,20 @@ const MOST_MATCHES: usize = 100;
 const MOST_TASK_BYTES: usize = 8000;
 
 /// The id comes from the content, so an app may add its standing directives at every start.
-pub async fn add(op: &Op, request: AddDirectiveRequest) -> Result<AddedDirective> {
+pub async fn add(op: &Op, request: &AddDirectiveRequest) -> Result<AddedDirective> {
     let AddDirectiveRequest { scope, kind, text, triggers, because, steps, hold } = request;
     let key = scope.key()?;
     op.config().require_store("addDirective")?;
-    let (steps, hold) = (steps.unwrap_or_default(), hold.unwrap_or(false));
-    let given = Directive { kind, text, triggers, because, steps, hold, ..Directive::default() };
+    let hold = hold.unwrap_or(false);
+    let given = Directive {
+        kind: *kind,
+        text: text.clone(),
+        triggers: triggers.clone(),
+        because: because.clone(),
+        steps: steps.clone().unwrap_or_default(),
+        hold,
+        ..Directive::default()
+    };
     let mut new = given.checked().map_err(|cause| Error::invalid(&cause))?;
     write::mask_all(op, new.fields_mut()).await?;
     let entry = directives::entry(&new);
@@ -38,30 +46,30 @@ pub async fn add(op: &Op, request: AddDirectiveRequest) -> Result<AddedDirective
     Ok(AddedDirective { directive })
 }
 
-pub async fn list(op: &Op, ScopeRequest { scope }: ScopeRequest) -> Result<Directives> {
+pub async fn list(op: &Op, ScopeRequest { scope }: &ScopeRequest) -> Result<Directives> {
     let shelf = super::loaded(op, &scope.key()?).await?;
     let mut directives: Vec<Directive> = shelf.state.borrow().directives.iter().cloned().list();
     directives.append(&mut backends::listed(op, &shelf.key).await?);
     Ok(Directives { directives })
 }
 
-pub async fn recall(op: &Op, request: RecallDirectivesRequest) -> Result<RecalledDirectives> {
+pub async fn recall(op: &Op, request: &RecallDirectivesRequest) -> Result<RecalledDirectives> {
     let (symbols, shelves) = (request.symbols()?, request.shelves(op)?);
     request.wants_judge(op)?;
     for shelf in &shelves {
         shelf.load(op).await?;
     }
     let mut matches = matching(&shelves, &symbols, &|_| true);
-    backends::add_fired(op, &request, &|_| true, &mut matches).await?;
-    let matches = judged(op, &request, matches).await;
+    backends::add_fired(op, request, &|_| true, &mut matches).await?;
+    let matches = judged(op, request, matches).await;
     let context = fit(op, &matches, request.token_budget).await?.content;
     Ok(RecalledDirectives { directives: matches.iter().map(Match::to_directive).list(), context })
 }
 
-pub async fn render(op: &Op, request: RenderDirectivesRequest) -> Result<String> {
+pub async fn render(op: &Op, request: &RenderDirectivesRequest) -> Result<String> {
     limits::at_most("directives", request.directives.len(), 10 * limits::RECALL, "directives")?;
     let mut matches = Vec::new();
-    for mut directive in request.directives {
+    for mut directive in request.directives.iter().cloned() {
         limits::text("text", &directive.text, limits::MESSAGE_CHARS)?;
         write::mask_all(op, directive.fields_mut()).await?;
         matches.push(Match { directive: Rc::new(directive), trigger: None });

@@ -12,9 +12,9 @@ use crate::{Result, SpanName};
 pub const FORMAT: &str = "carryover";
 pub const VERSION: u32 = 1;
 
-pub async fn export(op: &Op, request: ExportRequest) -> Result<Exported> {
+pub async fn export(op: &Op, request: &ExportRequest) -> Result<Exported> {
     let shelf = super::loaded(op, &request.scope.key()?).await?;
-    let mut document = stored(op, &shelf.state.borrow(), &request);
+    let mut document = stored(op, &shelf.state.borrow(), request);
     if let Some(account) = Account::of(op, &shelf.key)? {
         account.export(&mut document).await?;
     }

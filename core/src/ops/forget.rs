@@ -4,74 +4,74 @@ use crate::directives::Directive;
 use crate::lean::List;
 use crate::runtime::Op;
 use crate::storage::{Draft, ScopeFilter, ScopeKey, StoredMemory};
-use crate::{Error, Result, Span, SpanName, limits, write};
+use crate::{Error, Result, SpanName, limits, write};
 
 /// An id that the scope does not have counts as none forgotten, so that a retry succeeds.
-pub async fn forget(op: &Op, ForgetRequest { scope, memory_id }: ForgetRequest) -> Result<Forgotten> {
+pub async fn forget(op: &Op, ForgetRequest { scope, memory_id }: &ForgetRequest) -> Result<Forgotten> {
     let key = scope.key()?;
-    limits::id("memoryId", &memory_id)?;
+    limits::id("memoryId", memory_id)?;
     let account = Account::of(op, &key)?;
     let shelf = super::settled(op, &key).await?;
     let erasing = shelf.transact(op, |draft| {
-        let (memory, directive) = (draft.get::<StoredMemory>(&memory_id), draft.get::<Directive>(&memory_id));
+        let (memory, directive) = (draft.get::<StoredMemory>(memory_id), draft.get::<Directive>(memory_id));
         memory.as_ref().inspect(|stored| write::erase_memory(draft, stored));
-        draft.delete::<Directive>(&memory_id);
+        draft.delete::<Directive>(memory_id);
         draft.erase = true;
         Ok(memory.is_some() || directive.is_some())
     });
     let mut erased = erasing.await?;
     if let Some(account) = account.filter(|_| !erased) {
-        erased = account.forget(&shelf, &memory_id).await?;
+        erased = account.forget(&shelf, memory_id).await?;
     }
-    op.trace(SpanName::Erasure, &key, erased.then_some(&memory_id));
+    op.trace(SpanName::Erasure, &key, erased.then_some(memory_id));
     Ok(Forgotten { forgotten: erased.into() })
 }
 
-pub async fn forget_all(op: &Op, ScopeRequest { scope }: ScopeRequest) -> Result<Forgotten> {
+pub async fn forget_all(op: &Op, ScopeRequest { scope }: &ScopeRequest) -> Result<Forgotten> {
     if scope.session_id.is_some() || scope.agent_id.is_some() {
         return Err(Error::invalid(
             "`forgetAll` erases a whole scope, so it takes no `sessionId` or `agentId`.",
         ));
     }
-    wipe(op, vec![scope.key()?]).await
+    wipe(op, &[scope.key()?]).await
 }
 
 pub async fn forget_user(
     op: &Op,
-    ForgetUserRequest { user_id, tenant_id }: ForgetUserRequest,
+    ForgetUserRequest { user_id, tenant_id }: &ForgetUserRequest,
 ) -> Result<Forgotten> {
-    limits::id("userId", &user_id)?;
+    limits::id("userId", user_id)?;
     limits::optional_id("tenantId", tenant_id.as_deref())?;
-    wipe_matching(op, tenant_id.unwrap_or_default(), Some(user_id)).await
+    wipe_matching(op, tenant_id.as_deref().unwrap_or(""), Some(user_id)).await
 }
 
 pub async fn forget_tenant(
     op: &Op,
-    ForgetTenantRequest { tenant_id }: ForgetTenantRequest,
+    ForgetTenantRequest { tenant_id }: &ForgetTenantRequest,
 ) -> Result<Forgotten> {
-    limits::id("tenantId", &tenant_id)?;
+    limits::id("tenantId", tenant_id)?;
     wipe_matching(op, tenant_id, None).await
 }
 
-async fn wipe_matching(op: &Op, tenant: String, user: Option<String>) -> Result<Forgotten> {
+async fn wipe_matching(op: &Op, tenant: &str, user: Option<&String>) -> Result<Forgotten> {
     // No vendor can list a user's or a tenant's scopes, and erasing only some must not pass for all.
     backends::refuse(op, if user.is_some() { "forgetUser" } else { "forgetTenant" })?;
-    let filter = ScopeFilter { tenant: Some(tenant.clone()), user: user.clone(), due_by: None };
+    let filter = ScopeFilter { tenant: Some(tenant.to_owned()), user: user.cloned(), due_by: None };
     // A scope may so far exist only in this engine's outbox.
     let mut keys = op.cache().unsaved();
     let stored = super::list_scopes(op, filter).await?;
     keys.keep(|key| !stored.contains(key));
     keys.add_all(stored);
     // Checked again, so that a careless store cannot widen an erasure.
-    keys.keep(|key| key.tenant == tenant && user.as_ref().is_none_or(|user| key.user == *user));
-    wipe(op, keys).await
+    keys.keep(|key| key.tenant == tenant && user.is_none_or(|user| key.user == *user));
+    wipe(op, &keys).await
 }
 
-async fn wipe(op: &Op, keys: Vec<ScopeKey>) -> Result<Forgotten> {
+async fn wipe(op: &Op, keys: &[ScopeKey]) -> Result<Forgotten> {
     let mut forgotten = 0;
     for key in keys {
-        let account = Account::of(op, &key)?;
-        let shelf = op.cache().shelf(&key);
+        let account = Account::of(op, key)?;
+        let shelf = op.cache().shelf(key);
         // A scope with a damaged row cannot be settled, and must still be erasable. The wipe voids its outbox.
         shelf.settle(op).await.ok();
         let mut count = 0;
@@ -83,7 +83,7 @@ async fn wipe(op: &Op, keys: Vec<ScopeKey>) -> Result<Forgotten> {
         if let Some(account) = account {
             count += account.forget_all(&shelf).await?;
         }
-        op.emit(|| Span { count, ..op.span(SpanName::Erasure, Some(&key), &mut std::iter::empty()) });
+        op.emit(SpanName::Erasure, Some(key), &[], &|span| span.count = count);
         forgotten += count;
     }
     Ok(Forgotten { forgotten })

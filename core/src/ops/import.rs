@@ -4,33 +4,38 @@ use crate::api::{ExportDocument, ImportRequest, Imported, MemoryRecord, Session}
 use crate::backends;
 use crate::directives::Directive;
 use crate::json::{RawJson, Value, parse};
-use crate::lean::Listed;
+use crate::lean::List;
 use crate::runtime::Op;
 use crate::storage::{Draft, StoredMemory};
 use crate::{Error, ErrorCode, Result, SpanName, Timestamp, limits, write};
 
 /// Whatever the scope already has, by id or as an exact repeat, stays as it is.
-pub async fn import(op: &Op, ImportRequest { scope, data }: ImportRequest) -> Result<Imported> {
+pub async fn import(op: &Op, ImportRequest { scope, data }: &ImportRequest) -> Result<Imported> {
     let key = scope.key()?;
     backends::refuse(op, "import")?;
-    let ExportDocument { mut memories, directives, sessions, .. } = read(&data)?;
+    let ExportDocument { memories, directives, sessions, .. } = &mut read(data)?;
     limits::at_most("memories", memories.len(), 2 * limits::BATCH, "memories")?;
     limits::at_most("directives", directives.len(), limits::BATCH, "directives")?;
-    memories.iter_mut().try_for_each(check_memory)?;
-    write::mask_all(op, memories.iter_mut().flat_map(texts_of).list()).await?;
-    let memories: Vec<StoredMemory> = memories.into_iter().map(StoredMemory::from).list();
-    let mut directives = directives.into_iter().map(check_directive).collect::<Result<Vec<_>>>()?;
-    write::mask_all(op, directives.iter_mut().flat_map(Directive::fields_mut).list()).await?;
-    let mut sessions = sessions.unwrap_or_default();
-    for session in &mut sessions {
+    let mut texts = Vec::new();
+    for memory in &mut *memories {
+        check_memory(memory)?;
+        texts.append(&mut texts_of(memory));
+    }
+    for directive in &mut *directives {
+        *directive = check_directive(std::mem::take(directive))?;
+        texts.append(&mut directive.fields_mut());
+    }
+    write::mask_all(op, texts).await?;
+    let sessions = sessions.get_or_insert_default();
+    for session in &mut *sessions {
         limits::id("sessionId", &session.session_id)?;
-        let messages = write::screen(op, std::mem::take(&mut session.messages)).await?;
+        let messages = write::screen(op, &session.messages).await?;
+        session.messages.clear();
         sessions::add_messages(session, &messages)?;
     }
 
     let shelf = super::settled(op, &key).await?;
-    let (imported, ids) =
-        shelf.transact(op, |draft| Ok(add(draft, &memories, &directives, &sessions))).await?;
+    let (imported, ids) = shelf.transact(op, |draft| Ok(add(draft, memories, directives, sessions))).await?;
     op.trace(SpanName::Import, &key, &ids);
     op.later_embed(&shelf);
     Ok(imported)
@@ -38,12 +43,13 @@ pub async fn import(op: &Op, ImportRequest { scope, data }: ImportRequest) -> Re
 
 fn add(
     draft: &mut Draft,
-    memories: &[StoredMemory],
+    memories: &[MemoryRecord],
     directives: &[Directive],
     sessions: &[Session],
 ) -> (Imported, Vec<String>) {
     let (mut imported, mut ids) = (Imported::default(), Vec::new());
     for new in memories {
+        let new = &StoredMemory::from(new.clone());
         if draft.get::<StoredMemory>(&new.memory.id).is_none() && draft.repeated_by(new).is_none() {
             ids.push(write::keep(draft, new).memory.id.clone());
             imported.memories += 1;
@@ -102,10 +108,13 @@ fn check_memory(memory: &mut MemoryRecord) -> Result<()> {
 }
 
 fn texts_of(memory: &mut MemoryRecord) -> Vec<&mut String> {
-    let revisions = memory.history.iter_mut().flatten();
-    let notes =
-        revisions.flat_map(|it| [Some(&mut it.reason), it.evidence.as_mut(), it.previous_text.as_mut()]);
-    notes.flatten().chain([&mut memory.text]).list()
+    let mut texts = vec![&mut memory.text];
+    for revision in memory.history.iter_mut().flatten() {
+        texts.push(&mut revision.reason);
+        texts.add_all(&mut revision.evidence);
+        texts.add_all(&mut revision.previous_text);
+    }
+    texts
 }
 
 fn check_directive(mut directive: Directive) -> Result<Directive> {

@@ -6,24 +6,24 @@ use crate::lean::{List, Listed};
 use crate::runtime::Op;
 use crate::storage::{ScopeFilter, ScopeKey};
 use crate::write::{self, Idempotency, StoredJob};
-use crate::{Result, Span, SpanName, limits};
+use crate::{Result, SpanName, limits};
 
 /// The same call again gives the same job, and revives it if it has failed for good.
-pub async fn enqueue(op: &Op, request: EnqueueRequest) -> Result<Enqueued> {
-    let EnqueueRequest { scope, messages, idempotency_key, mut reason } = request;
+pub async fn enqueue(op: &Op, request: &EnqueueRequest) -> Result<Enqueued> {
+    let EnqueueRequest { scope, messages, idempotency_key, reason } = request;
     let key = scope.key()?;
     Account::of(op, &key)?;
     op.config().require_store("jobs.enqueueRemember")?;
     limits::short_enough("reason", reason.as_deref().unwrap_or(""), limits::NOTE_CHARS)?;
-    let idempotency = Idempotency::new("job", &idempotency_key, &messages)?;
+    let idempotency = Idempotency::new("job", idempotency_key, messages)?;
     let messages = write::screen(op, messages).await?;
     limits::at_most("messages", messages.len(), limits::JOB_MESSAGES, "messages")?;
     let chars = messages.iter().map(|message| message.content.chars().count()).sum();
     limits::at_most("messages", chars, limits::JOB_CHARS, "characters")?;
-    write::mask_all(op, reason.iter_mut().list()).await?;
 
-    let mut new = StoredJob::new(idempotency.id.clone(), idempotency.content, &scope, messages, op.now());
-    (new.job.idempotency_key, new.job.reason) = (Some(idempotency_key), reason);
+    let mut new = StoredJob::new(idempotency.id.clone(), idempotency.content, scope, messages, op.now());
+    (new.job.idempotency_key, new.job.reason) = (Some(idempotency_key.clone()), reason.clone());
+    write::mask_all(op, new.job.reason.iter_mut().list()).await?;
     let shelf = op.cache().shelf(&key);
     let queuing = shelf.transact(op, |draft| {
         let Some(mut earlier) = draft.get::<StoredJob>(&new.job.id).map(Rc::unwrap_or_clone) else {
@@ -38,15 +38,12 @@ pub async fn enqueue(op: &Op, request: EnqueueRequest) -> Result<Enqueued> {
         Ok(earlier.job)
     });
     let job = queuing.await?;
-    op.emit(|| Span {
-        job_id: Some(job.id.clone()),
-        ..op.span(SpanName::Job, Some(&key), &mut std::iter::empty())
-    });
+    op.emit(SpanName::Job, Some(&key), &[], &|span| span.job_id = Some(job.id.clone()));
     Ok(Enqueued { job })
 }
 
 /// Also deletes what has expired in the scopes that it visits.
-pub async fn drain(op: &Op, DrainRequest { scope, max_jobs }: DrainRequest) -> Result<Jobs> {
+pub async fn drain(op: &Op, DrainRequest { scope, max_jobs }: &DrainRequest) -> Result<Jobs> {
     let most = max_jobs.unwrap_or(100) as usize;
     if let Some(scope) = scope {
         return drain_scope(op, &scope.key()?, most).await;
@@ -72,7 +69,7 @@ async fn drain_scope(op: &Op, key: &ScopeKey, most: usize) -> Result<Jobs> {
     Ok(Jobs { jobs })
 }
 
-pub async fn list(op: &Op, ScopeRequest { scope }: ScopeRequest) -> Result<Jobs> {
+pub async fn list(op: &Op, ScopeRequest { scope }: &ScopeRequest) -> Result<Jobs> {
     let shelf = super::loaded(op, &scope.key()?).await?;
     let mut stored = shelf.state.borrow().starting_with::<StoredJob>("");
     stored.sort_unstable_by_key(|stored| stored.order);

@@ -7,7 +7,7 @@ use crate::runtime::Op;
 use crate::storage::{Draft, StoredMemory};
 use crate::{Result, SpanName, duplicates};
 
-pub async fn merge(op: &Op, MergeRequest { scope, dry_run }: MergeRequest) -> Result<Merged> {
+pub async fn merge(op: &Op, MergeRequest { scope, dry_run }: &MergeRequest) -> Result<Merged> {
     let (key, dry_run) = (scope.key()?, dry_run.unwrap_or(true));
     if let Some(account) = Account::of(op, &key)? {
         return account.merge(dry_run).await;

@@ -7,7 +7,7 @@ use crate::runtime::Op;
 use crate::storage::Found;
 use crate::{Result, limits, remote};
 
-pub async fn recall(op: &Op, request: RecallRequest) -> Result<Recall> {
+pub async fn recall(op: &Op, request: &RecallRequest) -> Result<Recall> {
     let limit = request.limit.unwrap_or(10) as usize;
     limits::at_most("limit", limit, limits::RECALL, "memories")?;
     limits::short_enough("query", &request.query, limits::MESSAGE_CHARS)?;
@@ -34,14 +34,14 @@ pub async fn recall(op: &Op, request: RecallRequest) -> Result<Recall> {
     Ok(Recall { memories })
 }
 
-pub async fn build_context(op: &Op, request: BuildContextRequest) -> Result<Context> {
-    let (found, budget) = (context::from_recall(request.recall)?, op.config().budget(request.token_budget));
+pub async fn build_context(op: &Op, request: &BuildContextRequest) -> Result<Context> {
+    let (found, budget) = (context::from_recall(&request.recall)?, op.config().budget(request.token_budget));
     let packed = context::fit(op, &found, budget, request.output.unwrap_or_default()).await?;
     packed.context.trace(op, None);
     Ok(packed.context)
 }
 
-pub async fn context_for(op: &Op, request: ContextForRequest) -> Result<Context> {
+pub async fn context_for(op: &Op, request: &ContextForRequest) -> Result<Context> {
     if op.config().is_remote() {
         return remote::context_for(op, request).await;
     }

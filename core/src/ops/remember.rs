@@ -6,24 +6,24 @@ use crate::storage::StoredMemory;
 use crate::write::{self, Idempotency};
 use crate::{Error, Result, limits};
 
-pub async fn remember(op: &Op, request: RememberRequest) -> Result<Remembered> {
+pub async fn remember(op: &Op, request: &RememberRequest) -> Result<Remembered> {
     let RememberRequest { scope, memories, text, idempotency_key } = request;
     let key = scope.key()?;
-    let memories = match (memories, text) {
-        (Some(memories), None) => memories,
-        (None, Some(text)) => vec![NewMemory { text, ..NewMemory::default() }],
-        _ => return Err(Error::invalid("`remember` takes either `memories` or `text`.")),
-    };
+    let single = text.iter().map(|text| NewMemory { text: text.clone(), ..NewMemory::default() }).list();
+    if memories.is_some() == text.is_some() {
+        return Err(Error::invalid("`remember` takes either `memories` or `text`."));
+    }
+    let memories = memories.as_ref().unwrap_or(&single);
     limits::at_most("memories", memories.len(), limits::BATCH, "memories")?;
-    let idempotency = Idempotency::optional("remember", idempotency_key.as_deref(), &memories)?;
+    let idempotency = Idempotency::optional("remember", idempotency_key.as_deref(), memories)?;
 
     let mut new: Vec<StoredMemory> = Vec::with_capacity(memories.len());
     for NewMemory { text, at, subject, session_id, kind } in memories {
-        limits::text("text", &text, limits::TEXT_CHARS)?;
+        limits::text("text", text, limits::TEXT_CHARS)?;
         limits::optional_id("sessionId", session_id.as_deref())?;
-        let mut memory = write::new_memory(op, &scope, Origin::Remember, text, at);
+        let mut memory = write::new_memory(op, scope, Origin::Remember, text.clone(), *at);
         memory.subject = write::checked_subject(subject.as_deref())?;
-        memory.session_id = session_id.or(memory.session_id);
+        memory.session_id = session_id.as_ref().or(scope.session_id.as_ref()).cloned();
         memory.kind = kind.unwrap_or_default();
         new.push(memory.into());
     }

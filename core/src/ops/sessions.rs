@@ -17,13 +17,17 @@ const MOST_MESSAGES: usize = 100;
 const MOST_BYTES: usize = 100_000;
 const SUMMARY_BYTES: usize = 800;
 
-pub async fn start(op: &Op, ScopeRequest { scope }: ScopeRequest) -> Result<Session> {
-    append(op, AppendRequest { scope, messages: Vec::new() }).await
+pub async fn start(op: &Op, ScopeRequest { scope }: &ScopeRequest) -> Result<Session> {
+    append_to(op, scope, &[]).await
+}
+
+pub async fn append(op: &Op, AppendRequest { scope, messages }: &AppendRequest) -> Result<Session> {
+    append_to(op, scope, messages).await
 }
 
 /// Starts the session if need be, so that no message is lost.
-pub async fn append(op: &Op, AppendRequest { scope, messages }: AppendRequest) -> Result<Session> {
-    let (key, id) = (scope.key()?, session_id(&scope)?);
+async fn append_to(op: &Op, scope: &Scope, messages: &[Message]) -> Result<Session> {
+    let (key, id) = (scope.key()?, session_id(scope)?);
     op.config().require_store("sessions")?;
     let messages = write::screen(op, messages).await?;
     let shelf = op.cache().shelf(&key);
@@ -46,21 +50,21 @@ pub async fn append(op: &Op, AppendRequest { scope, messages }: AppendRequest) -
     appending.await
 }
 
-pub async fn get(op: &Op, ScopeRequest { scope }: ScopeRequest) -> Result<Option<Session>> {
-    let (key, id) = (scope.key()?, session_id(&scope)?);
+pub async fn get(op: &Op, ScopeRequest { scope }: &ScopeRequest) -> Result<Option<Session>> {
+    let (key, id) = (scope.key()?, session_id(scope)?);
     op.cache().shelf(&key).transact(op, |draft| Ok(running(draft, id))).await
 }
 
-pub async fn end(op: &Op, EndSessionRequest { scope, archive }: EndSessionRequest) -> Result<EndedSession> {
-    let (key, id) = (scope.key()?, session_id(&scope)?);
+pub async fn end(op: &Op, EndSessionRequest { scope, archive }: &EndSessionRequest) -> Result<EndedSession> {
+    let (key, id) = (scope.key()?, session_id(scope)?);
     let shelf = super::settled(op, &key).await?;
     let mut summary = None;
-    if archive == Some(Archive::Summary)
+    if *archive == Some(Archive::Summary)
         && let Some(mut session) = shelf.transact(op, |draft| Ok(running(draft, id))).await?
     {
         backends::refuse(op, "archive: summary")?;
         session.messages.keep(Message::is_user);
-        summary = Some(write::distill(op, &shelf, &scope, &session.messages).await?);
+        summary = Some(write::distill(op, &shelf, scope, &session.messages).await?);
     }
     let ending = shelf.transact(op, |draft| {
         let ended = running(draft, id).is_some();

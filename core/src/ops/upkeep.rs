@@ -20,7 +20,7 @@ pub fn after_turn(op: &Op, shelf: &Rc<Shelf>) {
 }
 
 /// Failures are reported and not returned, since a handler that awaits this must not lose its response.
-pub async fn flush(op: &Op, (): ()) -> Result<()> {
+pub async fn flush(op: &Op, (): &()) -> Result<()> {
     remote::flush(op).await;
     for key in op.cache().unsaved() {
         let shelf = op.cache().shelf(&key);

@@ -73,11 +73,12 @@ pub async fn plan(
 /// Owes the server a call's answer.
 pub async fn close(
     op: &Op,
-    scope: Scope,
+    scope: &Scope,
     turn_id: &str,
-    mut answer: Answer,
+    answer: &Answer,
     repaired: Option<Position>,
 ) -> Result<()> {
+    let mut answer = answer.clone();
     answer.text = turn::message("assistant", &answer.text).content;
     write::mask_all(op, vec![&mut answer.text]).await?;
     let body =
@@ -88,10 +89,10 @@ pub async fn close(
     Ok(())
 }
 
-pub async fn context_for(op: &Op, request: ContextForRequest) -> Result<Context> {
+pub async fn context_for(op: &Op, request: &ContextForRequest) -> Result<Context> {
     let ContextForRequest { scope, messages, token_budget, retrieval_profile } = request;
     let key = scope.key()?;
-    let conversation = screened(op, &scope, &Conversation::read(&messages, None).0, None).await?;
+    let conversation = screened(op, scope, &Conversation::read(messages, None).0, None).await?;
     let mut messages = Vec::new();
     for exchange in conversation.exchanges {
         messages.push(json!({ "role": "user", "content": exchange.said }));
@@ -99,7 +100,7 @@ pub async fn context_for(op: &Op, request: ContextForRequest) -> Result<Context>
     }
     outbox::deliver(op, &|other| *other == key).await?;
     let request = |asked: u32| json!({ "scope": scope, "messages": messages, "tokenBudget": asked, "retrievalProfile": retrieval_profile });
-    let context = ask_within(op, "contextFor", &request, op.config().budget(token_budget)).await?.context;
+    let context = ask_within(op, "contextFor", &request, op.config().budget(*token_budget)).await?.context;
     context.trace(op, Some(&key));
     Ok(context)
 }

@@ -54,35 +54,36 @@ impl Op {
         scope: &ScopeKey,
         ids: impl IntoIterator<Item = &'a String>,
     ) {
-        self.emit(|| self.span(name, Some(scope), &mut ids.into_iter()));
-    }
-
-    /// Emits a span, which is only made if the host listens.
-    pub(crate) fn emit(&self, span: impl FnOnce() -> Span) {
         if self.config().has(Capability::Trace) {
-            self.notify(Notice::Span(span()));
+            self.emit(name, Some(scope), &ids.into_iter().list(), &|_| {});
         }
     }
 
-    pub(crate) fn span(
+    /// The same, with the details that `describe` adds.
+    pub(crate) fn emit(
         &self,
         name: SpanName,
         scope: Option<&ScopeKey>,
-        ids: &mut dyn Iterator<Item = &String>,
-    ) -> Span {
-        let memory_ids: Vec<String> = ids.take(MOST_IDS).cloned().list();
-        Span {
+        ids: &[&String],
+        describe: &dyn Fn(&mut Span),
+    ) {
+        if !self.config().has(Capability::Trace) {
+            return;
+        }
+        let mut span = Span {
             name,
             scope: scope.cloned(),
             started_at: self.started_at(),
             duration_ms: u32::try_from(self.now() - self.started_at()).unwrap_or(0),
-            count: (memory_ids.len() + ids.count()) as u32,
-            memory_ids,
+            count: ids.len() as u32,
+            memory_ids: ids.iter().take(MOST_IDS).map(|&id| id.clone()).list(),
             tokens: None,
             dropped: None,
             reason: None,
             job_id: None,
             error: None,
-        }
+        };
+        describe(&mut span);
+        self.notify(Notice::Span(span));
     }
 }

@@ -76,12 +76,12 @@ impl Route {
         Ok(route)
     }
 
-    fn read(&self, received: u32, body: Option<String>) -> Result<Value> {
+    fn read(&self, received: u32, body: Option<&str>) -> Result<Value> {
         limits::at_most("body", received as usize, self.body_limit(), "bytes")?;
         if self.reach == Reach::Engine {
             return Ok(Value::Null);
         }
-        match json::parse(&body.ok_or_else(|| Error::invalid("The body is not UTF-8."))?)? {
+        match json::parse(body.ok_or_else(|| Error::invalid("The body is not UTF-8."))?)? {
             body @ Value::Object(_) => Ok(body),
             _ => Err(Error::invalid("The body must be a JSON object.")),
         }
@@ -96,7 +96,7 @@ enum Admitted {
 }
 
 /// Never fails: a failure is an answer too.
-pub(crate) async fn serve(op: &Op, call: HttpCall) -> Result<HttpAnswer> {
+pub(crate) async fn serve(op: &Op, call: &HttpCall) -> Result<HttpAnswer> {
     let grant = Grant::read(op, &call.grant);
     let is_trusted = matches!(grant, Ok(Grant::All));
     let outcome = match grant.and_then(|grant| admit(&grant, call)) {
@@ -110,12 +110,12 @@ pub(crate) async fn serve(op: &Op, call: HttpCall) -> Result<HttpAnswer> {
     })
 }
 
-fn admit(grant: &Grant, call: HttpCall) -> Result<Admitted, Refusal> {
-    let route = Route::find(&call)?;
+fn admit(grant: &Grant, call: &HttpCall) -> Result<Admitted, Refusal> {
+    let route = Route::find(call)?;
     let waiting =
         |body| Ok(Admitted::Waiting(HttpAnswer { status: CONTINUE, body, limit: route.body_limit() as u32 }));
     let Some(received) = call.received else { return waiting(String::new()) };
-    let body = route.read(received, call.body)?;
+    let body = route.read(received, call.body.as_deref())?;
 
     // The typed read refuses a repeated key, so none can mean one thing here and another there.
     let is_allowed = grant.allows(route.reach, &body);

@@ -16,25 +16,25 @@ use crate::api::{
     BeginTurnRequest, BegunTurn, CloseStepRequest, ClosedStep, FinishTurnRequest, IdentifyTurnRequest,
     OpenStepRequest, OpenedStep, Plan, Repair, RepairRequest, Scope, TurnOptions,
 };
-use crate::conversation::{Answer, Conversation, Ending, Gap, Injection, Layout, RawAnswer};
+use crate::conversation::{Answer, Conversation, Ending, Gap, Injection, Layout, Position};
 use crate::runtime::Op;
 use crate::{Digest, Error, ErrorCode, Result, Timestamp};
 
 /// What Anthropic's error says of a signed thinking block whose prefix has changed.
 const REFUSED_THINKING: &str = "bound to a different conversation";
 
-pub(crate) async fn open_step(op: &Op, request: OpenStepRequest) -> Result<OpenedStep> {
+pub(crate) async fn open_step(op: &Op, request: &OpenStepRequest) -> Result<OpenedStep> {
     let OpenStepRequest { scope, messages, options, held_by, can_repair, started_at } = request;
-    let read = Conversation::read(&messages, held_by.as_deref());
-    Ok(open(op, scope, read, &options.unwrap_or_default(), can_repair, started_at).await)
+    let read = Conversation::read(messages, held_by.as_deref());
+    Ok(open(op, scope.as_ref(), &read, options.as_ref(), *can_repair, *started_at).await)
 }
 
 /// Whatever goes wrong is reported, and the call goes ahead with no new memory.
 async fn open(
     op: &Op,
-    scope: Option<Scope>,
-    (conversation, layout): (Conversation, Layout),
-    options: &TurnOptions,
+    scope: Option<&Scope>,
+    (conversation, layout): &(Conversation, Layout),
+    options: Option<&TurnOptions>,
     can_repair: Option<bool>,
     started_at: Option<i64>,
 ) -> OpenedStep {
@@ -43,42 +43,48 @@ async fn open(
         op.report(Error::new(ErrorCode::NoScope, "A turn had no scope, so it got no memory."));
         return OpenedStep::default();
     };
-    let planned = plan::plan(&op, &scope, &conversation, options, can_repair == Some(true), None).await;
+    let planned = plan::plan(&op, scope, conversation, options, can_repair == Some(true), None).await;
     let Plan { injection, context, turn_id, fresh, .. } = op.or_report(planned).unwrap_or_default();
     OpenedStep { edits: layout.edits(injection), context, turn_id, fresh }
 }
 
 /// Never fails.
-pub(crate) async fn close_step(op: &Op, request: CloseStepRequest) -> Result<ClosedStep> {
-    let answer = request.answer.map(Answer::from).unwrap_or_default();
+pub(crate) async fn close_step(op: &Op, request: &CloseStepRequest) -> Result<ClosedStep> {
+    let answer = Answer::read(request.answer.as_ref());
     let closed = closed_by(&answer);
-    if let Some(scope) = request.scope.filter(|_| !request.turn_id.is_empty()) {
-        op.later(async move |op| capture::close(op, scope, &request.turn_id, answer, request.repaired).await);
+    if let Some(scope) = &request.scope {
+        close_later(op, scope, &request.turn_id, answer, request.repaired);
     }
     Ok(closed)
+}
+
+fn close_later(op: &Op, scope: &Scope, turn_id: &str, answer: Answer, repaired: Option<Position>) {
+    if !turn_id.is_empty() {
+        let (scope, turn_id) = (scope.clone(), turn_id.to_owned());
+        op.later(async move |op| capture::close(op, &scope, &turn_id, &answer, repaired).await);
+    }
 }
 
 fn closed_by(answer: &Answer) -> ClosedStep {
     ClosedStep { finished: answer.ending == Ending::Final, next_key: answer.id }
 }
 
-pub(crate) async fn begin_turn(op: &Op, request: BeginTurnRequest) -> Result<BegunTurn> {
-    let BeginTurnRequest { scope, mut messages, options } = request;
-    let request =
-        OpenStepRequest { scope: Some(scope), messages: messages.clone(), options, ..Default::default() };
-    let OpenedStep { edits, context, turn_id, .. } = open_step(op, request).await?;
+pub(crate) async fn begin_turn(op: &Op, request: &BeginTurnRequest) -> Result<BegunTurn> {
+    let read = Conversation::read(&request.messages, None);
+    let OpenedStep { edits, context, turn_id, .. } =
+        open(op, Some(&request.scope), &read, request.options.as_ref(), None, None).await;
+    let mut messages = request.messages.clone();
     edits.into_iter().for_each(|edit| edit.apply(&mut messages, "text"));
     Ok(BegunTurn { messages, context, turn_id })
 }
 
-pub(crate) async fn finish_turn(op: &Op, request: FinishTurnRequest) -> Result<()> {
-    let FinishTurnRequest { scope, turn_id, assistant_text } = request;
-    let answer =
-        Some(RawAnswer::Read(Answer::new(assistant_text.unwrap_or_default(), Vec::new(), Ending::Final)));
-    close_step(op, CloseStepRequest { scope: Some(scope), turn_id, answer, repaired: None }).await.map(drop)
+pub(crate) async fn finish_turn(op: &Op, request: &FinishTurnRequest) -> Result<()> {
+    let answer = Answer::new(request.assistant_text.clone().unwrap_or_default(), Vec::new(), Ending::Final);
+    close_later(op, &request.scope, &request.turn_id, answer, None);
+    Ok(())
 }
 
-pub(crate) async fn repair(_: &Op, request: RepairRequest) -> Result<Option<Repair>> {
+pub(crate) async fn repair(_: &Op, request: &RepairRequest) -> Result<Option<Repair>> {
     Ok(without_thinking(&request.error, &|| Conversation::read(&request.messages, None)))
 }
 
@@ -90,7 +96,7 @@ fn without_thinking(error: &str, read: &dyn Fn() -> (Conversation, Layout)) -> O
     (!edits.is_empty()).then_some(Repair { edits, until })
 }
 
-pub(crate) async fn identify(_: &Op, request: IdentifyTurnRequest) -> Result<Digest> {
+pub(crate) async fn identify(_: &Op, request: &IdentifyTurnRequest) -> Result<Digest> {
     Ok(key_of(&Conversation::read(&request.messages, None).0))
 }
 

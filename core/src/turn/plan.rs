@@ -21,10 +21,11 @@ pub async fn plan(
     op: &Op,
     scope: &Scope,
     conversation: &Conversation,
-    options: &TurnOptions,
+    options: Option<&TurnOptions>,
     can_repair: bool,
     client_limit: Option<u32>,
 ) -> Result<Plan> {
+    let options = options.unwrap_or(&TurnOptions::NONE);
     let shelf = op.cache().shelf(&scope.key()?);
     if conversation.exchanges.iter().all(|exchange| exchange.is_blank) && conversation.held_by.is_none() {
         return Ok(Plan::default());

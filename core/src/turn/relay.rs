@@ -6,21 +6,21 @@ use crate::api::{CloseStepRequest, ClosedStep, Plan, PlanTurnRequest};
 use crate::conversation::Answer;
 use crate::runtime::Op;
 
-pub(crate) async fn plan_turn(op: &Op, request: PlanTurnRequest) -> Result<Plan> {
+pub(crate) async fn plan_turn(op: &Op, request: &PlanTurnRequest) -> Result<Plan> {
     let PlanTurnRequest { scope, conversation, options, can_repair, replay_budget } = request;
     let op = op.until(op.now() + op.config().timeout());
-    let (options, can_repair) = (options.unwrap_or_default(), can_repair == Some(true));
-    let plan = plan::plan(&op, &scope, &conversation, &options, can_repair, replay_budget).await?;
+    let can_repair = *can_repair == Some(true);
+    let plan = plan::plan(&op, scope, conversation, options.as_ref(), can_repair, *replay_budget).await?;
     Ok(Plan { degraded: op.has_reported(), ..plan })
 }
 
 /// The client is off its response path and drops the write once it has an answer, so the store comes first.
-pub(crate) async fn settle_turn(op: &Op, request: CloseStepRequest) -> Result<ClosedStep> {
-    let answer = request.answer.map(Answer::from).unwrap_or_default();
+pub(crate) async fn settle_turn(op: &Op, request: &CloseStepRequest) -> Result<ClosedStep> {
+    let answer = Answer::read(request.answer.as_ref());
     let closed = closed_by(&answer);
-    let scope = request.scope.unwrap_or_default();
+    let scope = request.scope.as_ref().ok_or_else(|| crate::Error::invalid("`scope` is missing."))?;
     let key = scope.key()?;
-    capture::close(op, scope, &request.turn_id, answer, request.repaired).await?;
+    capture::close(op, scope, &request.turn_id, &answer, request.repaired).await?;
     op.cache().shelf(&key).settle(op).await?;
     Ok(closed)
 }

@@ -9,21 +9,21 @@ use crate::runtime::Op;
 use crate::{Digest, Result};
 
 /// Never fails. Any other endpoint's request, and any that cannot be read, goes out as it is.
-pub(crate) async fn open_vendor_call(op: &Op, request: OpenVendorCallRequest) -> Result<OpenedVendorCall> {
+pub(crate) async fn open_vendor_call(op: &Op, request: &OpenVendorCallRequest) -> Result<OpenedVendorCall> {
     let OpenVendorCallRequest { scope, call, options, can_repair, started_at } = request;
     let Some(body) = op.or_report(call.parse()).flatten() else { return Ok(OpenedVendorCall::default()) };
-    let mut options = options.unwrap_or_default();
+    let mut options = options.clone().unwrap_or_default();
     if !body.can_change_system() {
         options.placement = Some(Placement::User);
     }
-    let step = open(op, scope, body.read(), &options, can_repair, started_at).await;
+    let step = open(op, scope.as_ref(), &body.read(), Some(&options), *can_repair, *started_at).await;
     let (context, turn_id, fresh) = (step.context, step.turn_id, step.fresh);
     Ok(OpenedVendorCall { body: body.rewrite(step.edits), context, turn_id, fresh })
 }
 
 pub(crate) async fn repair_vendor_call(
     _: &Op,
-    request: RepairVendorCallRequest,
+    request: &RepairVendorCallRequest,
 ) -> Result<Option<VendorRepair>> {
     Ok(request.call.parse()?.and_then(|body| {
         let repair = without_thinking(&request.error, &|| body.read())?;
@@ -31,12 +31,12 @@ pub(crate) async fn repair_vendor_call(
     }))
 }
 
-pub(crate) async fn identify_vendor_call(_: &Op, call: VendorCall) -> Result<Digest> {
+pub(crate) async fn identify_vendor_call(_: &Op, call: &VendorCall) -> Result<Digest> {
     Ok(key_of(&call.parse()?.map(|body| body.read().0).unwrap_or_default()))
 }
 
 impl VendorCall {
-    fn parse(self) -> Result<Option<VendorBody>> {
+    fn parse(&self) -> Result<Option<VendorBody>> {
         VendorBody::parse(&self.url, &self.body)
     }
 }

@@ -9,7 +9,7 @@ use crate::lean::Listed;
 use crate::runtime::{Op, ask};
 use crate::statements::{self, Skip, Statement};
 use crate::storage::{Draft, Moment, ScopeKey, Shelf, StoredMemory};
-use crate::{Error, ErrorCode, Result, Span, SpanName};
+use crate::{Error, ErrorCode, Result, SpanName};
 
 /// An assistant's message up to this long is kept whole, where the policy allows it.
 const WHOLE_ANSWER_BYTES: usize = 2000;
@@ -157,8 +157,7 @@ impl Distilled {
 impl Captured {
     pub(crate) fn trace(&self, op: &Op, scope: &ScopeKey) {
         for skipped in &self.skipped {
-            let reason = Some(skipped.reason);
-            op.emit(|| Span { reason, ..op.span(SpanName::Skip, Some(scope), &mut std::iter::empty()) });
+            op.emit(SpanName::Skip, Some(scope), &[], &|span| span.reason = Some(skipped.reason));
         }
         if !self.memories.is_empty() {
             op.trace(SpanName::Write, scope, self.memories.iter().map(|memory| &memory.id));

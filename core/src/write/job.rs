@@ -10,7 +10,7 @@ use crate::lean::{List, Listed};
 use crate::runtime::Op;
 use crate::storage::{Draft, Shelf};
 use crate::time::{MINUTE, SECOND};
-use crate::{Digest, Error, ErrorCode, Result, Span, SpanName, Stored, Timestamp, backends};
+use crate::{Digest, Error, ErrorCode, Result, SpanName, Stored, Timestamp, backends};
 
 const MOST_ATTEMPTS: u32 = 5;
 /// Each later retry waits four times as long.
@@ -178,8 +178,9 @@ pub async fn run_due_jobs(op: &Op, shelf: &Shelf, most: usize) -> Result<Vec<Job
         op.or_report(outcome);
         let Some((job, captured)) = recorded else { continue };
         captured.inspect(|captured| captured.trace(op, &shelf.key));
-        let span = || op.span(SpanName::Job, Some(&shelf.key), &mut job.memory_ids.iter());
-        op.emit(|| Span { job_id: Some(job.id.clone()), error, ..span() });
+        op.emit(SpanName::Job, Some(&shelf.key), &job.memory_ids.iter().list(), &|span| {
+            (span.job_id, span.error) = (Some(job.id.clone()), error);
+        });
         ran.push(job);
     }
     Ok(ran)

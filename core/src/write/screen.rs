@@ -34,8 +34,9 @@ pub fn checked_subject(subject: Option<&str>) -> Result<Option<String>> {
 
 /// The same messages, fit to be kept: checked, dated, masked and free of our own blocks.
 /// Those of other roles are emptied, and keep their place so that a skip can name it.
-pub async fn screen(op: &Op, mut messages: Vec<Message>) -> Result<Vec<Message>> {
+pub async fn screen(op: &Op, messages: &[Message]) -> Result<Vec<Message>> {
     limits::at_most("messages", messages.len(), limits::BATCH, "messages")?;
+    let mut messages = messages.iter().cloned().list();
     for message in &mut messages {
         limits::id("role", &message.role)?;
         let text = if message.is_user() || message.is_assistant() { message.content.as_str() } else { "" };
