@@ -4,6 +4,7 @@ use std::alloc::System;
 
 use cap::Cap;
 use carryover_core::json::{self, json};
+use carryover_core::search::Query;
 use carryover_core::storage::Page;
 use carryover_core::{Effect, Engine, Reply, Timestamp};
 
@@ -15,6 +16,8 @@ fn ten_thousand_scopes_stay_under_cache_bytes() {
     const CACHE_BYTES: usize = 2_000_000;
     let config = json::from_value(&json!({ "host": ["store"], "cacheBytes": CACHE_BYTES })).unwrap();
     let mut engine = Engine::new(config, 1).unwrap();
+    // The word tables are made once, whatever the cache holds.
+    Query::new("boats", &[], 0, Default::default());
     let (before, mut most) = (HEAP.allocated(), 0);
     for user in 0..10_000 {
         let memories: Vec<_> =

@@ -14,6 +14,9 @@ use crate::{Digest, Result, SpanName, secrets, statements, tokens, write};
 
 /// Below this, text that occurs in the prompt may be a coincidence.
 const DISTINCTIVE_BYTES: usize = 12;
+/// The characters that a search offers for each token of the budget. Plain English fills one with under five.
+const CHARS_OFFERED: usize = 6;
+const LEAST_ROOM: usize = 4096;
 /// A vendor's scores cannot be graded, so its best matches are taken as they come.
 const VENDOR_MATCHES: usize = 40;
 
@@ -50,7 +53,8 @@ async fn stored(
     budget: u32,
 ) -> Vec<Found> {
     let limit = (budget as usize / 8).clamp(32, 4000);
-    let (mut matches, evidence) = find(op, shelf, conversation.recent(), profile, limit).await;
+    let room = (budget as usize).saturating_mul(CHARS_OFFERED).max(LEAST_ROOM);
+    let (mut matches, evidence) = find(op, shelf, conversation.recent(), profile, limit, Some(room)).await;
     matches.truncate(match evidence {
         Evidence::None => 0,
         Evidence::Weak => WEAK_LINES,
@@ -130,6 +134,6 @@ impl<'a> Prompt<'a> {
         let text = stored.memory.text.as_str();
         text == self.latest
             || stored.sources.iter().any(|source| self.said.contains(source))
-            || (text.len() >= DISTINCTIVE_BYTES && self.earlier.contains(text))
+            || ((DISTINCTIVE_BYTES..=self.earlier.len()).contains(&text.len()) && self.earlier.contains(text))
     }
 }

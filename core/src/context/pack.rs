@@ -10,6 +10,8 @@ use crate::{Result, limits, secrets, tokens};
 
 /// How often the host's `countTokens` is asked about one block, at most.
 const COUNTS: u32 = 8;
+/// The bytes in a token of plain English, with a little to spare.
+const PLAIN_TOKEN_BYTES: usize = 5;
 
 /// A block, with the memories in it.
 #[derive(Default)]
@@ -77,38 +79,47 @@ pub(crate) async fn fit(op: &Op, found: &[Found], budget: u32, output: Output) -
 /// Takes each memory that still fits `capacity`, along with its successor.
 pub(super) fn select(found: &[Found], capacity: u32, output: Output) -> (Vec<Rc<StoredMemory>>, u32) {
     let heading = output.heading_weight();
-    let mut chosen: Vec<Rc<StoredMemory>> = Vec::new();
+    let (mut chosen, mut days) = (Vec::new(), Vec::new());
     let mut weight = 0_u32;
     for Found { stored, successor, .. } in found {
         let (count_before, weight_before) = (chosen.len(), weight);
         for stored in successor.iter().chain([stored]) {
-            if !chosen.iter().any(|other| Rc::ptr_eq(other, stored)) {
-                let new_day = !chosen.iter().any(|other| other.memory.at.day() == stored.memory.at.day());
-                weight = weight
-                    .saturating_add(output.line_weight(stored))
-                    .saturating_add(heading * u32::from(new_day));
-                chosen.push(Rc::clone(stored));
+            if holds(&chosen, stored) {
+                continue;
             }
+            let (day, room) = (stored.memory.at.day(), capacity.saturating_sub(weight));
+            // Weighing takes time, so the last of the room is offered only to texts that may be short enough.
+            let is_hopeless = room < capacity / 16
+                && stored.memory.text.len() > (room / tokens::WEIGHT_PER_TOKEN) as usize * PLAIN_TOKEN_BYTES;
+            let line = if is_hopeless { u32::MAX } else { output.line_weight(stored) };
+            weight = weight.saturating_add(line).saturating_add(heading * u32::from(!days.contains(&day)));
+            chosen.push(Rc::clone(stored));
+            days.push(day);
         }
         if weight > capacity {
             chosen.truncate(count_before);
+            days.truncate(count_before);
             weight = weight_before;
         }
     }
     (chosen, weight)
 }
 
+fn holds(memories: &[Rc<StoredMemory>], stored: &Rc<StoredMemory>) -> bool {
+    memories.iter().any(|other| Rc::ptr_eq(other, stored))
+}
+
 fn pack(found: &[Found], capacity: u32, output: Output) -> Packed {
     let frame = output.frame_weight();
     let (mut memories, weight) = select(found, capacity.saturating_sub(frame), output);
     StoredMemory::sort(&mut memories);
-    let left_out = found.iter().filter(|it| !memories.iter().any(|other| Rc::ptr_eq(other, &it.stored)));
-    let content = output.render(&memories);
+    let weight = if memories.is_empty() { 0 } else { weight + frame };
+    let left_out = found.iter().filter(|it| !holds(&memories, &it.stored));
     let context = Context {
-        estimated_tokens: tokens::estimate(&content),
-        content,
+        content: output.render(&memories),
         memory_ids: memories.iter().map(|stored| stored.memory.id.clone()).list(),
+        estimated_tokens: weight.div_ceil(tokens::WEIGHT_PER_TOKEN),
         dropped: left_out.map(|it| it.stored.memory.id.clone()).list(),
     };
-    Packed { context, weight: if memories.is_empty() { 0 } else { weight + frame }, memories }
+    Packed { context, weight, memories }
 }

@@ -121,6 +121,16 @@ fn write_text(text: &str, out: &mut String, escape: impl Fn(char) -> Option<&'st
 }
 
 fn prompt_text(text: &str, out: &mut String) {
+    // Nearly every text has no `<`, and none of the bytes that a line break ends with.
+    let mut rest = text.as_bytes();
+    while let [byte, tail @ ..] = rest
+        && !matches!(byte, b'<' | b'\n'..=b'\r' | 0x85 | 0xa8 | 0xa9)
+    {
+        rest = tail;
+    }
+    if rest.is_empty() {
+        return out.push_str(text.trim());
+    }
     write_text(text, out, |c| (c == '<').then_some("&lt;"));
 }
 

@@ -87,7 +87,11 @@ impl<'a> Scanner<'a> {
             return Ok(false);
         }
         self.field = self.string().map_err(|_| self.malformed())?;
-        if self.take(":") { Ok(true) } else { Err(self.malformed()) }
+        if self.peek() != b':' {
+            return Err(self.malformed());
+        }
+        self.at += 1;
+        Ok(true)
     }
 
     pub(crate) fn null(&mut self) -> Result<()> {
@@ -237,7 +241,20 @@ impl<'a> Scanner<'a> {
 
 /// Where the next quote, backslash or control character is. Most of the time in JSON goes here.
 pub fn plain_until(bytes: &[u8], from: usize) -> usize {
+    const EACH: u64 = u64::MAX / 255;
     let mut rest = bytes.get(from..).unwrap_or(&[]);
+    while let Some((&chunk, tail)) = rest.split_first_chunk() {
+        // Eight at a time: subtracting borrows from the high bit of the first ASCII byte that is too small.
+        let chunk = u64::from_le_bytes(chunk);
+        let [quote, backslash] = [chunk ^ (EACH * 0x22), chunk ^ (EACH * 0x5c)];
+        let borrows =
+            chunk.wrapping_sub(EACH * 0x20) | quote.wrapping_sub(EACH) | backslash.wrapping_sub(EACH);
+        let found = borrows & !chunk & (EACH * 0x80);
+        if found != 0 {
+            return bytes.len() - rest.len() + found.trailing_zeros() as usize / 8;
+        }
+        rest = tail;
+    }
     while let [byte, tail @ ..] = rest
         && *byte >= b' '
         && *byte != b'"'

@@ -19,7 +19,8 @@ pub async fn recall(op: &Op, request: &RecallRequest) -> Result<Recall> {
     }
     // Neighbours give a block its context, but are no answer to a search, so some hits will go.
     let searched = (&*request.query, Vec::new());
-    let (found, _) = context::find(op, &shelf, searched, request.retrieval_profile, 3 * limit + 10).await;
+    let (found, _) =
+        context::find(op, &shelf, searched, request.retrieval_profile, 3 * limit + 10, None).await;
 
     let mut memories: Vec<RecalledMemory> = Vec::new();
     for hit in found.iter().filter(|hit| hit.direct) {

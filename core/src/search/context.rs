@@ -25,7 +25,7 @@ const OPENING: f32 = 1.1;
 /// For variety, each memory of a thread counts for this much less than the one before.
 const CROWDING: f32 = 0.02;
 /// How many of the best matches bring in their neighbours.
-const SPREADING_SEEDS: usize = 30;
+const SPREADING_SEEDS: usize = 20;
 
 #[derive(Clone, Copy, Default)]
 struct Thread {

@@ -5,10 +5,10 @@ use super::{
     lexicon::{Term, Word, hash, pair},
     lists::Lists,
     matches::{Matches, Tally},
+    matrix::Matrix,
     period::day_of,
     prior::appeal,
     rank::rank,
-    semantic::Vectors,
     traits::*,
     updates::Updates,
     words::{is_talk, traits_of, words},
@@ -44,6 +44,8 @@ pub(super) struct Summary {
     pub is_live: bool,
     pub in_session: bool,
     pub is_talk: bool,
+    /// Its length, up to 255, so that a few long memories cannot use up [`Query::room`].
+    pub chars: u8,
 }
 
 /// A memory's place in time and in its conversation.
@@ -69,7 +71,7 @@ pub struct Index {
     /// By each word of a subject, the speaker of every memory with that subject, in ascending order.
     pub(super) speakers: Lists,
     pub(super) updates: Updates,
-    pub(super) vectors: Vectors,
+    pub(super) vectors: Matrix,
     /// Working space for a search, all zero between searches.
     tallies: Vec<Tally>,
 }
@@ -95,7 +97,17 @@ impl Index {
         let (day, in_session) = (day_of(document.at), document.session.is_some());
         let (traits, is_talk) = (traits_of(&words), is_talk(&words));
         let appeal = appeal(traits, length);
-        self.summaries.push(Summary { traits, speaker, day, appeal, is_live: true, in_session, is_talk });
+        let chars = document.text.chars().count().min(255) as u8;
+        self.summaries.push(Summary {
+            traits,
+            speaker,
+            day,
+            appeal,
+            is_live: true,
+            in_session,
+            is_talk,
+            chars,
+        });
         self.tallies.push(Tally::default());
         self.live += 1;
         self.link(doc, document);
@@ -119,7 +131,7 @@ impl Index {
             self.speakers.remove(name, &|other| other < speaker, &|other| other == speaker);
         }
         self.updates.remove(doc, speaker, &words, &self.entries);
-        self.vectors.set(doc, None);
+        self.vectors.remove(doc);
         self.live -= 1;
         if let Some(&Entry { thread, previous, next, .. }) = self.entries.get(doc as usize) {
             let written = |doc| written(&self.entries, doc);
@@ -128,16 +140,20 @@ impl Index {
         }
     }
 
-    /// Gives a memory its embedding.
-    pub fn set_vector(&mut self, doc: DocId, vector: &Vector) {
-        if self.summary(doc).is_live {
-            self.vectors.set(doc, Some(vector.clone()));
-        }
+    /// Gives a memory its embedding. False if it is not there, or the others are of another size.
+    pub fn set_vector(&mut self, doc: DocId, vector: &Vector) -> bool {
+        self.vectors.remove(doc);
+        self.summary(doc).is_live && self.vectors.insert(doc, vector)
+    }
+
+    /// A copy of what [`Index::set_vector`] was given.
+    pub fn vector(&self, doc: DocId) -> Option<Vector> {
+        self.vectors.get(doc)
     }
 
     /// Drops every embedding, as when the model has changed.
     pub fn clear_vectors(&mut self) {
-        self.vectors = Vectors::default();
+        self.vectors = Matrix::default();
     }
 
     /// The best `limit` memories for `query`, and how far to trust them.
@@ -163,6 +179,7 @@ impl Index {
     }
 
     /// The memories before and after `doc` in its thread. Either may be an id that no memory has.
+    #[inline(always)]
     pub(super) fn neighbours(&self, doc: DocId) -> (DocId, DocId) {
         self.entries.get(doc as usize).map_or((NOBODY, NOBODY), |entry| (entry.previous, entry.next))
     }

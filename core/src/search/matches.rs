@@ -197,17 +197,14 @@ impl<'a> Matches<'a> {
         let Some(closeness) = vector.and_then(|vector| self.index.vectors.compare(vector)) else { return };
         self.is_by_meaning_alone =
             self.scored.is_empty() && self.speakers == 0 && self.query.period.is_none();
-        for doc in 0..self.tallies.len() as DocId {
-            match closeness.deviations(doc) {
-                Some(deviations) if deviations > 1.0 => {
-                    let direct = deviations >= MEANING_DEVIATIONS || closeness.lift(doc) >= MEANING_LIFT;
-                    self.add(doc, 0, MEANING * (deviations - 1.0), direct);
-                }
-                Some(_) => {}
-                None => {
-                    self.tallies.get_mut(doc as usize).into_iter().for_each(|tally| tally.score *= UNEMBEDDED)
-                }
-            }
+        for &doc in self.scored.iter().filter(|&&doc| closeness.excess(doc).is_none()) {
+            self.tallies.get_mut(doc as usize).into_iter().for_each(|tally| tally.score *= UNEMBEDDED);
+        }
+        let mut from = 0;
+        while let Some((doc, deviations)) = closeness.next_close(from) {
+            let direct = deviations >= MEANING_DEVIATIONS || closeness.lift(doc) >= MEANING_LIFT;
+            self.add(doc, 0, MEANING * (deviations - 1.0), direct);
+            from = doc + 1;
         }
         self.closeness = Some(closeness);
     }

@@ -9,6 +9,7 @@ mod index;
 mod lexicon;
 mod lists;
 mod matches;
+mod matrix;
 mod period;
 mod prior;
 mod query;

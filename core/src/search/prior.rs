@@ -34,8 +34,10 @@ pub(super) struct Prior {
     /// The speakers that the query names, in order.
     pub speakers: Vec<u32>,
     period: Option<Period>,
-    dated: f32,
-    naming: f32,
+    /// Factors for a memory without and with something. Looking one up avoids a branch that cannot be predicted.
+    dated: [f32; 2],
+    naming: [f32; 2],
+    by_first: [f32; 2],
     wants_taste: bool,
 }
 
@@ -44,8 +46,9 @@ impl Prior {
         Prior {
             speakers: Vec::new(),
             period: query.period,
-            dated: when(query.traits & WHEN != 0, DATED),
-            naming: when(query.traits & WHICH != 0, NAMING),
+            dated: [1.0, when(query.traits & WHEN != 0, DATED)],
+            naming: [1.0, when(query.traits & WHICH != 0, NAMING)],
+            by_first: [1.0, FIRST_SPEAKER],
             wants_taste: query.stance == Stance::Advice,
         }
     }
@@ -54,10 +57,14 @@ impl Prior {
     #[inline(always)]
     pub fn of(&self, memory: Summary) -> f32 {
         let has = |traits| memory.traits & traits != 0;
-        let mut factor = memory.appeal * when(has(TIME), self.dated) * when(has(NAME), self.naming);
+        let pick =
+            |factors: &[f32; 2], applies: bool| factors.get(usize::from(applies)).map_or(1.0, |&it| it);
+        let mut factor = memory.appeal * pick(&self.dated, has(TIME)) * pick(&self.naming, has(NAME));
         if let Some((&first, others)) = self.speakers.split_first() {
-            let other = when(!others.is_empty() && others.contains(&memory.speaker), OTHER_SPEAKER);
-            factor *= if first == memory.speaker { FIRST_SPEAKER } else { other };
+            factor *= pick(&self.by_first, first == memory.speaker);
+            if !others.is_empty() && first != memory.speaker && others.contains(&memory.speaker) {
+                factor *= OTHER_SPEAKER;
+            }
         }
         if self.wants_taste && has(PREFERENCE) && has(SELF | OWN) && !has(ASKED) {
             factor *= TASTE;

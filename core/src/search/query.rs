@@ -69,6 +69,8 @@ pub struct Query {
     pub(super) traits: Traits,
     pub(super) period: Option<Period>,
     pub(super) vector: Option<Vector>,
+    /// The hits end once they have about this many characters.
+    pub room: Option<usize>,
 }
 
 impl Query {

@@ -10,16 +10,16 @@ use super::{
 };
 
 /// How many of the best matches are scored again in context, at least.
-const SEEDS: usize = 100;
+const SEEDS: usize = 48;
 
 pub(super) fn rank(mut matches: Matches, limit: usize) -> Ranking {
-    let entries = &matches.index.entries;
-    let seeds = best(&matches.all(), limit.max(SEEDS), entries);
+    let (index, room) = (matches.index, matches.query.room.unwrap_or(usize::MAX));
+    let seeds = best(&matches.all(), index, limit.max(SEEDS), SEEDS, room);
     let evidence = evidence(&matches, &seeds);
     let ranked = if matches.is_by_meaning_alone {
         seeds.into_iter().filter(|seed| matches.tally(seed.doc).direct).collect()
     } else {
-        best(&rescore(&mut matches, &seeds, evidence == Evidence::Strong), limit, entries)
+        best(&rescore(&mut matches, &seeds, evidence == Evidence::Strong), index, limit, 0, room)
     };
     let mut hits = with_replacements(&mut matches, &ranked);
     hits.truncate(limit);

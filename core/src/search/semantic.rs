@@ -3,7 +3,7 @@
 //! One model puts unrelated texts at a cosine of 0.05 and another at 0.75, so a cosine is only ever compared with
 //! the others in the scope.
 
-use super::{DocId, Vector, vector::Probe};
+use super::{DocId, Vector, matrix::Matrix, vector::Probe};
 
 /// Cosines are summed in steps of this size, as integers, so that the order of the memories cannot matter.
 const STEPS: f32 = 16_384.0;
@@ -11,53 +11,33 @@ const MISSING: i16 = i16::MIN;
 /// A small scope says little about the model, so this many imagined unrelated memories are added to it.
 const IMAGINED: f32 = 2.0;
 
-#[derive(Default)]
-pub(super) struct Vectors {
-    by_doc: Vec<Option<Vector>>,
-    bytes: usize,
-}
-
-impl Vectors {
-    pub fn set(&mut self, doc: DocId, vector: Option<Vector>) {
-        if vector.is_some() && self.by_doc.len() <= doc as usize {
-            self.by_doc.resize(doc as usize + 1, None);
-        }
-        if let Some(slot) = self.by_doc.get_mut(doc as usize) {
-            let size = |vector: &Option<Vector>| vector.as_ref().map_or(0, Vector::dimensions);
-            self.bytes = self.bytes + size(&vector) - size(slot);
-            *slot = vector;
-        }
-    }
-
-    pub fn heap_bytes(&self) -> usize {
-        self.bytes + self.by_doc.capacity() * size_of::<Option<Vector>>()
-    }
-
+impl Matrix {
     /// `None` when no memory has a vector of the query's size.
     pub fn compare(&self, query: &Vector) -> Option<Closeness> {
-        let probe = Probe::new(query);
-        let mut cosines = vec![MISSING; self.by_doc.len()];
-        let (mut count, mut sum, mut squares, mut lowest) = (0u32, 0i64, 0i64, i16::MAX);
-        for (cosine, vector) in cosines.iter_mut().zip(&self.by_doc) {
-            if let Some(exact) = vector.as_ref().and_then(|vector| probe.cosine(vector)) {
-                *cosine = (exact * STEPS) as i16;
-                lowest = lowest.min(*cosine);
-                count += 1;
-                sum += i64::from(*cosine);
-                squares += i64::from(*cosine) * i64::from(*cosine);
-            }
-        }
-        if count == 0 {
+        if self.rows.is_empty() || self.dimensions != query.dimensions() {
             return None;
         }
-        let (count, sum) = (count as f32, sum as f32);
+        let probe = Probe::new(query);
+        let mut cosines = vec![MISSING; self.places.len()];
+        let (mut sum, mut squares, mut lowest) = (0i64, 0i64, i16::MAX);
+        for (row, &(doc, inverse_norm)) in self.rows.iter().enumerate() {
+            let cosine = (probe.cosine(self.values(row), inverse_norm) * STEPS) as i16;
+            lowest = lowest.min(cosine);
+            sum += i64::from(cosine);
+            squares += i64::from(cosine) * i64::from(cosine);
+            if let Some(place) = cosines.get_mut(doc as usize) {
+                *place = cosine;
+            }
+        }
+        let (count, sum) = (self.rows.len() as f32, sum as f32);
         // Models fall into two families, and any unrelated memory gives the family away.
         let unrelated = STEPS * if f32::from(lowest) < 0.65 * STEPS { 0.1 } else { 0.74 };
         let usual = (sum + IMAGINED * unrelated) / (count + IMAGINED);
         let scatter = (squares as f32 - sum * sum / count).max(0.0);
         let imagined_spread = 0.1 * (STEPS - usual);
         let spread = ((scatter + IMAGINED * imagined_spread * imagined_spread) / (count + IMAGINED)).sqrt();
-        Some(Closeness { cosines, usual, spread: spread.min(1.5 * imagined_spread).max(1.0) })
+        let spread = spread.min(1.5 * imagined_spread).max(1.0);
+        Some(Closeness { cosines, usual, spread, ordinary: (usual + spread + 1.0) as i16 })
     }
 }
 
@@ -66,20 +46,29 @@ pub(super) struct Closeness {
     cosines: Vec<i16>,
     usual: f32,
     spread: f32,
+    /// The highest cosine that is not clearly over one deviation above the usual.
+    ordinary: i16,
 }
 
 impl Closeness {
-    /// Standard deviations above the usual cosine. `None` for a memory with no vector.
-    pub fn deviations(&self, doc: DocId) -> Option<f32> {
-        Some(self.excess(doc)? / self.spread)
+    /// The first memory from `doc` on that is over one standard deviation above the usual cosine, and by how many.
+    #[inline(always)]
+    pub fn next_close(&self, mut doc: DocId) -> Option<(DocId, f32)> {
+        while *self.cosines.get(doc as usize)? <= self.ordinary {
+            doc += 1;
+        }
+        Some((doc, self.excess(doc)? / self.spread))
     }
 
     /// The share of the way from the usual cosine to 1.
+    #[inline(always)]
     pub fn lift(&self, doc: DocId) -> f32 {
         self.excess(doc).map_or(0.0, |excess| excess / (STEPS - self.usual).max(1.0))
     }
 
-    fn excess(&self, doc: DocId) -> Option<f32> {
+    /// `None` for a memory with no vector.
+    #[inline(always)]
+    pub fn excess(&self, doc: DocId) -> Option<f32> {
         self.cosines
             .get(doc as usize)
             .filter(|&&cosine| cosine != MISSING)

@@ -109,8 +109,13 @@ fn keys(speaker: u32, words: &[Word]) -> Vec<(Key, bool)> {
     let is_brief = |words: &[Word]| words.iter().filter(is_matter).count() <= MAX_STATEMENT_WORDS;
     let is_short = is_brief(words);
     let is_fact = is_short && !is_talk(words);
+    // Most memories have none of the signs, and need not be read again.
+    let signs = traits_of(words);
+    let sentences = |wanted: bool| by_sentence(if wanted { words } else { &[] });
     // Sentences are read twice, so that attributes are kept when there is no room for more.
-    for sentence in by_sentence(words) {
+    for sentence in
+        sentences(signs & (WORKS | LIVES) != 0 || signs & OWN != 0 && (is_short || signs & CHANGE != 0))
+    {
         let changes = traits_of(sentence) & CHANGE != 0;
         for (at, _) in sentence.iter().enumerate().filter(|(_, word)| word.is(OWN | WORKS | LIVES)) {
             let Some((attribute, certainty)) = attribute(sentence, at) else { continue };
@@ -126,7 +131,7 @@ fn keys(speaker: u32, words: &[Word]) -> Vec<(Key, bool)> {
             }
         }
     }
-    for sentence in by_sentence(words) {
+    for sentence in sentences(is_fact || signs & CHANGE != 0) {
         let traits = traits_of(sentence);
         let changes = traits & CHANGE != 0 && traits & (ASKED | LISTENER) == 0 && is_brief(sentence);
         if !is_fact && !changes {

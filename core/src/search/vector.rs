@@ -6,8 +6,8 @@ const MAX_DIMENSIONS: usize = 1 << 16;
 /// An embedding's direction, at one byte a dimension.
 #[derive(Clone, PartialEq, Debug)]
 pub struct Vector {
-    values: Box<[i8]>,
-    inverse_norm: f32,
+    pub(super) values: Box<[i8]>,
+    pub(super) inverse_norm: f32,
 }
 
 impl Vector {
@@ -39,13 +39,17 @@ impl Vector {
 
     /// From -1 to 1; 0 when the dimensions differ.
     pub fn cosine(&self, other: &Vector) -> f32 {
-        Probe::new(self).cosine(other).unwrap_or(0.0)
+        if self.dimensions() == other.dimensions() {
+            Probe::new(self).cosine(&other.values, other.inverse_norm)
+        } else {
+            0.0
+        }
     }
 
-    fn new(values: Box<[i8]>) -> Option<Vector> {
+    fn new(values: Vec<i8>) -> Option<Vector> {
         let squares = values.iter().map(|&value| i32::from(value).pow(2));
         let square: i32 = if values.len() <= MAX_DIMENSIONS { squares.sum() } else { 0 };
-        (square > 0).then(|| Vector { values, inverse_norm: 1.0 / (square as f32).sqrt() })
+        (square > 0).then(|| Vector { values: values.into(), inverse_norm: 1.0 / (square as f32).sqrt() })
     }
 }
 
@@ -63,11 +67,10 @@ impl Probe {
         }
     }
 
-    /// `None` when the dimensions differ.
+    /// With the parts of a vector of the same size.
     #[inline(always)]
-    pub fn cosine(&self, other: &Vector) -> Option<f32> {
-        (self.values.len() == other.values.len())
-            .then(|| dot(&self.values, &other.values) as f32 * (self.inverse_norm * other.inverse_norm))
+    pub fn cosine(&self, values: &[i8], inverse_norm: f32) -> f32 {
+        dot(&self.values, values) as f32 * (self.inverse_norm * inverse_norm)
     }
 }
 
@@ -107,5 +110,5 @@ fn dot(a: &[i16], b: &[i8]) -> i32 {
         + i32x4_extract_lane::<1>(sums)
         + i32x4_extract_lane::<2>(sums)
         + i32x4_extract_lane::<3>(sums)
-        + dot_scalar(a_rest, b_rest)
+        + if a_rest.is_empty() { 0 } else { dot_scalar(a_rest, b_rest) }
 }

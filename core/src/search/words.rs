@@ -14,7 +14,7 @@ use super::{
 use crate::letters;
 
 /// How many spellings are remembered. A few thousand make up nearly all of any text.
-const RECENT_WORDS: usize = 4096;
+const RECENT_WORDS: usize = 16_384;
 
 thread_local! {
     static READER: RefCell<Reader> = RefCell::new(Reader {
@@ -62,7 +62,13 @@ impl Reader {
             let mut gap = "";
             if !is_plain {
                 gap = text.get(at..start).unwrap_or_default();
-                if let Some(mark) = sentence_end(gap).or((start == end).then_some(gap.len())) {
+                // The commonest gaps are known without a search.
+                let mark = match gap.as_bytes() {
+                    b"" | b", " | b"'" => None,
+                    b". " | b"! " | b"? " => Some(2),
+                    _ => sentence_end(gap),
+                };
+                if let Some(mark) = mark.or((start == end).then_some(gap.len())) {
                     let asked = is_question(gap.get(..mark).unwrap_or_default());
                     close_sentence(words.get_mut(sentence_start..).unwrap_or_default(), asked);
                     sentence_start = words.len();

@@ -100,6 +100,7 @@ impl<'a> Draft<'a> {
 
     fn put_record(&mut self, record: Record) {
         if let Record::Memory(stored) = &record {
+            self.state.memories.restore_vector(stored);
             self.written.insert(stored.identity().to_string(), Some(record.clone()));
         }
         self.changes.insert(record.key(), Some(record));

@@ -8,10 +8,10 @@ use hashbrown::HashTable;
 use macro_rules_attribute::apply;
 use rustc_hash::FxBuildHasher;
 
-use super::base64;
+use super::Embedding;
 use crate::api::{MemoryKind, MemoryRecord};
 use crate::lean::{List, Listed};
-use crate::search::{DocId, Document, Evidence, Index, Query, Vector};
+use crate::search::{DocId, Document, Evidence, Index, Query};
 use crate::{Digest, Stored, Timestamp};
 
 /// A memory, with what callers never see.
@@ -37,22 +37,6 @@ pub struct Memo(pub Cell<Option<u32>>);
 impl Clone for Memo {
     fn clone(&self) -> Self {
         Self::default()
-    }
-}
-
-#[apply(Stored!)]
-pub struct Embedding {
-    pub model: Digest,
-    pub vector: String,
-}
-
-impl Embedding {
-    pub fn encode(vector: &Vector) -> String {
-        base64::encode(&vector.to_bytes())
-    }
-
-    pub fn decode(vector: &str) -> Option<Vector> {
-        Vector::from_bytes(&base64::decode(vector)?)
     }
 }
 
@@ -95,8 +79,7 @@ impl StoredMemory {
     fn heap_bytes(&self) -> usize {
         const BOOKKEEPING: usize = size_of::<StoredMemory>() + 128;
         let revisions = self.memory.history.as_ref().map_or(0, Vec::len);
-        let vector = self.embedding.as_ref().map_or(0, |embedding| embedding.vector.len());
-        BOOKKEEPING + (1 + revisions) * self.memory.text.len() + vector
+        BOOKKEEPING + (1 + revisions) * self.memory.text.len()
     }
 }
 
@@ -180,12 +163,7 @@ impl Memories {
             let hash = hash(key);
             table.insert_unique(spread(hash), (hash, doc), |&(hash, _)| spread(hash));
         }
-        if stored.is_embedded_by(self.model) {
-            self.embedded += 1;
-            if let Some(vector) = stored.embedding.as_ref().and_then(|it| Embedding::decode(&it.vector)) {
-                self.index.set_vector(doc, &vector);
-            }
-        }
+        self.index_vector(doc, &stored);
         if stored.memory.kind == MemoryKind::Profile {
             self.profiles.push(Rc::clone(&stored));
         }
@@ -208,13 +186,30 @@ impl Memories {
         self.embedded -= usize::from(stored.is_embedded_by(self.model));
         self.bytes -= stored.heap_bytes();
         if self.docs.len() > 2 * self.len() + 64 {
-            self.rebuild(self.model);
+            self.rebuild();
+        }
+    }
+
+    /// Makes a memory that was read from here whole again, so that it can be written.
+    pub fn restore_vector(&self, stored: &StoredMemory) {
+        let Some(Embedding { vector, .. }) = &stored.embedding else { return };
+        if vector.0.borrow().is_none() && stored.is_embedded_by(self.model) {
+            let doc = self.find(&self.by_id, &stored.memory.id, &|memory| memory.id == stored.memory.id);
+            vector.0.replace(doc.and_then(|doc| self.index.vector(doc)));
         }
     }
 
     pub fn use_model(&mut self, model: Option<Digest>) {
-        if model != self.model {
-            self.rebuild(model);
+        if model == self.model {
+            return;
+        }
+        self.restore_vectors();
+        self.index.clear_vectors();
+        (self.model, self.embedded) = (model, 0);
+        for doc in 0..self.docs.len() as DocId {
+            if let Some(stored) = self.doc(doc).cloned() {
+                self.index_vector(doc, &stored);
+            }
         }
     }
 
@@ -267,9 +262,21 @@ impl Memories {
         table.find(spread(wanted), matches).map(|&(_, doc)| doc)
     }
 
-    fn rebuild(&mut self, model: Option<Digest>) {
+    fn index_vector(&mut self, doc: DocId, stored: &StoredMemory) {
+        if let Some(embedding) = stored.embedding.as_ref().filter(|_| stored.is_embedded_by(self.model)) {
+            self.embedded += 1;
+            embedding.vector.0.borrow_mut().take_if(|vector| self.index.set_vector(doc, vector));
+        }
+    }
+
+    fn restore_vectors(&self) {
+        self.iter().for_each(|stored| self.restore_vector(stored));
+    }
+
+    fn rebuild(&mut self) {
+        self.restore_vectors();
         let docs = std::mem::take(&mut self.docs);
-        *self = Self { model, ..Self::default() };
+        *self = Self { model: self.model, ..Self::default() };
         for stored in docs.into_iter().flatten() {
             self.insert(stored);
         }

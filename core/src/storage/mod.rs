@@ -3,6 +3,7 @@
 mod base64;
 mod cache;
 mod draft;
+mod embedding;
 mod memories;
 mod protocol;
 mod record;
@@ -11,7 +12,8 @@ mod sync;
 
 pub(crate) use cache::{Cache, Lease, Queued, Shelf};
 pub(crate) use draft::Draft;
-pub(crate) use memories::{Embedding, Found, StoredMemory};
+pub(crate) use embedding::{Embedding, StoredVector};
+pub(crate) use memories::{Found, StoredMemory};
 pub use protocol::{Commit, Head, Page, Read, Row, ScopeFilter, ScopeKey};
 pub(crate) use record::{Advised, Kept, Meta, Model, Moment, RETENTION, Receipt, Record, Tombstone};
 pub(crate) use state::State;

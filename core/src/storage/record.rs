@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use macro_rules_attribute::apply;
 
-use super::StoredMemory;
+use super::{StoredMemory, StoredVector};
 use crate::api::{Session, Skipped};
 use crate::directives::Directive;
 use crate::json::{self, FromJson};
@@ -155,7 +155,7 @@ impl Meta {
 #[apply(Stored!)]
 pub struct Model {
     pub id: Digest,
-    pub probe: String,
+    pub probe: StoredVector,
 }
 
 /// A point in a scope's history, as one instance saw it.

@@ -27,11 +27,10 @@ pub fn weight(text: &str) -> u32 {
     let mut total = 0;
     let mut line = Line::default();
     let mut piece = Piece::default();
-    let mut characters = text.chars().map(|c| (c, Class::of(c)));
-    let mut current = characters.next();
-    while let Some((c, class)) = current {
-        current = characters.next();
-        let (next, next_class) = current.unwrap_or_default();
+    let mut characters = text.chars();
+    while let Some(c) = characters.next() {
+        let class = Class::of(c);
+        let (next, next_class) = characters.clone().next().map(|c| (c, Class::of(c))).unwrap_or_default();
         if !piece.takes(c, class, next_class) {
             line.add(&piece);
             if c == ':' {
@@ -40,7 +39,9 @@ pub fn weight(text: &str) -> u32 {
             piece = Piece::starting_with(c, class, next, next_class);
         }
         piece.push(c, class);
-        if class == Class::Newline || current.is_none() {
+        let rest = piece.push_lowercase(characters.as_str());
+        characters = rest.chars();
+        if class == Class::Newline || rest.is_empty() {
             line.add(&std::mem::take(&mut piece));
             total += std::mem::take(&mut line).weight();
         }

@@ -58,6 +58,17 @@ impl Piece {
         }
     }
 
+    /// Adds the small ASCII letters that go on with a word, which are most of any English, and gives the rest.
+    pub fn push_lowercase<'a>(&mut self, text: &'a str) -> &'a str {
+        let mut count = 0;
+        while let (Kind::Word, Some(&letter @ b'a'..=b'z')) = (self.kind, text.as_bytes().get(count)) {
+            self.push(letter.into(), Class::Lower);
+            count += 1;
+        }
+        text.get(count..).unwrap_or_default()
+    }
+
+    #[inline(always)]
     pub fn push(&mut self, c: char, class: Class) {
         if class.is_letter() || class.is_symbol() {
             let code = u32::from(c.to_ascii_lowercase());
@@ -68,6 +79,7 @@ impl Piece {
         self.len += usize::from(class != Class::Space || self.kind == Kind::Spaces);
     }
 
+    #[inline(always)]
     fn weight_of_last(&self, c: char, class: Class) -> i64 {
         let pair = lookup(&PAIRS, self.last as usize * 8 + class as usize);
         let place = if self.kind == Kind::Word { lookup(&PLACES, self.len.min(15)) } else { 0 };
@@ -97,10 +109,12 @@ impl Piece {
     }
 }
 
+#[inline(always)]
 fn lookup(table: &[i8], index: usize) -> i64 {
     table.get(index).map_or(0, |&weight| i64::from(weight))
 }
 
+#[inline(always)]
 fn hashed(table: &[u8], characters: u32) -> i64 {
     let index = (characters.wrapping_mul(0x9e37_79b1) >> 16) as usize & (table.len() - 1);
     table

@@ -10,8 +10,8 @@ use crate::api::Capability;
 use crate::lean::Listed;
 use crate::runtime::{Op, ask};
 use crate::search::Vector;
-use crate::storage::{Embedding, Model, Shelf, State, StoredMemory};
-use crate::{Digest, Error, ErrorCode, Result, limits};
+use crate::storage::{Embedding, Model, Shelf, State, StoredMemory, StoredVector};
+use crate::{Digest, Error, ErrorCode, Result, json, limits};
 
 const PROBE: &str = "A short note to recognise this model by.";
 /// Quantised and batched runs of one model differ a little. Different models hardly agree at all.
@@ -55,8 +55,8 @@ pub async fn embed_backlog(op: &Op, shelf: &Shelf) -> Result<()> {
         let saving = shelf.transact(op, |draft| {
             let known = model_of(draft.state, &probe);
             let model = known.unwrap_or_else(|| {
-                let probe = Embedding::encode(&probe);
-                let (id, mut meta) = (Digest::of(&[&probe]), draft.state.meta.clone());
+                let probe = StoredVector(Some(probe.clone()).into());
+                let (id, mut meta) = (Digest::of(&[&json::to_string(&probe)]), draft.state.meta.clone());
                 meta.model = Some(Model { id, probe });
                 draft.put(meta);
                 id
@@ -64,7 +64,7 @@ pub async fn embed_backlog(op: &Op, shelf: &Shelf) -> Result<()> {
             for (embedded, vector) in batch.iter().zip(&vectors) {
                 let current = draft.get::<StoredMemory>(&embedded.memory.id);
                 if let Some(current) = current.filter(|current| current.memory.text == embedded.memory.text) {
-                    let vector = vector.as_ref().map(Embedding::encode).unwrap_or_default();
+                    let vector = StoredVector(vector.clone().into());
                     draft.put(StoredMemory {
                         embedding: Some(Embedding { model, vector }),
                         ..Rc::unwrap_or_clone(current)
@@ -89,7 +89,7 @@ fn backlog(state: &State, model_changed: bool) -> Vec<Rc<StoredMemory>> {
 /// The scope's model, if it is the one that gave `probe`.
 fn model_of(state: &State, probe: &Vector) -> Option<Digest> {
     let model = state.meta.model.as_ref()?;
-    let known = Embedding::decode(&model.probe)?;
+    let known = model.probe.0.borrow().clone()?;
     (known.dimensions() == probe.dimensions() && known.cosine(probe) >= SAME_MODEL).then_some(model.id)
 }
 

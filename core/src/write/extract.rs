@@ -24,7 +24,7 @@ pub async fn extract(
     let from_user: Vec<_> = messages.iter().filter(|(_, message)| message.is_user()).list();
     let Some(&(index, last)) = from_user.last().copied().or(messages.last()) else { return Ok(None) };
     let earlier = from_user.iter().rev().skip(1).take(4).map(|(_, message)| message.content.as_str()).list();
-    let (found, _) = context::find(op, shelf, (&last.content, earlier), None, MOST_EXISTING).await;
+    let (found, _) = context::find(op, shelf, (&last.content, earlier), None, MOST_EXISTING, None).await;
     let existing: Vec<RecalledMemory> = found.iter().map(Found::recalled).list();
 
     let input = ExtractInput {

@@ -86,7 +86,7 @@ impl World {
     fn run(mut self) -> Model {
         let mut at = 0;
         for _ in 0..CALLS {
-            at += if self.rng.u32(..6) == 0 { 8000 } else { self.rng.i64(..60) };
+            at += if self.rng.u32(..6) == 0 { 8000 } else { self.rng.i64(0..60) };
             let event =
                 if self.rng.u32(..30) == 0 { Event::Restart(self.rng.usize(..ENGINES)) } else { Event::Call };
             self.schedule(at, event);
@@ -193,9 +193,9 @@ impl World {
             self.answered(handle, task, result);
         }
         let (Some(effect), timeout) = (step.effect, i64::from(step.timeout_ms)) else { return };
-        let (there, back) = (self.rng.i64(..=timeout.min(40) / 2), self.rng.i64(..=timeout.min(40) / 2));
+        let (there, back) = (self.rng.i64(0..=timeout.min(40) / 2), self.rng.i64(0..=timeout.min(40) / 2));
         let failed = Reply::Failed(Failure { message: "injected".into(), code: None });
-        let too_late = timeout + self.rng.i64(..500);
+        let too_late = timeout + self.rng.i64(0..500);
         match (self.rng.u32(..40), effect) {
             (_, Effect::Sleep(millis)) => {
                 self.schedule(millis.into(), Event::Reply(handle, Reply::Sleep(())))

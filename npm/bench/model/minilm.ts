@@ -15,6 +15,8 @@ const lines = existsSync(VECTORS) ? readFileSync(VECTORS, "utf8").split("\n").sl
 const known = new Map(lines.map((line) => line.split(" ") as [string, string]));
 const extractor = await pipeline("feature-extraction", MODEL, {
   dtype: "fp32",
+  // More threads spin while they wait, which is many times slower on a busy machine.
+  session_options: { intraOpNumThreads: 1 },
   cache_dir: join(OUTPUT, "models"),
 });
 

@@ -10,9 +10,10 @@ import { memory } from "./memory.ts";
 import { middleware } from "./middleware.ts";
 import { vectors } from "./vectors.ts";
 import { warm } from "./warm.ts";
+import { worker } from "./worker.ts";
 import { write } from "./write.ts";
 
-const rows = { warm, first, vectors, memory, write, middleware };
+const rows = { warm, first, vectors, memory, write, middleware, worker };
 const text = { type: "string", default: "" } as const;
 const { locomo, only } = parseArgs({ options: { locomo: text, only: text } }).values;
 if (!locomo)

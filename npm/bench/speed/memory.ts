@@ -1,9 +1,21 @@
 // What holding 100,000 memories costs. Each system gets a process of its own, since wasm memory never shrinks.
+import { execFileSync } from "node:child_process";
 import { figure, printTable } from "../report.ts";
 import type { Corpus } from "./corpus.ts";
 import { inNewProcess } from "./timing.ts";
 
 const SIZE = 100_000;
+
+/** The index alone, which only the core's own API can hold. */
+function indexBytes(corpus: Corpus): number {
+  const lines = corpus
+    .memories(SIZE)
+    .map(({ at, sessionId, subject, text }) =>
+      [Date.parse(at), sessionId, subject, text.replaceAll("\n", " ")].join("\t"),
+    );
+  const example = ["run", "--locked", "-q", "-p", "carryover-core", "--example", "index_bytes"];
+  return Number(execFileSync("cargo", example, { cwd: import.meta.dirname, input: lines.join("\n") }));
+}
 
 export async function memory(corpus: Corpus): Promise<void> {
   const path = await corpus.stored(SIZE);
@@ -12,11 +24,12 @@ export async function memory(corpus: Corpus): Promise<void> {
   const text = corpus.memories(SIZE).reduce((bytes, { text }) => bytes + Buffer.byteLength(text), 0);
   const ours = held("carryover");
   const rows = {
-    "Carryover: all that it holds": ours,
-    "Carryover, less the text": ours - text,
-    "FlexSearch, which holds no text": held("flexsearch"),
-    "MiniSearch, stop words and stems, likewise": held("minisearch"),
-    "Bare BM25 in typed arrays, likewise": held("floor"),
+    "Carryover's index alone": indexBytes(corpus),
+    "Carryover with its records: ids, dates, subjects and sessions": ours - text,
+    "Carryover with the text too": ours,
+    FlexSearch: held("flexsearch"),
+    "MiniSearch, stop words and stems": held("minisearch"),
+    "Bare BM25 in typed arrays": held("floor"),
   };
   printTable(
     ["Memory for 100,000 memories", "MB"],

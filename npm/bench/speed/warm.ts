@@ -7,8 +7,8 @@ import { typedArraySearch } from "./floor.ts";
 import { median, percentile, race } from "./timing.ts";
 
 const SIZES = [
-  { size: 10_000, rounds: 15 },
-  { size: 100_000, rounds: 3 },
+  { size: 10_000, rounds: 14 },
+  { size: 100_000, rounds: 4 },
 ];
 const CALLS = 50;
 /** Coprime to the number of questions, so that even a few calls come from every conversation. */
@@ -16,22 +16,25 @@ const STRIDE = 101;
 
 export async function warm(corpus: Corpus): Promise<void> {
   const question = (call: number) => corpus.questions[(call * STRIDE) % corpus.questions.length];
+  // On a scope of its own, so that the compilers have settled but the timed scopes meet each question afresh.
+  const rehearsal = open(await corpus.stored(1000));
+  for (const text of corpus.questions) await rehearsal.contextFor(ask(text));
+  await rehearsal.close();
+
   const results = [];
   for (const { size, rounds } of SIZES) {
     const memory = open(await corpus.stored(size));
     const lines = corpus.lines(size);
     const [flex, mini, floor] = [flexSearch(lines), miniSearch(lines, "stems"), typedArraySearch(lines)];
-    let answered = 0;
-    for (const text of corpus.questions)
-      answered += Math.sign((await memory.contextFor(ask(text))).content.length);
-    assert.ok(answered > 0.9 * corpus.questions.length, "Empty blocks would flatter the time.");
+    const blocks: string[] = [];
     const contenders = {
-      Carryover: (call: number) => memory.contextFor(ask(question(call))),
+      Carryover: async (call: number) => blocks.push((await memory.contextFor(ask(question(call)))).content),
       FlexSearch: (call: number) => flex(question(call)),
       "MiniSearch, stop words and stems": (call: number) => mini(question(call)),
       "Bare BM25 in typed arrays": (call: number) => floor(question(call)),
     };
     results.push(await race(contenders, rounds, CALLS));
+    assert.ok(blocks.filter(Boolean).length > 0.9 * blocks.length, "Empty blocks would flatter the time.");
     await memory.close();
   }
 

@@ -1,27 +1,27 @@
-// A Worker on D1. `/memory` does all that `/baseline` does, and then the isolate's first `contextFor`.
+// A Worker on D1 that times its own `contextFor`, less the wait for the database.
 import { createMemory } from "carryover";
 import { d1Store } from "carryover/cloudflare";
 
-const scope = { userId: "bench" };
 let memory;
+let waited = 0;
+
+function timedStore(store) {
+  async function read(...args) {
+    const start = performance.now();
+    const page = await store.read(...args);
+    waited += performance.now() - start;
+    return page;
+  }
+  return { ...store, read };
+}
 
 export default {
   async fetch(request, env) {
-    const input = await request.json();
-    memory ??= createMemory({ store: d1Store(env.DB) });
-    switch (new URL(request.url).pathname) {
-      case "/remember":
-        return Response.json(await memory.remember({ scope, memories: input }));
-      case "/context":
-        return Response.json(await memory.contextFor({ scope, messages: input }));
-      case "/rows": {
-        const { rows } = await d1Store(env.DB).read(
-          { tenant: "", workspace: "", user: scope.userId },
-          0,
-          input,
-        );
-        return Response.json(rows.length);
-      }
-    }
+    const { method, ...input } = await request.json();
+    const start = performance.now();
+    waited = 0;
+    memory ??= createMemory({ store: timedStore(d1Store(env.DB)) });
+    const { content } = await memory[method](input);
+    return Response.json({ content, ms: performance.now() - start - waited });
   },
 };

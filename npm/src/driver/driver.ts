@@ -5,6 +5,7 @@ import type {
   Notice,
   OperationRequest,
   OperationResponse,
+  Page,
   Reply,
 } from "../generated/types.ts";
 import type { MemoryOptions } from "../options.ts";
@@ -12,9 +13,10 @@ import type { Awaitable } from "../store.ts";
 import { FetchFailure } from "./fetch.ts";
 import { configOf, type Host, hostOf, isPending } from "./host.ts";
 import { toJson } from "./json.ts";
+import { pack } from "./pages.ts";
 import { notify, type Report, reporter } from "./report.ts";
 import { currentWaitUntil, type WaitUntil } from "./wait-until.ts";
-import { Core, isLoaded, load } from "./wasm.ts";
+import { Core, isLoaded, load, type Outcome } from "./wasm.ts";
 import { within } from "./within.ts";
 
 type KeysOf<Union> = Union extends unknown ? keyof Union : never;
@@ -111,8 +113,9 @@ export class Driver {
     }
   }
 
-  #perform({ type, input }: Effect, timeoutMs: number, task: Task): Awaitable<string> {
-    const performed = (output: unknown): string => toJson({ [type]: output });
+  #perform({ type, input }: Effect, timeoutMs: number, task: Task): Awaitable<Outcome> {
+    const performed = (output: unknown): Outcome =>
+      (type === "read" && pack(output as Page)) || toJson({ [type]: output });
     const timedOut = (): string => toJson({ timedOut: null } satisfies Reply);
     const failed = (thrown: unknown): string => {
       if (thrown instanceof FetchFailure) return toJson({ failed: thrown.failure } satisfies Reply);

@@ -2,20 +2,27 @@ import type { Capability, Config, Effect, Reply } from "../generated/types.ts";
 import type { MemoryOptions } from "../options.ts";
 import type { Awaitable } from "../store.ts";
 import { exchange } from "./fetch.ts";
+import { type PackedPage, packedReads } from "./pages.ts";
 
 type InputOf<Type> = Extract<Effect, { type: Type }>["input"];
 type OutputOf<Type extends string> = Extract<Reply, Record<Type, unknown>>[Type];
 
 /** Who performs each effect. The core asks only for what `configOf` has told it about. */
 export type Host = {
-  [Type in Effect["type"]]?: (input: InputOf<Type>, timeoutMs: number) => Awaitable<OutputOf<Type>>;
+  [Type in Effect["type"]]?: (
+    input: InputOf<Type>,
+    timeoutMs: number,
+  ) => Awaitable<OutputOf<Type> | (Type extends "read" ? PackedPage : never)>;
 };
 
 export function hostOf({ store, fetch, countTokens, embed, extract, judge, policy }: MemoryOptions): Host {
   const { mask, veto } = policy ?? {};
   return {
     sleep: (ms) => new Promise((resolve) => setTimeout(resolve, ms, null)),
-    read: store && (({ scope, since, limit }) => store.read(scope, since, limit)),
+    read:
+      store &&
+      (({ scope, since, limit }) =>
+        (packedReads.get(store.read) ?? store.read).call(store, scope, since, limit)),
     commit: store && ((commit) => store.commit(commit)),
     list: store && ((filter) => store.list(filter)),
     fetch: (request, timeoutMs) => exchange(request, timeoutMs, fetch),

@@ -1,8 +1,9 @@
 import { MemoryError, messageOf } from "../error.ts";
-import init, { __wbg_reset_state, buildRequest, Engine } from "../generated/core.js";
+import init, { __wbg_reset_state, buildRequest, Engine, initSync } from "../generated/core.js";
 import type { Config, HttpRequest, Step } from "../generated/types.ts";
 import { platform } from "../platform.ts";
 import { toJson } from "./json.ts";
+import type { PackedPage } from "./pages.ts";
 import type { Report } from "./report.ts";
 
 /** Wasm memory is invisible to the garbage collector, so an app that makes a `Memory` per request would fill it. */
@@ -24,7 +25,7 @@ export function isLoaded(): boolean {
 /** Callers may share this promise even on Workers, where the wasm comes compiled and there is no IO to wait for. */
 export async function load(): Promise<void> {
   try {
-    loading ??= init({ module_or_path: platform.wasm() });
+    loading ??= instantiate();
     await loading;
     loaded = true;
   } catch (cause) {
@@ -37,6 +38,13 @@ export async function load(): Promise<void> {
   }
 }
 
+async function instantiate(): Promise<unknown> {
+  const source = platform.wasm();
+  if (!(source instanceof Uint8Array)) return init({ module_or_path: source });
+  // `init` looks at the global `Request`, which makes Node load its whole HTTP client.
+  return initSync({ module: await WebAssembly.compile(source) });
+}
+
 /** The standard `Request`, unless the runtime refuses its URL. */
 export function requestOf(
   { method, url, headers, body }: HttpRequest,
@@ -45,8 +53,13 @@ export function requestOf(
   return guarded(() => buildRequest(method, url, headers.flat(), body, signal));
 }
 
+/** What an effect came to: a `Reply` as JSON, or a page. */
+export type Outcome = string | PackedPage;
+
+const NO_ROWS = { sizes: new Float64Array(), bytes: new Uint8Array() };
+
 /** A step, with the way to go on from it. */
-export type Resumable = Step & { resume(reply: string): Resumable };
+export type Resumable = Step & { resume(outcome: Outcome): Resumable };
 
 /** One `Memory`'s engine, which is made again whenever a trap or disuse has taken it. */
 export class Core {
@@ -109,9 +122,12 @@ export class Core {
     if (engines.get(this) !== engine) throw trapped();
     const step: Resumable = JSON.parse(guarded(advance));
     if (step.effect) this.#effectsUnderWay++;
-    step.resume = (reply) => {
+    step.resume = (outcome) => {
       this.#effectsUnderWay--;
-      return this.#step(engine, () => engine.resume(Date.now(), step.task, reply));
+      const isJson = typeof outcome === "string";
+      const reply = isJson ? outcome : toJson({ read: { head: outcome.head, rows: [] } });
+      const { sizes, bytes } = isJson ? NO_ROWS : outcome;
+      return this.#step(engine, () => engine.resume(Date.now(), step.task, reply, sizes, bytes));
     };
     return step;
   }

@@ -4,6 +4,7 @@ import { defaultSqliteStore } from "../stores/sqlite.ts";
 
 // `Uint8Array.fromBase64` is not in Node 24, and `Uint8Array.from` takes many times as long as this loop.
 function bytes(): Uint8Array<ArrayBuffer> {
+  if (typeof Buffer === "function") return Buffer.from(base64, "base64");
   const binary = atob(base64);
   const decoded = new Uint8Array(binary.length);
   for (let at = 0; at < binary.length; at++) decoded[at] = binary.charCodeAt(at);

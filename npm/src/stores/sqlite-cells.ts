@@ -36,3 +36,11 @@ export const erasableRows = [
     INSERT INTO carryover_spare (cell, size) SELECT id, length(bytes) FROM carryover_cells WHERE id = old.cell;
   END`,
 ];
+
+/** Given a scope's three parts, a version and a limit, gives the `sizes` and `bytes` of a `PackedPage`. */
+export const SELECT_PACKED = `SELECT
+    '[' || coalesce(group_concat(version || ',' || length(CAST(key AS BLOB)) || ',' || coalesce(length, -1)), '') || ']' AS sizes,
+    CAST(group_concat(key || coalesce(substr(bytes, 1, length), ''), '') AS BLOB) AS bytes
+  FROM (SELECT version, key, length, bytes FROM carryover_keys LEFT JOIN carryover_cells ON id = cell
+    WHERE scope = (SELECT id FROM carryover_scopes WHERE tenant = ?1 AND user_id = ?2 AND workspace = ?3)
+    AND version > ?4 ORDER BY version LIMIT ?5)`;

@@ -1,6 +1,5 @@
 import type { DatabaseSync, StatementSync } from "node:sqlite";
 import { MemoryError } from "../error.ts";
-import type { Row } from "../generated/types.ts";
 import { checkFormat, type Statement } from "./common.ts";
 import { erasableRows } from "./sqlite-cells.ts";
 import { createSchema, findSchema, plain, selectFormat } from "./sqlite-dialect.ts";
@@ -45,14 +44,6 @@ export class SqliteFile {
 
   all({ sql, params }: Statement): unknown[] {
     return this.#prepare(sql).all(...params);
-  }
-
-  /** Runs a query for key, version and value. Asking for arrays, where the runtime can, halves the time. */
-  rows({ sql, params }: Statement): Row[] {
-    const statement = this.#prepare(sql);
-    statement.setReturnArrays?.(true);
-    const rows = statement.all(...params) as unknown as (Row | [string, number, string | null])[];
-    return rows.map((row) => (Array.isArray(row) ? { key: row[0], version: row[1], value: row[2] } : row));
   }
 
   /** Runs the statements as one transaction, which takes the write lock first. */

@@ -1,9 +1,11 @@
+import { PackedPage, packedReads } from "../driver/pages.ts";
 import { MemoryError } from "../error.ts";
-import type { ScopeKey } from "../generated/types.ts";
+import type { Page, ScopeKey } from "../generated/types.ts";
 import type { Awaitable, Store } from "../store.ts";
-import { listStatement, misuse } from "./common.ts";
+import { listStatement, misuse, type Statement } from "./common.ts";
 import { ephemeralHost } from "./ephemeral.ts";
 import { inMemoryStore } from "./memory.ts";
+import { SELECT_PACKED } from "./sqlite-cells.ts";
 import { commitStatements, readStatements, toPage, wasApplied } from "./sqlite-dialect.ts";
 import { builtin, createPrivately, isBusy, SqliteFile } from "./sqlite-file.ts";
 
@@ -51,6 +53,13 @@ function noStore(message: string): MemoryError {
   });
 }
 
+function packedPage(file: SqliteFile, head: Statement, { params }: Statement): PackedPage {
+  const [{ sizes, bytes }] = file.all({ sql: SELECT_PACKED, params }) as [
+    { sizes: string; bytes: Uint8Array | null },
+  ];
+  return new PackedPage(toPage([file.all(head)]).head, JSON.parse(sizes), bytes ?? new Uint8Array());
+}
+
 function fileStore(path: string, open: () => SqliteFile): Store {
   let file: SqliteFile | undefined;
   // Erased text stays on disk until the log is truncated. Another process may have died just before that.
@@ -96,15 +105,20 @@ function fileStore(path: string, open: () => SqliteFile): Store {
     return attempt(work) ?? retry();
   }
 
-  return {
-    read: (scope, since, limit) =>
+  const reader =
+    <T>(fill: (file: SqliteFile, head: Statement, rows: Statement) => T) =>
+    (scope: ScopeKey, since: number, limit: number): Awaitable<Page | T> =>
       persist((file) => {
         const [head, rows] = readStatements(scope, since, limit);
         // Most reads find nothing new, and the head alone shows that.
         const page = toPage([file.all(head)]);
-        if (page.head.version <= since) return page;
-        return file.transaction("DEFERRED", () => toPage([file.all(head), file.rows(rows)]));
-      }, "it cannot be read"),
+        return page.head.version <= since ? page : file.transaction("DEFERRED", () => fill(file, head, rows));
+      }, "it cannot be read");
+  const read = reader((file, head, rows) => toPage([file.all(head), file.all(rows)]));
+  packedReads.set(read, reader(packedPage));
+
+  return {
+    read,
     commit(commit) {
       const results = attempt((file) => file.write(commitStatements(commit)));
       if (!results || !wasApplied(results)) return false;

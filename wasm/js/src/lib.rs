@@ -3,10 +3,11 @@
 //! Every export is synchronous and none calls back, so that the driver can catch a trap. Data crosses as JSON
 //! text, which is smaller in code than building JavaScript values field by field, and for large values faster.
 
+mod reply;
 mod request;
 
 use carryover_core::json::{self, parse_input};
-use carryover_core::{Error, ErrorCode, Failure, Reply, Step, TaskId, Timestamp};
+use carryover_core::{Error, ErrorCode, Step, TaskId, Timestamp};
 use wasm_bindgen::prelude::*;
 
 /// It is smaller and faster than the default.
@@ -32,14 +33,8 @@ impl Engine {
         self.step(|engine| Ok(engine.start(Timestamp(now as i64), parse_input(request)?)))
     }
 
-    pub fn resume(&mut self, now: f64, task: TaskId, reply: &str) -> String {
-        let reply = json::parse(reply).unwrap_or_else(|error| {
-            Reply::Failed(Failure {
-                message: ["its answer has the wrong shape. ", &error.message].concat(),
-                code: None,
-            })
-        });
-        self.step(|engine| Ok(engine.resume(Timestamp(now as i64), task, reply)))
+    pub fn resume(&mut self, now: f64, task: TaskId, reply: &str, sizes: &[f64], bytes: &[u8]) -> String {
+        self.step(|engine| Ok(engine.resume(Timestamp(now as i64), task, reply::parse(reply, sizes, bytes))))
     }
 
     #[wasm_bindgen(js_name = isIdle)]

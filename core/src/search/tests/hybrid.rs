@@ -50,7 +50,7 @@ fn meaning_finds_what_words_miss_with_any_model() {
 fn with_no_shared_word_the_order_is_that_of_the_cosines() {
     let mut scope = Scope::of(&["Thanks, you too!", "I sold 3 lamps yesterday"]).padded(3000);
     let vectors: Vec<_> = (1..=3000).map(|text| embed(0.0, text, text)).collect();
-    (0..).zip(&vectors).for_each(|(doc, vector)| scope.index.set_vector(doc, vector));
+    (0..).zip(&vectors).for_each(|(doc, vector)| assert!(scope.index.set_vector(doc, vector)));
     let wanted = embed(0.0, 9999, 9999);
     let hits = scope.index.search(&embedded("zymurgy", wanted.clone()), 10).hits;
     let mut nearest: Vec<DocId> = (0..3000).collect();
@@ -63,10 +63,10 @@ fn with_no_shared_word_the_order_is_that_of_the_cosines() {
 #[test]
 fn words_still_find_a_memory_with_no_vector_or_one_of_another_size() {
     let mut scope = Scope::of(&["I work at Acme", "I keep bees"]).padded(200);
-    scope.index.set_vector(1, &Vector::quantize(&[1.0, 2.0]).unwrap());
     for doc in 2..200 {
         scope.index.set_vector(doc, &embed(0.2, doc.into(), doc.into()));
     }
+    assert!(!scope.index.set_vector(1, &Vector::quantize(&[1.0, 2.0]).unwrap()));
     assert_eq!(scope.shown_for(&embedded("where do I work?", embed(0.2, 999, 999)))[0], "I work at Acme");
     assert_eq!(scope.shown_for(&embedded("my bees", embed(0.2, 999, 999)))[0], "I keep bees");
 }

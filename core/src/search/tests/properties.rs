@@ -84,7 +84,7 @@ impl Memory {
 
     fn enter(&self, index: &mut Index) -> DocId {
         let doc = index.insert(&self.document());
-        self.vector.iter().for_each(|vector| index.set_vector(doc, vector));
+        self.vector.iter().for_each(|vector| assert!(index.set_vector(doc, vector)));
         doc
     }
 }
