@@ -15,28 +15,28 @@ const LONGEST_PLAIN_ID: usize = 100;
 
 pub struct Account<'a> {
     pub(super) op: &'a Op,
-    pub(super) key: ScopeKey,
+    pub(super) key: &'a ScopeKey,
     pub(super) backend: &'a Backend,
-    /// The vendor's name for the scope.
-    pub(super) owner: String,
     vendor: &'static Vendor,
 }
 
 impl<'a> Account<'a> {
     /// `None` if memories live in the store. It fails if the backend is bound to another scope.
-    pub fn of(op: &'a Op, key: &ScopeKey) -> Result<Option<Self>> {
+    pub fn of(op: &'a Op, key: &'a ScopeKey) -> Result<Option<Self>> {
         let Some(backend) = op.config().vendor() else { return Ok(None) };
         if backend.scope.as_ref().map(Scope::key).transpose()?.is_some_and(|bound| bound != *key) {
             return Err(Error::new(ErrorCode::Forbidden, "This backend serves only `backend.scope`."));
         }
-        Ok(vendors::of(backend.kind).map(|vendor| {
-            let owner = backend.project_id.clone().unwrap_or_else(|| owner_id(key, vendor.id_punctuation));
-            Self { op, key: key.clone(), backend, owner, vendor }
-        }))
+        Ok(vendors::of(backend.kind).map(|vendor| Self { op, key, backend, vendor }))
+    }
+
+    /// The vendor's name for the scope.
+    pub(super) fn owner(&self) -> String {
+        self.backend.project_id.clone().unwrap_or_else(|| owner_id(self.key, self.vendor.id_punctuation))
     }
 
     pub(super) fn call(&self, ask: Ask) -> Option<Call> {
-        (self.vendor.request)(ask, &self.owner)
+        (self.vendor.request)(ask, &self.owner())
     }
 
     /// Fails with `unsupported` if the vendor has no such request.
@@ -56,7 +56,8 @@ impl<'a> Account<'a> {
             .ok_or_else(|| self.error(ErrorCode::BackendBadReply, "gave a reply of the wrong shape"))?;
         // An id reaches anyone's memory, so there the vendor must name the owner.
         let is_scoped = !matches!(ask, Ask::Get(_));
-        page.rows.keep(|row| row.owner.as_ref().map_or(is_scoped, |owner| *owner == self.owner));
+        let own = self.owner();
+        page.rows.keep(|row| row.owner.as_ref().map_or(is_scoped, |owner| *owner == own));
 
         let mut texts = Vec::new();
         for row in &mut page.rows {

@@ -31,7 +31,8 @@ pub async fn add_fired(
     let op = &op.until(op.now() + op.time_left() * 2 / 3);
     let signal = signal(op, request).await?;
     for scope in [&request.scope].into_iter().chain(request.shared_scopes.iter().flatten()) {
-        let Some(account) = Account::of(op, &scope.key()?)? else { continue };
+        let shelf = op.shelf(scope)?;
+        let Some(account) = Account::of(op, &shelf.key)? else { continue };
         for directive in shown(account.ask(Ask::Trigger(&signal)).await?.rows).take(MOST_MATCHES) {
             if wanted(&directive) && !matches.iter().any(|other| other.directive.reads_like(&directive)) {
                 matches.push(Match { directive: Rc::new(directive), trigger: None });

@@ -83,7 +83,7 @@ impl Account<'_> {
         (new.memory.kind, new.memory.subject) = (old.memory.kind, old.memory.subject);
         new.add_revision(Revision { previous_text: Some(old.memory.text), ..revision });
         self.note_written(shelf, std::slice::from_ref(&new), idempotency).await;
-        self.op.trace(SpanName::Revision, &self.key, [&new.memory.id]);
+        self.op.trace(SpanName::Revision, self.key, [&new.memory.id]);
         Ok(new.memory)
     }
 

@@ -50,7 +50,7 @@ impl Account<'_> {
                 break;
             }
         }
-        self.op.trace(SpanName::Recall, &self.key, found.iter().map(|it| &it.stored.memory.id));
+        self.op.trace(SpanName::Recall, self.key, found.iter().map(|it| &it.stored.memory.id));
         Ok(found)
     }
 

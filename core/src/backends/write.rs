@@ -31,7 +31,7 @@ impl Account<'_> {
             stored.memory.id = self.store(&stored.memory).await?;
         }
         self.note_written(shelf, &new, idempotency).await;
-        self.op.trace(SpanName::Write, &self.key, new.iter().map(|stored| &stored.memory.id));
+        self.op.trace(SpanName::Write, self.key, new.iter().map(|stored| &stored.memory.id));
         Ok(new.into_iter().map(|stored| stored.memory).list())
     }
 
@@ -51,7 +51,9 @@ impl Account<'_> {
         let Some(idempotency) = idempotency else { return Ok(None) };
         self.op.config().require_store("idempotencyKey")?;
         shelf.load(self.op).await?;
-        let Some(receipt) = shelf.state.borrow().get::<Receipt>(&idempotency.id) else { return Ok(None) };
+        let Some(receipt) = shelf.state.borrow().get::<Receipt>(&idempotency.id.to_string()) else {
+            return Ok(None);
+        };
         idempotency.check(receipt.content)?;
         Ok(Some(receipt.memory_ids.clone()))
     }
@@ -118,7 +120,7 @@ pub async fn deliver(
         }
     }
 
-    let id = &Digest::wide(&[&account.owner, id]);
+    let id = &Digest::wide(&[&account.owner(), id]);
     // Some vendors take one message at a time.
     let takes_all = account.call(Ask::Capture { messages: &wanted, id }).is_some();
     for (sent, messages) in wanted.chunks(if takes_all { usize::MAX } else { 1 }).enumerate() {

@@ -92,7 +92,7 @@ impl AdviceRequest {
 
     fn record(&self, op: &Op, matches: &[Match]) -> Result<()> {
         let Some(id) = self.record_id() else { return Ok(()) };
-        let shelf = op.cache().shelf(&self.recall.scope.key()?);
+        let shelf = op.shelf(&self.recall.scope)?;
         let directive_ids = matches.iter().map(|found| found.directive.id.clone()).list();
         let fired = matches.iter().filter(|found| found.trigger.is_none()).map(Match::to_directive).list();
         let record = Record::Advised(Advised { id, directive_ids, fired, at: op.now() }.into());

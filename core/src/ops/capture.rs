@@ -8,15 +8,18 @@ use crate::write::{self, Idempotency};
 
 pub async fn capture(op: &Op, request: &CaptureRequest) -> Result<Captured> {
     let CaptureRequest { scope, messages, idempotency_key } = request;
-    let key = scope.key()?;
+    let shelf = op.shelf(scope)?;
     let idempotency = Idempotency::optional("capture", idempotency_key.as_deref(), messages)?;
     if idempotency.is_some() {
         op.config().require_store("idempotencyKey")?;
     }
     let mut messages = write::screen(op, messages).await?;
 
-    let shelf = super::loaded(op, &key).await?;
-    if idempotency.as_ref().is_some_and(|it| shelf.state.borrow().get::<Receipt>(&it.id).is_some()) {
+    shelf.refresh(op).await?;
+    if idempotency
+        .as_ref()
+        .is_some_and(|it| shelf.state.borrow().get::<Receipt>(&it.id.to_string()).is_some())
+    {
         // The receipt has the answer, so `extract` need not be paid for again.
         messages.clear();
     }
@@ -30,7 +33,7 @@ pub async fn capture(op: &Op, request: &CaptureRequest) -> Result<Captured> {
         Idempotency::once(idempotency.as_ref(), draft, &mut |draft| Ok(distilled.admit(draft)))
     });
     let captured = writing.await?;
-    captured.trace(op, &key);
+    captured.trace(op, &shelf.key);
     op.later_embed(&shelf);
     Ok(captured)
 }

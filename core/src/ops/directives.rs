@@ -19,7 +19,7 @@ const MOST_TASK_BYTES: usize = 8000;
 /// The id comes from the content, so an app may add its standing directives at every start.
 pub async fn add(op: &Op, request: &AddDirectiveRequest) -> Result<AddedDirective> {
     let AddDirectiveRequest { scope, kind, text, triggers, because, steps, hold } = request;
-    let key = scope.key()?;
+    let shelf = op.shelf(scope)?;
     op.config().require_store("addDirective")?;
     let hold = hold.unwrap_or(false);
     let given = Directive {
@@ -39,15 +39,16 @@ pub async fn add(op: &Op, request: &AddDirectiveRequest) -> Result<AddedDirectiv
     new.id = Digest::of(&content.list()).to_string();
     new.at = op.now().to_string();
 
-    let shelf = super::settled(op, &key).await?;
+    shelf.settle(op).await?;
     let adding = shelf.transact(op, |draft| Ok(draft.get(&new.id).unwrap_or_else(|| draft.put(new.clone()))));
     let directive = Rc::unwrap_or_clone(adding.await?);
-    op.trace(SpanName::Write, &key, Some(&directive.id));
+    op.trace(SpanName::Write, &shelf.key, Some(&directive.id));
     Ok(AddedDirective { directive })
 }
 
 pub async fn list(op: &Op, ScopeRequest { scope }: &ScopeRequest) -> Result<Directives> {
-    let shelf = super::loaded(op, &scope.key()?).await?;
+    let shelf = op.shelf(scope)?;
+    shelf.refresh(op).await?;
     let mut directives: Vec<Directive> = shelf.state.borrow().directives.iter().cloned().list();
     directives.append(&mut backends::listed(op, &shelf.key).await?);
     Ok(Directives { directives })
@@ -92,7 +93,7 @@ impl RecallDirectivesRequest {
     pub(super) fn shelves(&self, op: &Op) -> Result<Vec<Rc<Shelf>>> {
         let shared = self.shared_scopes.as_deref().unwrap_or_default();
         limits::at_most("sharedScopes", shared.len(), MOST_SHARED_SCOPES, "scopes")?;
-        [&self.scope].into_iter().chain(shared).map(|scope| Ok(op.cache().shelf(&scope.key()?))).collect()
+        [&self.scope].into_iter().chain(shared).map(|scope| op.shelf(scope)).collect()
     }
 
     fn wants_judge(&self, op: &Op) -> Result<bool> {

@@ -13,7 +13,8 @@ pub const FORMAT: &str = "carryover";
 pub const VERSION: u32 = 1;
 
 pub async fn export(op: &Op, request: &ExportRequest) -> Result<Exported> {
-    let shelf = super::loaded(op, &request.scope.key()?).await?;
+    let shelf = op.shelf(&request.scope)?;
+    shelf.refresh(op).await?;
     let mut document = stored(op, &shelf.state.borrow(), request);
     if let Some(account) = Account::of(op, &shelf.key)? {
         account.export(&mut document).await?;

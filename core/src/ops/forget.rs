@@ -8,10 +8,10 @@ use crate::{Error, Result, SpanName, limits, write};
 
 /// An id that the scope does not have counts as none forgotten, so that a retry succeeds.
 pub async fn forget(op: &Op, ForgetRequest { scope, memory_id }: &ForgetRequest) -> Result<Forgotten> {
-    let key = scope.key()?;
+    let shelf = op.shelf(scope)?;
     limits::id("memoryId", memory_id)?;
-    let account = Account::of(op, &key)?;
-    let shelf = super::settled(op, &key).await?;
+    let account = Account::of(op, &shelf.key)?;
+    shelf.settle(op).await?;
     let erasing = shelf.transact(op, |draft| {
         let (memory, directive) = (draft.get::<StoredMemory>(memory_id), draft.get::<Directive>(memory_id));
         memory.as_ref().inspect(|stored| write::erase_memory(draft, stored));
@@ -23,7 +23,7 @@ pub async fn forget(op: &Op, ForgetRequest { scope, memory_id }: &ForgetRequest)
     if let Some(account) = account.filter(|_| !erased) {
         erased = account.forget(&shelf, memory_id).await?;
     }
-    op.trace(SpanName::Erasure, &key, erased.then_some(memory_id));
+    op.trace(SpanName::Erasure, &shelf.key, erased.then_some(memory_id));
     Ok(Forgotten { forgotten: erased.into() })
 }
 

@@ -11,7 +11,7 @@ use crate::{Error, ErrorCode, Result, SpanName, Timestamp, limits, write};
 
 /// Whatever the scope already has, by id or as an exact repeat, stays as it is.
 pub async fn import(op: &Op, ImportRequest { scope, data }: &ImportRequest) -> Result<Imported> {
-    let key = scope.key()?;
+    let shelf = op.shelf(scope)?;
     backends::refuse(op, "import")?;
     let ExportDocument { memories, directives, sessions, .. } = &mut read(data)?;
     limits::at_most("memories", memories.len(), 2 * limits::BATCH, "memories")?;
@@ -34,9 +34,9 @@ pub async fn import(op: &Op, ImportRequest { scope, data }: &ImportRequest) -> R
         sessions::add_messages(session, &messages)?;
     }
 
-    let shelf = super::settled(op, &key).await?;
+    shelf.settle(op).await?;
     let (imported, ids) = shelf.transact(op, |draft| Ok(add(draft, memories, directives, sessions))).await?;
-    op.trace(SpanName::Import, &key, &ids);
+    op.trace(SpanName::Import, &shelf.key, &ids);
     op.later_embed(&shelf);
     Ok(imported)
 }

@@ -11,8 +11,8 @@ use crate::{Result, SpanName, limits};
 /// The same call again gives the same job, and revives it if it has failed for good.
 pub async fn enqueue(op: &Op, request: &EnqueueRequest) -> Result<Enqueued> {
     let EnqueueRequest { scope, messages, idempotency_key, reason } = request;
-    let key = scope.key()?;
-    Account::of(op, &key)?;
+    let shelf = op.shelf(scope)?;
+    Account::of(op, &shelf.key)?;
     op.config().require_store("jobs.enqueueRemember")?;
     limits::short_enough("reason", reason.as_deref().unwrap_or(""), limits::NOTE_CHARS)?;
     let idempotency = Idempotency::new("job", idempotency_key, messages)?;
@@ -21,10 +21,9 @@ pub async fn enqueue(op: &Op, request: &EnqueueRequest) -> Result<Enqueued> {
     let chars = messages.iter().map(|message| message.content.chars().count()).sum();
     limits::at_most("messages", chars, limits::JOB_CHARS, "characters")?;
 
-    let mut new = StoredJob::new(idempotency.id.clone(), idempotency.content, scope, messages, op.now());
+    let mut new = StoredJob::new(idempotency.id.to_string(), idempotency.content, scope, messages, op.now());
     (new.job.idempotency_key, new.job.reason) = (Some(idempotency_key.clone()), reason.clone());
     write::mask_all(op, new.job.reason.iter_mut().list()).await?;
-    let shelf = op.cache().shelf(&key);
     let queuing = shelf.transact(op, |draft| {
         let Some(mut earlier) = draft.get::<StoredJob>(&new.job.id).map(Rc::unwrap_or_clone) else {
             return Ok(new.clone().add_to(draft).job.clone());
@@ -38,7 +37,7 @@ pub async fn enqueue(op: &Op, request: &EnqueueRequest) -> Result<Enqueued> {
         Ok(earlier.job)
     });
     let job = queuing.await?;
-    op.emit(SpanName::Job, Some(&key), &[], &|span| span.job_id = Some(job.id.clone()));
+    op.emit(SpanName::Job, Some(&shelf.key), &[], &|span| span.job_id = Some(job.id.clone()));
     Ok(Enqueued { job })
 }
 
@@ -63,14 +62,16 @@ pub async fn drain(op: &Op, DrainRequest { scope, max_jobs }: &DrainRequest) -> 
 }
 
 async fn drain_scope(op: &Op, key: &ScopeKey, most: usize) -> Result<Jobs> {
-    let shelf = super::loaded(op, key).await?;
+    let shelf = op.cache().shelf(key);
+    shelf.refresh(op).await?;
     let jobs = write::run_due_jobs(op, &shelf, most).await?;
     op.later_embed(&shelf);
     Ok(Jobs { jobs })
 }
 
 pub async fn list(op: &Op, ScopeRequest { scope }: &ScopeRequest) -> Result<Jobs> {
-    let shelf = super::loaded(op, &scope.key()?).await?;
+    let shelf = op.shelf(scope)?;
+    shelf.refresh(op).await?;
     let mut stored = shelf.state.borrow().starting_with::<StoredJob>("");
     stored.sort_unstable_by_key(|stored| stored.order);
     Ok(Jobs { jobs: stored.iter().map(|stored| stored.job.clone()).list() })

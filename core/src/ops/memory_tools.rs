@@ -62,7 +62,9 @@ async fn save(
 }
 
 async fn forget_memory(op: &Op, scope: &Scope, id: &str) -> Result<bool> {
-    let is_directive = super::loaded(op, &scope.key()?).await?.state.borrow().directives.get(id).is_some();
+    let shelf = op.shelf(scope)?;
+    shelf.refresh(op).await?;
+    let is_directive = shelf.state.borrow().directives.get(id).is_some();
     let request = ForgetRequest { scope: scope.clone(), memory_id: id.to_owned() };
     Ok(!is_directive && forget::forget(op, &request).await?.forgotten > 0)
 }

@@ -8,11 +8,11 @@ use crate::storage::{Draft, StoredMemory};
 use crate::{Result, SpanName, duplicates};
 
 pub async fn merge(op: &Op, MergeRequest { scope, dry_run }: &MergeRequest) -> Result<Merged> {
-    let (key, dry_run) = (scope.key()?, dry_run.unwrap_or(true));
-    if let Some(account) = Account::of(op, &key)? {
+    let (shelf, dry_run) = (op.shelf(scope)?, dry_run.unwrap_or(true));
+    if let Some(account) = Account::of(op, &shelf.key)? {
         return account.merge(dry_run).await;
     }
-    let shelf = super::settled(op, &key).await?;
+    shelf.settle(op).await?;
     let merging = shelf.transact(op, |draft| {
         let mut clusters = Vec::new();
         for mut duplicates in near_duplicates(draft) {
@@ -29,7 +29,7 @@ pub async fn merge(op: &Op, MergeRequest { scope, dry_run }: &MergeRequest) -> R
     if !dry_run {
         op.trace(
             SpanName::Merge,
-            &key,
+            &shelf.key,
             clusters.iter().flat_map(|it| &it.duplicates).map(|memory| &memory.id),
         );
     }

@@ -11,7 +11,7 @@ pub async fn recall(op: &Op, request: &RecallRequest) -> Result<Recall> {
     let limit = request.limit.unwrap_or(10) as usize;
     limits::at_most("limit", limit, limits::RECALL, "memories")?;
     limits::short_enough("query", &request.query, limits::MESSAGE_CHARS)?;
-    let shelf = op.cache().shelf(&request.scope.key()?);
+    let shelf = op.shelf(&request.scope)?;
     context::load(op, &shelf).await?;
     if let Some(account) = Account::of(op, &shelf.key)? {
         let found = account.find(&shelf, (&request.query, Vec::new()), limit, None).await?;
@@ -46,7 +46,7 @@ pub async fn context_for(op: &Op, request: &ContextForRequest) -> Result<Context
     if op.config().is_remote() {
         return remote::context_for(op, request).await;
     }
-    let shelf = op.cache().shelf(&request.scope.key()?);
+    let shelf = op.shelf(&request.scope)?;
     let (conversation, _) = Conversation::read(&request.messages, None);
     context::load(op, &shelf).await?;
     let budget = op.config().budget(request.token_budget);

@@ -8,7 +8,7 @@ use crate::{Error, Result, limits};
 
 pub async fn remember(op: &Op, request: &RememberRequest) -> Result<Remembered> {
     let RememberRequest { scope, memories, text, idempotency_key } = request;
-    let key = scope.key()?;
+    let shelf = op.shelf(scope)?;
     let single = text.iter().map(|text| NewMemory { text: text.clone(), ..NewMemory::default() }).list();
     if memories.is_some() == text.is_some() {
         return Err(Error::invalid("`remember` takes either `memories` or `text`."));
@@ -29,11 +29,11 @@ pub async fn remember(op: &Op, request: &RememberRequest) -> Result<Remembered> 
     }
     write::mask_all(op, new.iter_mut().map(|stored| &mut stored.memory.text).list()).await?;
 
-    if let Some(account) = Account::of(op, &key)? {
-        let memories = account.remember(&op.cache().shelf(&key), new, idempotency.as_ref()).await?;
+    if let Some(account) = Account::of(op, &shelf.key)? {
+        let memories = account.remember(&shelf, new, idempotency.as_ref()).await?;
         return Ok(Remembered { memories });
     }
-    let shelf = super::settled(op, &key).await?;
+    shelf.settle(op).await?;
     let writing = shelf.transact(op, |draft| {
         Idempotency::once(idempotency.as_ref(), draft, &mut |draft| {
             let memories = new.iter().map(|stored| write::keep(draft, stored).view()).list();
@@ -41,7 +41,7 @@ pub async fn remember(op: &Op, request: &RememberRequest) -> Result<Remembered> 
         })
     });
     let written = writing.await?;
-    written.trace(op, &key);
+    written.trace(op, &shelf.key);
     op.later_embed(&shelf);
     Ok(Remembered { memories: written.memories })
 }

@@ -9,7 +9,7 @@ use crate::{Result, SpanName, limits};
 
 pub async fn revise(op: &Op, request: &ReviseRequest) -> Result<Revised> {
     let ReviseRequest { scope, memory_id, text, reason, evidence, idempotency_key } = request;
-    let key = scope.key()?;
+    let shelf = op.shelf(scope)?;
     limits::id("memoryId", memory_id)?;
     limits::text("text", text, limits::TEXT_CHARS)?;
     limits::text("reason", reason, limits::NOTE_CHARS)?;
@@ -27,8 +27,8 @@ pub async fn revise(op: &Op, request: &ReviseRequest) -> Result<Revised> {
     texts.add_all(&mut revision.evidence);
     write::mask_all(op, texts).await?;
 
-    let shelf = super::settled(op, &key).await?;
-    if let Some(account) = Account::of(op, &key)? {
+    shelf.settle(op).await?;
+    if let Some(account) = Account::of(op, &shelf.key)? {
         let memory = account.revise(&shelf, memory_id, new, revision, idempotency.as_ref()).await?;
         return Ok(Revised { memory });
     }
@@ -45,7 +45,7 @@ pub async fn revise(op: &Op, request: &ReviseRequest) -> Result<Revised> {
         draft.get::<StoredMemory>(memory_id).ok_or_else(no_such_memory)
     });
     let memory = revising.await?.memory.clone();
-    op.trace(SpanName::Revision, &key, [memory_id]);
+    op.trace(SpanName::Revision, &shelf.key, [memory_id]);
     op.later_embed(&shelf);
     Ok(Revised { memory })
 }

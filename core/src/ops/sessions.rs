@@ -27,10 +27,9 @@ pub async fn append(op: &Op, AppendRequest { scope, messages }: &AppendRequest) 
 
 /// Starts the session if need be, so that no message is lost.
 async fn append_to(op: &Op, scope: &Scope, messages: &[Message]) -> Result<Session> {
-    let (key, id) = (scope.key()?, session_id(scope)?);
+    let (shelf, id) = (op.shelf(scope)?, session_id(scope)?);
     op.config().require_store("sessions")?;
     let messages = write::screen(op, messages).await?;
-    let shelf = op.cache().shelf(&key);
     let appending = shelf.transact(op, |draft| {
         let now = draft.now;
         let mut session = match running(draft, id) {
@@ -51,13 +50,13 @@ async fn append_to(op: &Op, scope: &Scope, messages: &[Message]) -> Result<Sessi
 }
 
 pub async fn get(op: &Op, ScopeRequest { scope }: &ScopeRequest) -> Result<Option<Session>> {
-    let (key, id) = (scope.key()?, session_id(scope)?);
-    op.cache().shelf(&key).transact(op, |draft| Ok(running(draft, id))).await
+    let (shelf, id) = (op.shelf(scope)?, session_id(scope)?);
+    shelf.transact(op, |draft| Ok(running(draft, id))).await
 }
 
 pub async fn end(op: &Op, EndSessionRequest { scope, archive }: &EndSessionRequest) -> Result<EndedSession> {
-    let (key, id) = (scope.key()?, session_id(scope)?);
-    let shelf = super::settled(op, &key).await?;
+    let (shelf, id) = (op.shelf(scope)?, session_id(scope)?);
+    shelf.settle(op).await?;
     let mut summary = None;
     if *archive == Some(Archive::Summary)
         && let Some(mut session) = shelf.transact(op, |draft| Ok(running(draft, id))).await?
@@ -74,7 +73,7 @@ pub async fn end(op: &Op, EndSessionRequest { scope, archive }: &EndSessionReque
         Ok(EndedSession { ended, summary: summary.map(|it| write::keep(draft, &it).view()) })
     });
     let ended = ending.await?;
-    ended.summary.as_ref().inspect(|summary| op.trace(crate::SpanName::Write, &key, [&summary.id]));
+    ended.summary.as_ref().inspect(|summary| op.trace(crate::SpanName::Write, &shelf.key, [&summary.id]));
     op.later_embed(&shelf);
     Ok(ended)
 }

@@ -7,9 +7,9 @@ use std::rc::Rc;
 use std::task::Poll;
 
 use super::{Effect, Notice, Reply, Step, TaskId};
-use crate::api::{Config, Request, Response};
+use crate::api::{Config, Request, Response, Scope};
 use crate::remote::Outbox;
-use crate::storage::Cache;
+use crate::storage::{Cache, Shelf};
 use crate::time::SECOND;
 use crate::{Digest, Error, ErrorCode, Result, Timestamp};
 
@@ -88,6 +88,11 @@ impl Op {
 
     pub fn cache(&self) -> &Cache {
         &self.instance.cache
+    }
+
+    /// The cache's shelf for a scope, which it checks.
+    pub fn shelf(&self, scope: &Scope) -> Result<Rc<Shelf>> {
+        Ok(self.cache().shelf(&scope.key()?))
     }
 
     /// Until when the backend has asked not to be called.

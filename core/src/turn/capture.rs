@@ -40,7 +40,7 @@ pub async fn close(
     if op.config().is_remote() {
         return remote::close(op, scope, turn_id, answer, repaired).await;
     }
-    let shelf = op.cache().shelf(&scope.key()?);
+    let shelf = op.shelf(scope)?;
     let recorded = || shelf.turns(op, turn_id).into_iter().find(|turn| turn.id == turn_id);
     if recorded().is_none() {
         shelf.load(op).await?;

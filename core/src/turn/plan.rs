@@ -26,7 +26,7 @@ pub async fn plan(
     client_limit: Option<u32>,
 ) -> Result<Plan> {
     let options = options.unwrap_or(&TurnOptions::NONE);
-    let shelf = op.cache().shelf(&scope.key()?);
+    let shelf = op.shelf(scope)?;
     if conversation.exchanges.iter().all(|exchange| exchange.is_blank) && conversation.held_by.is_none() {
         return Ok(Plan::default());
     }

@@ -19,8 +19,8 @@ pub(crate) async fn settle_turn(op: &Op, request: &CloseStepRequest) -> Result<C
     let answer = Answer::read(request.answer.as_ref());
     let closed = closed_by(&answer);
     let scope = request.scope.as_ref().ok_or_else(|| crate::Error::invalid("`scope` is missing."))?;
-    let key = scope.key()?;
+    let shelf = op.shelf(scope)?;
     capture::close(op, scope, &request.turn_id, &answer, request.repaired).await?;
-    op.cache().shelf(&key).settle(op).await?;
+    shelf.settle(op).await?;
     Ok(closed)
 }

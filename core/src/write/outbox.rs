@@ -87,6 +87,12 @@ impl Shelf {
         Ok(())
     }
 
+    /// Saves the outbox, and reads what the store has that the cache lacks.
+    pub async fn refresh(&self, op: &Op) -> Result<()> {
+        self.settle(op).await?;
+        self.load(op).await
+    }
+
     pub fn queued<T: Kept>(&self) -> Vec<Rc<T>> {
         let (state, outbox) = (self.state.borrow(), self.outbox.borrow());
         let standing = outbox.iter().filter(|queued| !state.was_wiped_since(queued.since));

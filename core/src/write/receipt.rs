@@ -7,7 +7,7 @@ use crate::{Digest, Error, ErrorCode, Result, json, limits, secrets};
 
 /// A call's key, and a digest of what it asked for.
 pub struct Idempotency {
-    pub id: String,
+    pub id: Digest,
     pub content: Digest,
 }
 
@@ -17,10 +17,7 @@ impl Idempotency {
         limits::id("idempotencyKey", key)?;
         let content = json::to_string(content);
         // Masked, or a short secret could be guessed from the digest.
-        Ok(Self {
-            id: Digest::of(&[operation, key]).to_string(),
-            content: Digest::of(&[&secrets::mask(&content)]),
-        })
+        Ok(Self { id: Digest::of(&[operation, key]), content: Digest::of(&[&secrets::mask(&content)]) })
     }
 
     pub fn optional(operation: &str, key: Option<&str>, content: &dyn json::ToJson) -> Result<Option<Self>> {
@@ -41,7 +38,7 @@ impl Idempotency {
         write: &mut dyn FnMut(&mut Draft) -> Result<Captured>,
     ) -> Result<Captured> {
         let Some(this) = this else { return write(draft) };
-        if let Some(receipt) = draft.get::<Receipt>(&this.id) {
+        if let Some(receipt) = draft.get::<Receipt>(&this.id.to_string()) {
             this.check(receipt.content)?;
             let memories = receipt.memory_ids.iter().filter_map(|id| draft.get::<StoredMemory>(id));
             return Ok(Captured {
@@ -52,7 +49,13 @@ impl Idempotency {
         let captured = write(draft)?;
         let memory_ids = captured.memories.iter().map(|memory| memory.id.clone()).list();
         let skipped = captured.skipped.clone();
-        draft.put(Receipt { id: this.id.clone(), content: this.content, at: draft.now, memory_ids, skipped });
+        draft.put(Receipt {
+            id: this.id.to_string(),
+            content: this.content,
+            at: draft.now,
+            memory_ids,
+            skipped,
+        });
         Ok(captured)
     }
 }

@@ -7,7 +7,7 @@ import { dryRun } from "./wrangler.ts";
 
 const MOST_BYTES = 250_000;
 
-const bundle = dryRun(packedProject("npm/test/runtimes/fixtures/worker"), "minimal.js", "--minify");
+const bundle = dryRun(packedProject("npm/test/runtimes/fixtures/worker"), "minimal.js");
 
 test("a minimal Worker's wasm and JavaScript fit the size limit, minified and gzipped", (t) => {
   const [wasm, script] = [bundle.wasm, bundle.script].map((path) => gzipSync(readFileSync(path)).length);
