@@ -6,7 +6,7 @@ use crate::directives::{self, Directive, Match, Shown};
 use crate::lean::{List, Listed};
 use crate::runtime::Op;
 use crate::storage::{Advised, Queued, Record, Shelf};
-use crate::{Digest, Error, ErrorCode, Result, Timestamp, backends};
+use crate::{Digest, Error, ErrorCode, Result, Timestamp, backends, remote};
 
 /// A conversation's results are replayed one after another. Within this many milliseconds they share one read.
 const REPLAY_BURST: i64 = 50;
@@ -17,7 +17,7 @@ pub async fn advise(op: &Op, request: &AdviceRequest) -> Result<Advice> {
     let recall = &request.recall;
     let (symbols, mut shelves) = (recall.symbols()?, Vec::new());
     for shelf in recall.shelves(op)? {
-        shelves.add_all(op.or_report(shelf.load(op).await).map(|()| shelf));
+        shelves.add_all(op.or_report(request.load(op, &shelf).await).map(|()| shelf));
     }
 
     let shown = Shown::within(request.texts.as_deref().unwrap_or_default());
@@ -55,23 +55,16 @@ pub async fn replay(op: &Op, request: &AdviceRequest) -> Result<String> {
     let (Some(id), Some((own, shared))) = (request.record_id(), shelves.split_first()) else {
         return Ok(String::new());
     };
-    refresh(op, own).await;
+    request.refresh(op, own).await;
     let queued = own.queued::<Advised>().into_iter().rfind(|advised| advised.id == id);
     let Some(advised) = queued.or_else(|| own.state.borrow().get(&id)) else { return Ok(String::new()) };
     for shelf in shared {
-        refresh(op, shelf).await;
+        request.refresh(op, shelf).await;
     }
     let mut matches =
         matching(&shelves, &request.recall.symbols()?, &|it| advised.directive_ids.contains(&it.id));
     matches.add_all(advised.fired.iter().map(|it| Match { directive: it.clone().into(), trigger: None }));
     Ok(directives::render(&matches, u32::MAX).content)
-}
-
-async fn refresh(op: &Op, shelf: &Shelf) {
-    if !(0..REPLAY_BURST).contains(&(op.now() - shelf.replayed_at.get())) {
-        op.or_report(shelf.load(op).await);
-        shelf.replayed_at.set(op.now());
-    }
 }
 
 /// The block is added as it is, since the hold only lifts when those very words come back.
@@ -84,6 +77,23 @@ fn held(block: &str) -> Error {
 impl AdviceRequest {
     fn on_deadline(&self, op: &Op) -> Op {
         op.until(self.started_at.map_or(op.now(), Timestamp).min(op.now()) + op.config().timeout())
+    }
+
+    async fn load(&self, op: &Op, shelf: &Shelf) -> Result<()> {
+        shelf.load(op).await?;
+        for scope in [&self.recall.scope].into_iter().chain(self.recall.shared_scopes.iter().flatten()) {
+            if op.config().is_remote() && scope.key()? == shelf.key {
+                return remote::copy_directives(op, scope, shelf).await;
+            }
+        }
+        Ok(())
+    }
+
+    async fn refresh(&self, op: &Op, shelf: &Shelf) {
+        if !(0..REPLAY_BURST).contains(&(op.now() - shelf.replayed_at.get())) {
+            op.or_report(self.load(op, shelf).await);
+            shelf.replayed_at.set(op.now());
+        }
     }
 
     fn record_id(&self) -> Option<String> {

@@ -3,12 +3,14 @@
 
 use super::{forget, recall, remember};
 use crate::api::{
-    BuildContextRequest, Candidate, Capability, ForgetRequest, MemoryKind, MemoryToolCall, MemoryToolRequest,
-    MemoryToolResult, NewMemory, RecallRequest, RememberRequest, Scope, ToolMemory,
+    BuildContextRequest, Candidate, Capability, ForgetRequest, Forgotten, MemoryKind, MemoryToolCall,
+    MemoryToolRequest, MemoryToolResult, NewMemory, Recall, RecallRequest, RememberRequest, Scope,
+    ToolMemory,
 };
+use crate::json::Value;
 use crate::lean::Listed;
 use crate::runtime::Op;
-use crate::{Error, Result, Timestamp, limits, write};
+use crate::{Error, Result, Timestamp, limits, remote, write};
 
 pub async fn run(op: &Op, request: &MemoryToolRequest) -> Result<MemoryToolResult> {
     let mut result = MemoryToolResult::default();
@@ -29,7 +31,11 @@ async fn search(op: &Op, request: &MemoryToolRequest, query: &str) -> Result<Vec
         limit: None,
         retrieval_profile: None,
     };
-    let recall = recall::recall(&op, &searching).await?;
+    let recall = if op.config().is_remote() {
+        remote::answer(&op, "recall", Value::of(&searching)).await?
+    } else {
+        recall::recall(&op, &searching).await?
+    };
     let packing = BuildContextRequest { recall, token_budget: request.token_budget, output: None };
     let fitting = recall::build_context(&op, &packing).await?.memory_ids;
     let memories = fitting.iter().filter_map(|id| packing.recall.memories.iter().find(|it| it.id == *id));
@@ -57,6 +63,11 @@ async fn save(
         text: None,
         idempotency_key: None,
     };
+    if op.config().is_remote() {
+        // Read as a recall, which has these fields too, so that the wasm needs no other reader.
+        let saved: Recall = remote::answer(op, "remember", Value::of(&request)).await?;
+        return Ok(saved.memories.first().map(|it| shown(&it.id, &it.text, it.at, &it.subject)));
+    }
     let saved = remember::remember(op, &request).await?;
     Ok(saved.memories.first().map(|it| shown(&it.id, &it.text, it.at, &it.subject)))
 }
@@ -64,9 +75,19 @@ async fn save(
 async fn forget_memory(op: &Op, scope: &Scope, id: &str) -> Result<bool> {
     let shelf = op.shelf(scope)?;
     shelf.refresh(op).await?;
-    let is_directive = shelf.state.borrow().directives.get(id).is_some();
+    if op.config().is_remote() {
+        remote::copy_directives(op, scope, &shelf).await?;
+    }
+    if shelf.state.borrow().directives.get(id).is_some() {
+        return Ok(false);
+    }
     let request = ForgetRequest { scope: scope.clone(), memory_id: id.to_owned() };
-    Ok(!is_directive && forget::forget(op, &request).await?.forgotten > 0)
+    let Forgotten { forgotten } = if op.config().is_remote() {
+        remote::answer(op, "forget", Value::of(&request)).await?
+    } else {
+        forget::forget(op, &request).await?
+    };
+    Ok(forgotten > 0)
 }
 
 fn shown(id: &str, text: &str, at: Timestamp, subject: &Option<String>) -> ToolMemory {

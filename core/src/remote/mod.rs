@@ -3,9 +3,11 @@
 mod outbox;
 mod privacy;
 mod reply;
+mod tools;
 mod turn;
 
 pub(crate) use outbox::{Outbox, flush};
+pub(crate) use tools::{answer, copy_directives};
 pub(crate) use turn::{close, context_for, plan};
 
 use crate::api::{BackendKind, Capability, Config, Response, Scope};
@@ -44,7 +46,11 @@ impl Config {
 }
 
 /// Has the server run an operation whose request is `body`.
-pub(crate) async fn forward(op: &Op, route: Route, mut body: Value) -> Result<Response> {
+pub(crate) async fn forward(op: &Op, route: Route, body: Value) -> Result<Response> {
+    reply::response(&route.name, call(op, &route, body).await?)
+}
+
+async fn call(op: &Op, route: &Route, mut body: Value) -> Result<Value> {
     let name = route.name.as_str();
     let scope = body.get("scope").map(|scope| json::from_value::<Scope>(scope)).transpose()?;
     let key = scope.as_ref().map(Scope::key).transpose()?;
@@ -76,7 +82,7 @@ pub(crate) async fn forward(op: &Op, route: Route, mut body: Value) -> Result<Re
         op.outbox().discard(&is_touched);
     }
     privacy::screen_reply(&mut answer, &vetoed);
-    reply::response(name, answer)
+    Ok(answer)
 }
 
 /// Sends one operation, and gives an answer that has its shape.

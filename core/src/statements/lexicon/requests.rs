@@ -75,7 +75,8 @@ phrases! {
     COMMAND_OR_NOUN =
         "book, list, show, plan, draft, check, review, edit, format, sort, round, name, run, build, design"
         "draw, set, get, put, use, try, do, keep, change, update, open, read, search, look, order, schedule"
-        "call, play, print, count, turn, correct, outline, pick, choose, rate, say, start, email, test";
+        "call, play, print, count, turn, correct, outline, pick, choose, rate, say, start, email, test"
+        "push, commit, merge, rebase, revert, deploy, install, restart";
 
     /// Endings that give a command, in languages that put the verb last.
     COMMAND_END = "ください, 教えて, 書いて, して, 줘, 주세요, लिखो, बताओ, बताइए, करो";
