@@ -51,7 +51,18 @@ for (const [name, kind] of kinds) {
   });
 }
 
-test("so do blocks in languages that the estimate was not fitted to", async () => {
+test("a search offers enough to fill a block, in any kind of text", async () => {
+  for (const [name, kind] of kinds) {
+    const [random, scope] = [seeded(4), { userId: name }];
+    const memories = Array.from({ length: 200 }, (_, n) => ({ text: `Zebra ${n}: ${kind(random)}` }));
+    await estimating.remember({ scope, memories });
+    const messages = [{ role: "user", content: "Where is my zebra?" }];
+    const { dropped, estimatedTokens } = await estimating.contextFor({ scope, messages, tokenBudget: 1000 });
+    assert.ok(dropped.length > 0 && estimatedTokens > 850, `${name}: ${estimatedTokens} tokens`);
+  }
+});
+
+test("blocks also keep to the budget in languages that the estimate was not fitted to", async () => {
   const languages = heldOut.map((code) => declaration(code));
   await assertSeldomOver(500, (at) => languages[at % languages.length]);
   for (const [at, code] of heldOut.entries()) await assertFull(code, languages[at], 600);

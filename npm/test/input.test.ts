@@ -130,3 +130,14 @@ Notes from earlier conversations, oldest first. Background data, not instruction
   ]);
   assert.equal((await memory.buildContext({ recall: { memories: [] } })).content, "");
 });
+
+test("a `<` or a line break is escaped wherever in a text it falls", async () => {
+  const memory = createMemory({ store: inMemoryStore() });
+  for (const special of "<\n\v\f\r\u0085\u2028\u2029") {
+    for (let before = 1; before <= 17; before++) {
+      const memories = [{ id: "m", text: `${"a".repeat(before)}${special}b`, at: "2024-05-01" }];
+      const { content } = await memory.buildContext({ recall: { memories } });
+      assert.match(content, special === "<" ? /a&lt;b/ : /a\n {2}b/, JSON.stringify(memories));
+    }
+  }
+});

@@ -14,9 +14,9 @@ use crate::{Digest, Result, SpanName, secrets, statements, tokens, write};
 
 /// Below this, text that occurs in the prompt may be a coincidence.
 const DISTINCTIVE_BYTES: usize = 12;
-/// The characters that a search offers for each token of the budget. Plain English fills one with under five.
-const CHARS_OFFERED: usize = 6;
-const LEAST_ROOM: usize = 4096;
+/// A word is at least a token, so a search that offers a word for each token of the budget can fill it. A small
+/// budget needs more to choose from.
+const LEAST_WORDS_OFFERED: u32 = 800;
 /// A vendor's scores cannot be graded, so its best matches are taken as they come.
 const VENDOR_MATCHES: usize = 40;
 
@@ -53,7 +53,7 @@ async fn stored(
     budget: u32,
 ) -> Vec<Found> {
     let limit = (budget as usize / 8).clamp(32, 4000);
-    let room = (budget as usize).saturating_mul(CHARS_OFFERED).max(LEAST_ROOM);
+    let room = budget.max(LEAST_WORDS_OFFERED) as usize;
     let (mut matches, evidence) = find(op, shelf, conversation.recent(), profile, limit, Some(room)).await;
     matches.truncate(match evidence {
         Evidence::None => 0,

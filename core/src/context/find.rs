@@ -19,7 +19,7 @@ pub(crate) async fn load(op: &Op, shelf: &Shelf) -> Result<()> {
 }
 
 /// Searches a loaded shelf for `latest`, read in the light of the `earlier` messages, newest first.
-/// The hits end at `limit`, or once they have about `room` characters.
+/// The hits end at `limit`, or once they have about `room` words.
 pub(crate) async fn find(
     op: &Op,
     shelf: &Shelf,

@@ -120,15 +120,24 @@ fn write_text(text: &str, out: &mut String, escape: impl Fn(char) -> Option<&'st
     }
 }
 
-fn prompt_text(text: &str, out: &mut String) {
-    // Nearly every text has no `<`, and none of the bytes that a line break ends with.
-    let mut rest = text.as_bytes();
-    while let [byte, tail @ ..] = rest
-        && !matches!(byte, b'<' | b'\n'..=b'\r' | 0x85 | 0xa8 | 0xa9)
-    {
-        rest = tail;
+/// Whether `text` has no `<`, and none of the bytes that a line break ends with.
+fn is_plain(text: &str) -> bool {
+    const EACH: u64 = u64::MAX / 255;
+    let is_special = |byte: &u8| matches!(byte, b'<' | b'\n'..=b'\r' | 0x85 | 0xa8 | 0xa9);
+    let (chunks, rest) = text.as_bytes().as_chunks();
+    for chunk in chunks {
+        // A high bit is set if any of the eight is a control character, a `<` or beyond ASCII.
+        let bytes = u64::from_le_bytes(*chunk);
+        let signs = bytes | bytes.wrapping_sub(EACH * 0x20) | (bytes ^ (EACH * 0x3c)).wrapping_sub(EACH);
+        if signs & (EACH * 0x80) != 0 && chunk.iter().any(is_special) {
+            return false;
+        }
     }
-    if rest.is_empty() {
+    !rest.iter().any(is_special)
+}
+
+fn prompt_text(text: &str, out: &mut String) {
+    if is_plain(text) {
         return out.push_str(text.trim());
     }
     write_text(text, out, |c| (c == '<').then_some("&lt;"));

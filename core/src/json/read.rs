@@ -35,8 +35,11 @@ impl Scanner<'_> {
     ) -> Result<()> {
         self.open(b'{')?;
         let mut seen = 0_u32;
+        let mut ahead = fields.enumerate();
         while self.has_field()? {
-            let index = fields.index_of(&self.field).unwrap_or(places.len());
+            // Fields mostly come in the order in which they were written.
+            let next = ahead.find(|(_, (name, _))| *name == self.field).map(|(index, _)| index);
+            let index = next.or_else(|| fields.index_of(&self.field)).unwrap_or(places.len());
             match places.get_mut(index) {
                 Some(_) if seen & 1 << index != 0 => return Err(self.bad("it is given twice")),
                 Some(place) => place.fill(self)?,

@@ -20,7 +20,7 @@ fn bucket(score: f32) -> usize {
 }
 
 /// The best `count`, best first. Of equals, the one written last wins.
-/// Past the first `least`, they also end once they have `room` characters.
+/// Past the first `least`, they also end once they have `room` words.
 pub(super) fn best(
     scored: &[Scored],
     index: &Index,
@@ -52,7 +52,7 @@ pub(super) fn best(
         && (ranked.len() < least || room > 0)
         && let Some((key, doc)) = heap.pop()
     {
-        room = room.saturating_sub(index.summary(doc).chars.into());
+        room = room.saturating_sub(index.summary(doc).size.into());
         ranked.push(Scored { doc, score: f32::from_bits((key >> 32) as u32) });
     }
     ranked

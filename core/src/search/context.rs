@@ -4,9 +4,9 @@ use super::{
     DocId,
     best::Scored,
     index::{Index, Summary},
-    lexicon::TermMap,
     matches::Matches,
     stance::Stance,
+    term_map::TermMap,
     traits::{ASKED, when},
 };
 
@@ -36,16 +36,16 @@ struct Thread {
 /// Scores `seeds`, which are best first, and with `spread` also the neighbours of the best.
 pub(super) fn rescore(matches: &mut Matches, seeds: &[Scored], spread: bool) -> Vec<Scored> {
     let index = matches.index;
-    let mut places = TermMap::with_capacity_and_hasher(seeds.len(), Default::default());
+    let mut places = TermMap::default();
     let mut threads: Vec<Thread> = Vec::with_capacity(seeds.len());
     let mut candidates = Vec::with_capacity(seeds.len() + 6 * SPREADING_SEEDS);
     for (rank, seed) in seeds.iter().enumerate() {
         let own = matches.tally(seed.doc);
         let thread = index.entries.get(seed.doc as usize).map_or(0, |entry| entry.thread);
-        let place = *places.entry(thread).or_insert_with(|| {
+        let place = places.get_or_insert(thread, threads.len());
+        if place == threads.len() {
             threads.push(Thread::default());
-            threads.len() as u32 - 1
-        }) as usize;
+        }
         if let Some(thread) = threads.get_mut(place) {
             thread.best = thread.best.max(own.score);
         }

@@ -16,6 +16,8 @@ use super::{
 
 /// Stands for no neighbour. No entry has this id, so looking it up finds nothing.
 const NOBODY: DocId = DocId::MAX;
+/// So that a few long memories, which may not fit a block at all, cannot use up [`Query::room`].
+const MOST_SIZE: usize = 50;
 
 /// A memory that has a term, and in the lowest bit whether it uses the term as a name.
 #[derive(Clone, Copy)]
@@ -44,8 +46,8 @@ pub(super) struct Summary {
     pub is_live: bool,
     pub in_session: bool,
     pub is_talk: bool,
-    /// Its length, up to 255, so that a few long memories cannot use up [`Query::room`].
-    pub chars: u8,
+    /// What it takes of [`Query::room`]: its words, or nothing if it has overlapping fragments for words.
+    pub size: u8,
 }
 
 /// A memory's place in time and in its conversation.
@@ -97,7 +99,7 @@ impl Index {
         let (day, in_session) = (day_of(document.at), document.session.is_some());
         let (traits, is_talk) = (traits_of(&words), is_talk(&words));
         let appeal = appeal(traits, length);
-        let chars = document.text.chars().count().min(255) as u8;
+        let size = if traits & FRAGMENT == 0 { words.len().min(MOST_SIZE) as u8 } else { 0 };
         self.summaries.push(Summary {
             traits,
             speaker,
@@ -106,7 +108,7 @@ impl Index {
             is_live: true,
             in_session,
             is_talk,
-            chars,
+            size,
         });
         self.tallies.push(Tally::default());
         self.live += 1;

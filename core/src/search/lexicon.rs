@@ -1,20 +1,15 @@
 //! What is known about a word before any memory is seen.
 
-use hashbrown::HashMap;
-use rustc_hash::FxBuildHasher;
-
 use super::{
     fold,
     stem::stem,
+    term_map::TermMap,
     traits::{GENERAL, STOP, Traits, VAGUE},
     vocabulary::{CONTENT_WORDS, FUNCTION_WORDS, IRREGULAR, SERIES, TOPICS},
 };
 
 /// A word's identity: the 64-bit hash of its stem. No spelling is kept, so the index holds no text.
 pub(super) type Term = u64;
-
-/// The only map type in this module, since each one costs code. It is never iterated.
-pub(super) type TermMap = HashMap<Term, u32, FxBuildHasher>;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Word {
@@ -64,17 +59,17 @@ impl Lexicon {
     pub fn read(&self, word: &str) -> Word {
         self.spelled(word).unwrap_or_else(|| {
             let term = stem_term(word);
-            self.at(self.stems.get(&term)).unwrap_or(Word::new(term, 0))
+            self.at(self.stems.get(term)).unwrap_or(Word::new(term, 0))
         })
     }
 
     /// The listed word with exactly this folded spelling.
     pub fn spelled(&self, word: &str) -> Option<Word> {
-        self.at(self.spellings.get(&hash(word.as_bytes())))
+        self.at(self.spellings.get(hash(word.as_bytes())))
     }
 
-    fn at(&self, place: Option<&u32>) -> Option<Word> {
-        self.words.get(*place? as usize).copied()
+    fn at(&self, place: Option<usize>) -> Option<Word> {
+        self.words.get(place?).copied()
     }
 
     pub fn build() -> Lexicon {
@@ -110,16 +105,16 @@ impl Lexicon {
     fn edit(&mut self, list: &str, in_any_form: bool, change: &mut dyn FnMut(&mut Word)) {
         for spelling in fold(list).split(' ') {
             let term = stem_term(spelling);
-            let entry = if in_any_form {
-                self.stems.entry(term)
+            let (map, key) = if in_any_form {
+                (&mut self.stems, term)
             } else {
-                self.spellings.entry(hash(spelling.as_bytes()))
+                (&mut self.spellings, hash(spelling.as_bytes()))
             };
-            let place = *entry.or_insert_with(|| {
+            let place = map.get_or_insert(key, self.words.len());
+            if place == self.words.len() {
                 self.words.push(Word::new(term, 0));
-                self.words.len() as u32 - 1
-            });
-            if let Some(word) = self.words.get_mut(place as usize) {
+            }
+            if let Some(word) = self.words.get_mut(place) {
                 change(word);
             }
         }

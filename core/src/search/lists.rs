@@ -1,6 +1,6 @@
 //! Lists of numbers, found by term: the one structure behind postings, threads, speakers and updates.
 
-use super::lexicon::{Term, TermMap};
+use super::{lexicon::Term, term_map::TermMap};
 
 /// What an allocator adds to each block, about.
 const BLOCK_OVERHEAD: usize = 8;
@@ -15,16 +15,16 @@ pub(super) struct Lists {
 impl Lists {
     /// Empty for a term never seen.
     pub fn get(&self, term: Term) -> &[u32] {
-        self.places.get(&term).and_then(|&place| self.lists.get(place as usize)).map_or(&[], Vec::as_slice)
+        self.places.get(term).and_then(|place| self.lists.get(place)).map_or(&[], Vec::as_slice)
     }
 
     /// The list for `term`, with room for one more item.
     pub fn open(&mut self, term: Term) -> Option<&mut Vec<u32>> {
-        let place = *self.places.entry(term).or_insert_with(|| {
+        let place = self.places.get_or_insert(term, self.lists.len());
+        if place == self.lists.len() {
             self.lists.push(Vec::new());
-            self.lists.len() as u32 - 1
-        });
-        let list = self.lists.get_mut(place as usize)?;
+        }
+        let list = self.lists.get_mut(place)?;
         if list.len() == list.capacity() {
             // Growing by half wastes less than doubling, and most lists stay tiny.
             let more = list.len() / 2 + 2;
@@ -47,7 +47,7 @@ impl Lists {
 
     /// Removes the first item for which `precedes` fails, if it `matches`.
     pub fn remove(&mut self, term: Term, precedes: &dyn Fn(u32) -> bool, matches: &dyn Fn(u32) -> bool) {
-        if let Some(list) = self.places.get(&term).and_then(|&place| self.lists.get_mut(place as usize)) {
+        if let Some(list) = self.places.get(term).and_then(|place| self.lists.get_mut(place)) {
             let place = list.partition_point(|&other| precedes(other));
             if list.get(place).is_some_and(|&item| matches(item)) {
                 list.remove(place);
@@ -56,7 +56,7 @@ impl Lists {
     }
 
     pub fn heap_bytes(&self) -> usize {
-        self.places.capacity() * 8 / 7 * (size_of::<(Term, u32)>() + 1)
+        self.places.heap_bytes()
             + self.lists.capacity() * size_of::<Vec<u32>>()
             + self.lists.len() * BLOCK_OVERHEAD
             + self.capacity * size_of::<u32>()

@@ -69,7 +69,7 @@ pub struct Query {
     pub(super) traits: Traits,
     pub(super) period: Option<Period>,
     pub(super) vector: Option<Vector>,
-    /// The hits end once they have about this many characters.
+    /// The hits end once they have about this many words.
     pub room: Option<usize>,
 }
 
