@@ -26,9 +26,10 @@ COMPONENT := dist/carryover.component.wasm
 COMPONENT_PROFILE := $(if $(QUICK),wasm-quick,component)
 HOST := --locked -p carryover-host
 VENV := target/python
+FUZZ_VENV := target/schemathesis
 
 .PHONY: build package demo web test test-all lint clean component plugin test-component bench-component
-.PHONY: bench bench-recall bench-speed bench-directives
+.PHONY: bench bench-recall bench-speed bench-directives bench-server openapi
 .DELETE_ON_ERROR:
 
 build: node_modules/.package-lock.json
@@ -44,11 +45,11 @@ web: build
 	cd examples/web && npm install --ignore-scripts --no-audit --no-fund --loglevel=error && npm start
 
 test: build npm/test/tools/node_modules/.package-lock.json
-	cargo test --locked
+	cargo test --locked --features carryover-core/openapi
 	$(NODE) --test --test-concurrency=2 $(JS_TESTS)
 
 # Also needs Chromium, a Postgres server's binaries and Python 3.
-test-all: test test-component
+test-all: test test-component $(FUZZ_VENV)/installed
 	$(NODE) --test --test-concurrency=1 $(FULL_TESTS)
 
 component:
@@ -79,6 +80,12 @@ bench-speed: build npm/test/tools/node_modules/.package-lock.json
 bench-directives: build
 	@$(NODE) npm/bench/directives.ts
 
+bench-server: build
+	$(NODE) npm/bench/server.ts $(if $(TURNS),--turns $(TURNS))
+
+openapi:
+	cargo run --locked -q -p carryover-core --features openapi --example openapi > openapi.json
+
 lint: build
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets --all-features -- -D warnings
@@ -102,8 +109,10 @@ npm/bench/model/node_modules/.package-lock.json: npm/bench/model/package-lock.js
 	@touch $@
 
 $(VENV)/installed: examples/python-host/requirements.txt
-	python3 -m venv $(VENV)
-	$(VENV)/bin/pip install -q --disable-pip-version-check -r $<
+$(FUZZ_VENV)/installed: npm/test/tools/requirements.txt
+$(VENV)/installed $(FUZZ_VENV)/installed:
+	python3 -m venv $(@D)
+	$(@D)/bin/pip install -q --disable-pip-version-check -r $<
 	@touch $@
 
 $(GENERATED)/types.ts: $(RUST_SOURCES) core/examples/typescript.rs

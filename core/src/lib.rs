@@ -41,6 +41,7 @@ macro_rules_attribute::attribute_alias! {
     #[apply(Wire!)] =
         #[derive(Clone, Debug, PartialEq, crate::json::ToJson, crate::json::FromJson)]
         #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+        #[cfg_attr(feature = "openapi", derive(schemars::JsonSchema))]
         #[serde(rename_all = "camelCase")];
 
     // A struct whose absent fields are left out, and whose unknown fields are ignored.
@@ -58,6 +59,7 @@ macro_rules_attribute::attribute_alias! {
     #[apply(Names!)] =
         #[derive(Clone, Copy, Debug, PartialEq, Eq, crate::json::ToJson, crate::json::FromJson)]
         #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+        #[cfg_attr(feature = "openapi", derive(schemars::JsonSchema))]
         #[serde(rename_all = "snake_case")];
 
     // A struct that only the store sees.

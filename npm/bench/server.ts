@@ -45,6 +45,7 @@ async function converse(owner: number, lines: string[], mustRecall: boolean): Pr
 
 function sample(): void {
   residentMb.push(Math.round(Number(execFileSync("ps", ["-o", "rss=", "-p", String(server.pid)])) / 1024));
+  console.error(`${latencies.length} turns, ${residentMb.at(-1)} MB`);
 }
 
 /** Has the clients take the users in turn. */

@@ -91,6 +91,7 @@ pub struct Message {
     /// A string, or a list of parts of which the text is read.
     #[serde(default, deserialize_with = "crate::conversation::read_text")]
     #[cfg_attr(feature = "ts", ts(type = "string | readonly object[] | null"))]
+    #[cfg_attr(feature = "openapi", schemars(schema_with = "crate::server::openapi::content"))]
     pub content: String,
     /// Default: now.
     pub at: Option<Timestamp>,

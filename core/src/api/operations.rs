@@ -21,13 +21,13 @@ fn answering<'a, T>(
 }
 
 macro_rules! operations {
-    ($($(#[$doc:meta])* $name:ident($request:ty) -> $response:ty = $run:path $(, $reach:ident)?;)*) => {
+    ($($(#[doc = $doc:literal])* $name:ident($request:ty) -> $response:ty = $run:path $(, $reach:ident)?;)*) => {
         /// Something to do, by name: `{ "recall": { … } }` in JSON.
         #[derive(Clone, Debug, crate::json::ToJson, crate::json::FromJson)]
         #[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "OperationRequest"))]
         #[serde(rename_all = "camelCase")]
         pub enum Request {
-            $($(#[$doc])* $name($request),)*
+            $($(#[doc = $doc])* $name($request),)*
         }
 
         /// The answer to the request of the same name.
@@ -42,6 +42,11 @@ macro_rules! operations {
 
         /// The operations that are served: each one's variant name, and whose memory it touches.
         pub(crate) const SERVED: &[(&str, Reach)] = &[$($((stringify!($name), Reach::$reach),)?)*];
+
+        #[cfg(feature = "openapi")]
+        pub(crate) fn describe(paths: &mut server::openapi::Paths) {
+            $(paths.add::<$request, $response>(stringify!($name), &[$($doc),*]);)*
+        }
 
         impl Request {
             pub(crate) fn run<'a>(&'a self, op: &'a Op) -> Answering<'a> {
@@ -101,9 +106,9 @@ operations! {
     /// Stores a lesson or a procedure. An exact repeat gives the existing one.
     AddDirective(AddDirectiveRequest) -> AddedDirective = ops::directives::add, Scope;
     /// Lists a scope's directives.
-    ListDirectives(ScopeRequest) -> Directives = ops::directives::list, Scope;
+    ListDirectives(ScopeRequest) -> Directives = ops::directives::list, Directives;
     /// Finds the directives that a tool call or some symbols fire.
-    RecallDirectives(RecallDirectivesRequest) -> RecalledDirectives = ops::directives::recall, Scope;
+    RecallDirectives(RecallDirectivesRequest) -> RecalledDirectives = ops::directives::recall, Composed;
     /// Fits directives into a budget. It needs no store.
     RenderDirectives(RenderDirectivesRequest) -> String = ops::directives::render, Nothing;
     /// Starts a session, or gives the one that is running.

@@ -7,6 +7,7 @@ use crate::{Input, Result, limits};
 #[apply(Input!)]
 #[derive(Default)]
 pub struct Scope {
+    #[cfg_attr(feature = "openapi", schemars(length(min = 1), example = &"ada"))]
     pub user_id: String,
     pub workspace_id: Option<String>,
     pub tenant_id: Option<String>,

@@ -77,6 +77,7 @@ pub struct ImportRequest {
     pub scope: Scope,
     /// An export, or its JSON text.
     #[cfg_attr(feature = "ts", ts(type = "ExportDocument | string"))]
+    #[cfg_attr(feature = "openapi", schemars(with = "Exported"))]
     pub data: RawJson,
 }
 

@@ -95,7 +95,9 @@ impl Output {
 /// A block that a server rendered, with its secrets masked. None unless it could have been rendered here.
 pub(crate) fn reframed(block: &str) -> Option<String> {
     let lines = block.strip_prefix(OPENING)?.strip_suffix(CLOSING)?.strip_suffix('\n')?;
-    let is_date = |line: &str| line.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-');
+    let undated = Timestamp::default().label();
+    let is_date =
+        |line: &str| line == undated || line.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-');
     let is_ours = |line: &str| line.starts_with("- ") || line.starts_with("  ") || is_date(line);
     let is_sound = !lines.contains('<') && lines.split(is_break).all(is_ours);
     is_sound.then(|| [OPENING, &crate::secrets::mask(lines), "\n", CLOSING].concat())

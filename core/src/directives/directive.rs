@@ -16,6 +16,7 @@ const MAX_TOKENS: u32 = 800;
 /// What a directive offers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, ToJson, FromJson)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[cfg_attr(feature = "openapi", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub enum DirectiveKind {
     /// Something that was learned, usually from a mistake.
@@ -28,6 +29,7 @@ pub enum DirectiveKind {
 /// Advice that is shown when a tool call touches one of its triggers.
 #[derive(Clone, Debug, Default, PartialEq, ToJson, FromJson)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[cfg_attr(feature = "openapi", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase", default)]
 pub struct Directive {
     /// Names the directive within its scope.

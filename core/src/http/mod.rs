@@ -13,6 +13,7 @@ use crate::Data;
 /// A request for the host to send. The host must follow no redirect, since the headers hold a key.
 #[derive(Clone, PartialEq, crate::json::ToJson, crate::json::FromJson)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[cfg_attr(feature = "openapi", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct HttpRequest {
     pub method: String,

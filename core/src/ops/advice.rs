@@ -6,7 +6,7 @@ use crate::directives::{self, Directive, Match, Shown};
 use crate::lean::{List, Listed};
 use crate::runtime::Op;
 use crate::storage::{Advised, Queued, Record, Shelf};
-use crate::{Digest, Error, ErrorCode, Result, Timestamp, backends, remote};
+use crate::{Digest, Error, ErrorCode, Result, Timestamp, backends};
 
 /// A conversation's results are replayed one after another. Within this many milliseconds they share one read.
 const REPLAY_BURST: i64 = 50;
@@ -17,7 +17,7 @@ pub async fn advise(op: &Op, request: &AdviceRequest) -> Result<Advice> {
     let recall = &request.recall;
     let (symbols, mut shelves) = (recall.symbols()?, Vec::new());
     for shelf in recall.shelves(op)? {
-        shelves.add_all(op.or_report(request.load(op, &shelf).await).map(|()| shelf));
+        shelves.add_all(op.or_report(recall.load(op, &shelf).await).map(|()| shelf));
     }
 
     let shown = Shown::within(request.texts.as_deref().unwrap_or_default());
@@ -79,19 +79,9 @@ impl AdviceRequest {
         op.until(self.started_at.map_or(op.now(), Timestamp).min(op.now()) + op.config().timeout())
     }
 
-    async fn load(&self, op: &Op, shelf: &Shelf) -> Result<()> {
-        shelf.load(op).await?;
-        for scope in [&self.recall.scope].into_iter().chain(self.recall.shared_scopes.iter().flatten()) {
-            if op.config().is_remote() && scope.key()? == shelf.key {
-                return remote::copy_directives(op, scope, shelf).await;
-            }
-        }
-        Ok(())
-    }
-
     async fn refresh(&self, op: &Op, shelf: &Shelf) {
         if !(0..REPLAY_BURST).contains(&(op.now() - shelf.replayed_at.get())) {
-            op.or_report(self.load(op, shelf).await);
+            op.or_report(self.recall.load(op, shelf).await);
             shelf.replayed_at.set(op.now());
         }
     }

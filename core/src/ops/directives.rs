@@ -10,7 +10,7 @@ use crate::directives::{self, Directive, Match, Rendered, Symbols};
 use crate::lean::{List, Listed};
 use crate::runtime::{Op, ask};
 use crate::storage::Shelf;
-use crate::{Digest, Error, ErrorCode, Result, SpanName, backends, limits, tokens, write};
+use crate::{Digest, Error, ErrorCode, Result, SpanName, backends, limits, remote, tokens, write};
 
 const MOST_SHARED_SCOPES: usize = 16;
 const MOST_MATCHES: usize = 100;
@@ -58,7 +58,7 @@ pub async fn recall(op: &Op, request: &RecallDirectivesRequest) -> Result<Recall
     let (symbols, shelves) = (request.symbols()?, request.shelves(op)?);
     request.wants_judge(op)?;
     for shelf in &shelves {
-        shelf.load(op).await?;
+        request.load(op, shelf).await?;
     }
     let mut matches = matching(&shelves, &symbols, &|_| true);
     backends::add_fired(op, request, &|_| true, &mut matches).await?;
@@ -94,6 +94,17 @@ impl RecallDirectivesRequest {
         let shared = self.shared_scopes.as_deref().unwrap_or_default();
         limits::at_most("sharedScopes", shared.len(), MOST_SHARED_SCOPES, "scopes")?;
         [&self.scope].into_iter().chain(shared).map(|scope| op.shelf(scope)).collect()
+    }
+
+    /// A server's directives are matched here, so that no tool call is sent to it.
+    pub(super) async fn load(&self, op: &Op, shelf: &Shelf) -> Result<()> {
+        shelf.load(op).await?;
+        for scope in [&self.scope].into_iter().chain(self.shared_scopes.iter().flatten()) {
+            if op.config().is_remote() && scope.key()? == shelf.key {
+                return remote::copy_directives(op, scope, shelf).await;
+            }
+        }
+        Ok(())
     }
 
     fn wants_judge(&self, op: &Op) -> Result<bool> {

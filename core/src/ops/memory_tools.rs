@@ -10,7 +10,7 @@ use crate::api::{
 use crate::json::Value;
 use crate::lean::Listed;
 use crate::runtime::Op;
-use crate::{Error, Result, Timestamp, limits, remote, write};
+use crate::{Error, Result, Timestamp, backends, limits, remote, write};
 
 pub async fn run(op: &Op, request: &MemoryToolRequest) -> Result<MemoryToolResult> {
     let mut result = MemoryToolResult::default();
@@ -78,7 +78,8 @@ async fn forget_memory(op: &Op, scope: &Scope, id: &str) -> Result<bool> {
     if op.config().is_remote() {
         remote::copy_directives(op, scope, &shelf).await?;
     }
-    if shelf.state.borrow().directives.get(id).is_some() {
+    let is_stored_directive = shelf.state.borrow().directives.get(id).is_some();
+    if is_stored_directive || backends::listed(op, &shelf.key).await?.iter().any(|it| it.id == id) {
         return Ok(false);
     }
     let request = ForgetRequest { scope: scope.clone(), memory_id: id.to_owned() };

@@ -52,7 +52,7 @@ pub(crate) async fn forward(op: &Op, route: Route, body: Value) -> Result<Respon
 
 async fn call(op: &Op, route: &Route, mut body: Value) -> Result<Value> {
     let name = route.name.as_str();
-    let scope = body.get("scope").map(|scope| json::from_value::<Scope>(scope)).transpose()?;
+    let scope = body.get("scope").map(json::from_value::<Scope>).transpose()?;
     let key = scope.as_ref().map(Scope::key).transpose()?;
     let vetoed = privacy::screen_request(op, scope.as_ref(), &mut body).await?;
     // Every other write finds its own earlier result.

@@ -35,6 +35,7 @@ const SIBLING_WEIGHT: f32 = 0.3;
 /// The kind of conversation that a query comes from.
 #[derive(Clone, Copy, Default, PartialEq, Debug, ToJson, FromJson)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[cfg_attr(feature = "openapi", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum RetrievalProfile {
     /// Everyday language.

@@ -1,12 +1,14 @@
 //! The HTTP API: `POST …/v1/{operation}`, with the operation's request and response as JSON bodies.
 
 mod grant;
+#[cfg(feature = "openapi")]
+pub mod openapi;
 mod status;
 
 use grant::Grant;
 use status::Refusal;
 
-use crate::api::{HttpAnswer, HttpCall, Request, SERVED};
+use crate::api::{HttpAnswer, HttpCall, Request, SERVED, Scope};
 use crate::json::{self, Value};
 use crate::runtime::Op;
 use crate::{Error, ErrorCode, Result, limits};
@@ -105,7 +107,7 @@ pub(crate) async fn serve(op: &Op, call: &HttpCall) -> Result<HttpAnswer> {
         Err(refusal) => Err(refusal),
     };
     Ok(match outcome {
-        Ok(response) => status::success(&response, is_trusted),
+        Ok(response) => status::success(&response),
         Err(refusal) => refusal.answer(op, is_trusted),
     })
 }
@@ -119,12 +121,17 @@ fn admit(grant: &Grant, call: &HttpCall) -> Result<Admitted, Refusal> {
 
     // The typed read refuses a repeated key, so none can mean one thing here and another there.
     let is_allowed = grant.allows(route.reach, &body);
+    let scope = body.get("scope").filter(|scope| scope.as_object().is_some());
     let access = match route.reach {
         Reach::Tenant => &body,
-        _ => body.get("scope").filter(|scope| scope.as_object().is_some()).unwrap_or(&call.grant),
+        _ => scope.unwrap_or(&call.grant),
     };
     let access = json::to_string(access);
     let request = json::parse_input(&["{\"", &route.name, "\":", &json::to_string(&body), "}"].concat())?;
+    // A turn would only report a bad id, and its caller cannot hear the server's `onError`.
+    if let Some(scope) = scope {
+        json::from_value::<Scope>(scope)?.key()?;
+    }
     if !is_allowed {
         return Err(Refusal::forbidden());
     }

@@ -1,7 +1,7 @@
 //! Turns an outcome into a status and a body, and keeps the server's own troubles from confined callers.
 
 use crate::api::{HttpAnswer, Response};
-use crate::json::{self, Value};
+use crate::json;
 use crate::runtime::Op;
 use crate::{Error, ErrorCode};
 
@@ -51,28 +51,9 @@ impl From<Error> for Refusal {
     }
 }
 
-pub fn success(response: &Response, is_trusted: bool) -> HttpAnswer {
+pub fn success(response: &Response) -> HttpAnswer {
     // A response is written as `{"name":…}`.
     let named = json::to_string(response);
     let body = named.split_once(':').and_then(|(_, rest)| rest.strip_suffix('}')).unwrap_or("null");
-    let mut body = body.to_owned();
-    if !is_trusted
-        && body.contains("\"error\":{")
-        && let Ok(mut value) = json::parse::<Value>(&body)
-    {
-        withhold_job_errors(&mut value);
-        body = json::to_string(&value);
-    }
-    HttpAnswer { status: 200, body, limit: 0 }
-}
-
-/// A job keeps the error of its last attempt, which may quote a store or a hook.
-fn withhold_job_errors(response: &mut Value) {
-    let withhold = |job: &mut Value| {
-        if let Some(message) = job.get_mut("error").and_then(|error| error.get_mut("message")) {
-            *message = WITHHELD.into();
-        }
-    };
-    response.get_mut("job").into_iter().for_each(withhold);
-    response.get_mut("jobs").and_then(Value::as_array_mut).into_iter().flatten().for_each(withhold);
+    HttpAnswer { status: 200, body: body.to_owned(), limit: 0 }
 }

@@ -163,9 +163,9 @@ impl Planner<'_> {
         let packed = op.or_report(findings.pack(op, &shown).await)?;
 
         // A client checks the blocks by the estimate, whatever tokenizer has counted them here.
-        let size =
-            |block: &Block| self.client_limit.map_or(block.tokens, |_| tokens::estimate(&block.content));
-        let total = blocks().map(size).fold(packed.context.estimated_tokens, u32::saturating_add);
+        let size = |content: &str, counted| self.client_limit.map_or(counted, |_| tokens::estimate(content));
+        let new = size(&packed.context.content, packed.context.estimated_tokens);
+        let total = blocks().map(|block| size(&block.content, block.tokens)).fold(new, u32::saturating_add);
         let limit = self.client_limit.unwrap_or(op.config().replay_budget(budget));
         let Some(&(first, _)) = self.turn.carried.first().filter(|_| total > limit) else {
             return Some(packed);

@@ -1,6 +1,8 @@
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
+import { MemoryError } from "../error.ts";
+import type { ErrorCode } from "../generated/types.ts";
 import { createMemory, type Memory } from "../memory.ts";
 import type { MemoryOptions } from "../options.ts";
 import { postgresStore } from "../stores/postgres.ts";
@@ -10,6 +12,11 @@ import { readText } from "./files.ts";
 
 const DEFAULT_DB = ".carryover/memory.sqlite";
 const CONNECT_MS = 10_000;
+const HINTS: Partial<Record<ErrorCode, string>> = {
+  backend_unauthorized: "Check CARRYOVER_TOKEN or --token-file.",
+  backend_unreachable: "Check --url, and that the server is running.",
+  backend_bad_reply: "Check that --url is a Carryover server.",
+};
 
 export const STORE_OPTIONS: Record<string, Option> = {
   db: {
@@ -42,9 +49,20 @@ export async function withMemory<T>(
   const memory = createMemory({ ...options, ...source });
   try {
     return await work(memory);
+  } catch (error) {
+    throw reworded(error);
   } finally {
     await memory.close();
   }
+}
+
+/** The library's hints name its own options, and not the command's. */
+function reworded(error: unknown): unknown {
+  if (!(error instanceof MemoryError)) return error;
+  const hint = HINTS[error.code];
+  return hint
+    ? new MemoryError({ code: error.code, message: error.message.replace(` ${error.hint}`, ""), hint })
+    : error;
 }
 
 async function sourceOf(args: Arguments, create: boolean): Promise<MemoryOptions> {

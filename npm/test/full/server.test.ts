@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { after, describe, test } from "node:test";
 import { promisify } from "node:util";
@@ -9,6 +8,7 @@ import { clientOf, serve, TOKEN } from "../server/kit.ts";
 import { startPostgres } from "../support/postgres.ts";
 import { emptyFolder, root, run } from "../support/programs.ts";
 
+/** `make test-all` installs it. */
 const VENV = join(root, "target/schemathesis");
 
 describe("carryover serve on Postgres", async () => {
@@ -32,10 +32,6 @@ test("the Python example remembers, and still answers once the server is gone", 
 });
 
 test("schemathesis finds no server error, and no departure from the OpenAPI file", async () => {
-  if (!existsSync(join(VENV, "bin/schemathesis"))) {
-    await run("python3", ["-m", "venv", VENV], root);
-    await run(join(VENV, "bin/pip"), ["install", "--quiet", "schemathesis==VERSION"], root);
-  }
   using folder = emptyFolder();
   await using server = await serve(join(folder.path, "memory.sqlite"));
   const options = [
@@ -46,8 +42,13 @@ test("schemathesis finds no server error, and no departure from the OpenAPI file
     ["--suppress-health-check", "all"],
   ];
   const env = { ...process.env, no_proxy: "127.0.0.1" };
-  const fuzzing = promisify(execFile)(join(VENV, "bin/schemathesis"), options.flat(), { cwd: folder.path, env });
+  const fuzzing = promisify(execFile)(join(VENV, "bin/schemathesis"), options.flat(), {
+    cwd: folder.path,
+    env,
+  });
   const { stdout } = await fuzzing.catch((failure) => assert.fail(failure.stdout + failure.stderr));
   assert.match(stdout, /\d{3,} generated/);
-  assert.deepEqual(await server.stop(), { code: 0, log: "" });
+  // `finishTurn` reports an unknown turn, and does not fail.
+  const { code, log } = await server.stop();
+  assert.deepEqual([code, log.replaceAll(/^carryover: not_found: No turn .*\n/gm, "")], [0, ""]);
 });

@@ -3,8 +3,10 @@ import { randomUUID } from "node:crypto";
 import { test } from "node:test";
 import { createOpenAI } from "@ai-sdk/openai";
 import { generateText, wrapLanguageModel } from "ai";
-import { memoryMiddleware } from "carryover";
+import { memoryMiddleware, memoryTools, withDirectiveRecall } from "carryover";
+import { calls, hold, lesson, loop, resultsSeen, shell } from "../directives/kit.ts";
 import { startModels } from "../support/models/index.ts";
+import { targets } from "../support/sdks.ts";
 import { assistant, textsOf, user } from "./kit.ts";
 
 const TEA = "I drink green tea every morning.";
@@ -136,11 +138,55 @@ export function apiSuite(current: () => { memory; errors }) {
   });
 
   behaviour("merge joins near-duplicates only on request", async (memory, scope) => {
-    await memory.remember({ scope, memories: [{ text: TEA }, { text: "i drink green tea, every morning" }] });
+    await memory.remember({
+      scope,
+      memories: [{ text: TEA }, { text: "Actually I drink green tea every morning!" }],
+    });
     assert.equal((await memory.merge({ scope })).clusters.length, 1);
     assert.equal((await memory.export({ scope })).memories.length, 2);
     await memory.merge({ scope, dryRun: false });
     assert.equal((await memory.export({ scope })).memories.length, 1);
+  });
+
+  behaviour("directives are added, listed, fired and forgotten", async (memory, scope) => {
+    const team = { ...scope, workspaceId: "team" };
+    const { directive } = await memory.addDirective({ scope: team, ...lesson });
+    assert.deepEqual(await memory.listDirectives({ scope: team }), { directives: [directive] });
+    const action = { tool: "shell", args: { command: "git push" } };
+    const fired = async (sharedScopes) =>
+      (await memory.recallDirectives({ scope, action, sharedScopes })).directives;
+    assert.deepEqual([await fired([]), await fired([team])], [[], [directive]]);
+    await memory.forget({ scope: team, memoryId: directive.id });
+    assert.deepEqual(await fired([team]), []);
+  });
+
+  behaviour("the tool hook advises and holds", async (memory, scope) => {
+    for (const directive of [lesson, { ...hold, triggers: ["rm -rf"] }])
+      await memory.addDirective({ scope, ...directive });
+    await using models = await startModels();
+    const ran = [];
+    const tools = withDirectiveRecall(
+      shell(async ({ command }) => `Call ${ran.push(command)}.`),
+      memory,
+      { scope },
+    );
+    models.script(calls("git push"), calls("rm -rf build"));
+    await loop(targets.at(-3), models, tools);
+    assert.match(resultsSeen(models).join(), /Run the tests before pushing.*was held/s);
+    assert.deepEqual(ran, ["git push"]);
+  });
+
+  behaviour("the memory tools save, search and forget, but not a directive", async (memory, scope) => {
+    const { directive } = await memory.addDirective({ scope, ...lesson });
+    const use = (name, input) =>
+      memoryTools(memory, { scope })[name].execute(input, { toolCallId: "1", messages: [] });
+    const { saved } = await use("saveMemory", { text: TEA });
+    assert.deepEqual(textsOf(await memory.export({ scope })), [TEA]);
+    await memory.remember({ scope, text: WORK });
+    assert.deepEqual(textsOf(await use("searchMemory", { query: "Initech" })), [WORK]);
+    assert.deepEqual(await use("forgetMemory", { id: directive.id }), { forgotten: false });
+    assert.deepEqual(await use("forgetMemory", { id: saved.id }), { forgotten: true });
+    assert.deepEqual(textsOf(await memory.export({ scope })), [WORK]);
   });
 
   behaviour("a session holds messages until it ends", async (memory, owner) => {

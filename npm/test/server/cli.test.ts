@@ -111,8 +111,11 @@ test("serve listens on loopback, checks its token, and keeps a turn when it is s
   assert.match(server.url, /^http:\/\/127\.0\.0\.1:/);
   assert.equal((await fetch(`${server.url}/health`)).status, 204);
 
-  const search = (env) => carryover(["search", "--url", server.url, "--user", "ada", "tea", "--json"], { env });
-  assert.equal(JSON.parse((await search({ CARRYOVER_TOKEN: "another" })).stderr).error.code, "backend_unauthorized");
+  const search = (env) =>
+    carryover(["search", "--url", server.url, "--user", "ada", "tea", "--json"], { env });
+  const { error } = JSON.parse((await search({ CARRYOVER_TOKEN: "another" })).stderr);
+  assert.equal(error.code, "backend_unauthorized");
+  assert.match(error.message, /credentials\. Check CARRYOVER_TOKEN/);
   assert.equal((await search({})).stdout, '{"memories":[]}\n');
   const taken = await carryover(["serve", "--db", db, "--port", new URL(server.url).port]);
   assert.deepEqual([taken.code, /EADDRINUSE/.test(taken.stderr)], [1, true]);

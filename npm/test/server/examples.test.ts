@@ -15,7 +15,8 @@ for (const framework of ["express", "fastify"]) {
     mkdirSync(modules);
     symlinkSync(root, join(modules, "carryover"));
     symlinkSync(join(toolModules, framework), join(modules, framework));
-    for (const name of ["ai", "@ai-sdk", "openai"]) symlinkSync(join(root, "node_modules", name), join(modules, name));
+    for (const name of ["ai", "@ai-sdk", "openai"])
+      symlinkSync(join(root, "node_modules", name), join(modules, name));
     copyFileSync(join(root, "examples", framework, "main.ts"), join(folder.path, "main.mts"));
 
     await using models = await startModels();

@@ -19,9 +19,9 @@ function served(grant, options = {}) {
 function endless() {
   const seen = { chunks: 0 };
   function pull(body) {
- seen.chunks++;
- body.enqueue(new Uint8Array(1e6));
-}
+    seen.chunks++;
+    body.enqueue(new Uint8Array(1e6));
+  }
   return { seen, init: { body: new ReadableStream({ pull }, { highWaterMark: 0 }), duplex: "half" } };
 }
 
@@ -45,7 +45,7 @@ const REQUESTS = {
 };
 
 test("a confined caller reaches no other scope, through any operation", async () => {
-  const unscoped = ["buildContext", "forgetUser", "forgetTenant", "flush"];
+  const unscoped = ["buildContext", "renderDirectives", "forgetUser", "forgetTenant", "flush"];
   const operations = Object.keys(openapi.paths).map((path) => path.slice("/v1/".length));
   const strangers = [{ userId: "ada" }, { ...ada, tenantId: "other" }];
   for (const [grant, others] of [
@@ -70,7 +70,8 @@ test("what spans scopes needs a grant that spans them", async () => {
     ["drainJobs", {}],
     ["flush", {}],
   ];
-  const statuses = (grant) => Promise.all(calls.map(([name, body]) => served(grant).status(post(name, body))));
+  const statuses = (grant) =>
+    Promise.all(calls.map(([name, body]) => served(grant).status(post(name, body))));
   assert.deepEqual(await statuses(ada), [403, 403, 403, 403, 403, 403]);
   assert.deepEqual(await statuses({ tenantId: "acme" }), [200, 200, 403, 403, 403, 403]);
   assert.deepEqual(await statuses("all"), [200, 200, 200, 200, 200, 200]);
@@ -99,19 +100,31 @@ test("a result that names nobody grants nothing", async () => {
   assert.throws(() => createHandler(testMemory().memory, {}), /authenticate/);
 });
 
+test("a turn with a bad scope is refused, and does not pass for one with no memories", async () => {
+  assert.equal(await served("all").status(post("beginTurn", { scope: { userId: "" }, messages: [] })), 400);
+});
+
 test("a repeated key cannot name a second scope", async () => {
   const [own, other] = [JSON.stringify(ada), JSON.stringify(bob)];
-  for (const scopes of [`${other},"scope":${own}`, `${own},"scope":${other}`, `{"userId":"bob",${own.slice(1)}`]) {
+  for (const scopes of [
+    `${other},"scope":${own}`,
+    `${own},"scope":${other}`,
+    `{"userId":"bob",${own.slice(1)}`,
+  ]) {
     assert.equal(await served(ada).status(post("export", null, { body: `{"scope":${scopes}}` })), 400);
   }
 });
 
 test("only the served operations have a path, and only for a JSON POST", async () => {
   const { handler, status } = served("all");
-  for (const name of ["serve", "openStep", "Recall", "recall/", ""]) assert.equal(await status(post(name, {})), 404);
+  for (const name of ["serve", "openStep", "Recall", "recall/", ""])
+    assert.equal(await status(post(name, {})), 404);
   const got = await handler(post("recall", null, { method: "GET", body: null }));
   assert.deepEqual([got.status, got.headers.get("allow")], [405, "POST"]);
-  assert.equal(await status(post("export", { scope: ada }, { headers: { "content-type": "text/plain" } })), 415);
+  assert.equal(
+    await status(post("export", { scope: ada }, { headers: { "content-type": "text/plain" } })),
+    415,
+  );
   const latin1 = Buffer.from(JSON.stringify({ scope: ada, text: "café" }), "latin1");
   for (const body of ["", "[]", "{", latin1, "[".repeat(1e5)]) {
     assert.equal(await status(post("remember", null, { body })), 400);
@@ -127,15 +140,23 @@ test("no body is read before the caller is known, and none past the limit", asyn
 });
 
 test("the server's own errors go to onError, and not to a confined caller", async () => {
-  for (const [grant, isShown] of [[ada, false], ["all", true]]) {
+  for (const [grant, isShown] of [
+    [ada, false],
+    ["all", true],
+  ]) {
     const { handler, store, errors } = served(grant);
     store.fault = "throw";
     const response = await handler(recall(ada));
     const { error } = await response.json();
-    assert.deepEqual([response.status, error.code, /is down/.test(error.message)], [503, "store_failed", isShown]);
+    assert.deepEqual(
+      [response.status, error.code, /is down/.test(error.message)],
+      [503, "store_failed", isShown],
+    );
     assert.match(errors[0].message, /is down/);
   }
-  const { handler, errors } = served(ada, { authenticate: () => Promise.reject(new Error("ldap-7 is down")) });
+  const { handler, errors } = served(ada, {
+    authenticate: () => Promise.reject(new Error("ldap-7 is down")),
+  });
   const response = await handler(recall(ada));
   assert.equal(response.status, 500);
   assert.doesNotMatch(await response.text(), /ldap/);
@@ -143,9 +164,12 @@ test("the server's own errors go to onError, and not to a confined caller", asyn
 });
 
 test("a failed job does not show a confined caller its cause", async () => {
-  const { memory } = testMemory({ policy: { veto: () => Promise.reject(new Error("ldap-7 is down")) } });
+  const { memory, errors } = testMemory({
+    policy: { veto: () => Promise.reject(new Error("ldap-7 is down")) },
+  });
   await memory.jobs.enqueueRemember({ scope: ada, messages: [user("I live in Oslo.")], idempotencyKey: "k" });
-  assert.match((await memory.jobs.drain()).jobs[0].error.message, /ldap/);
+  await memory.jobs.drain();
+  assert.match(errors[0].message, /ldap/);
   const response = await createHandler(memory, { authenticate: () => ada })(post("listJobs", { scope: ada }));
   const [{ error }] = (await response.json()).jobs;
   assert.deepEqual([error.code, /ldap/.test(error.message)], ["hook_failed", false]);
@@ -153,7 +177,8 @@ test("a failed job does not show a confined caller its cause", async () => {
 
 test("only the listed origins get CORS headers", async () => {
   const from = (origin, method = "OPTIONS") => post("flush", null, { method, headers: { origin } });
-  const allowed = async (handler, request) => (await handler(request)).headers.get("access-control-allow-origin");
+  const allowed = async (handler, request) =>
+    (await handler(request)).headers.get("access-control-allow-origin");
   const [app, other] = ["https://app.example", "https://app.example.net"];
   assert.equal(await allowed(served("all").handler, from(app)), null);
   const { handler, status } = served(null, { cors: { origins: [app] } });

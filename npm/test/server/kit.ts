@@ -39,7 +39,13 @@ export async function running(child) {
     child.kill(signal);
     return { code: (await closed)[0], log: await log };
   }
-  return { url: /http:\/\/[\d.:]+/.exec(line)[0], line, pid: child.pid, stop, [Symbol.asyncDispose]: () => stop() };
+  return {
+    url: /http:\/\/[\d.:]+/.exec(line)[0],
+    line,
+    pid: child.pid,
+    stop,
+    [Symbol.asyncDispose]: () => stop(),
+  };
 }
 
 /** Starts `carryover serve` on a free loopback port. */

@@ -64,5 +64,7 @@ fn row(item: &Value) -> Option<Row> {
     let flag = |name: &str| item[name].as_bool();
     let text = item.get("memory").filter(|text| !text.is_null()).unwrap_or(&item["chunk"]);
     let row = Row::new(item, &item["id"], text)?.profile_if(flag("isStatic") == Some(true));
-    Some(Row { hidden: flag("isForgotten") == Some(true) || flag("isLatest") == Some(false), ..row })
+    // A forgotten row stays in the list for ever, so it is nobody's to show or to forget again.
+    let owner = (flag("isForgotten") == Some(true)).then(String::new);
+    Some(Row { owner, hidden: flag("isLatest") == Some(false), ..row })
 }

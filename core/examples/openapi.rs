@@ -1,0 +1,5 @@
+//! Prints `openapi.json`.
+
+fn main() {
+    print!("{}", carryover_core::server::openapi::document());
+}
