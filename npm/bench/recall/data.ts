@@ -42,7 +42,9 @@ function read<T>(path: string, shape: z.ZodType<T>, what: string): T {
     return shape.parse(JSON.parse(readFileSync(path, "utf8")));
   } catch (error) {
     const [issue] = error instanceof z.ZodError ? error.issues : [];
-    const cause = issue ? `${issue.message}, at ${issue.path.join(".") || "the top"}` : (error as Error).message;
+    const cause = issue
+      ? `${issue.message}, at ${issue.path.join(".") || "the top"}`
+      : (error as Error).message;
     stop(`Cannot read ${path} as ${what}: ${cause}`);
   }
 }
