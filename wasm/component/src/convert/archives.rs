@@ -8,7 +8,7 @@ records! {
     wit::Job = api::Job {
         id, status, idempotency_key, reason, created_at, attempts, due_at, memory_ids, skipped, error
     }
-    wit::ExportDocument = api::ExportDocument { format, version, memories, directives, sessions }
+    wit::ExportDocument = api::ExportDocument { format, version, memories, directives, sessions, cut_short }
     wit::Imported = api::Imported { memories, directives, sessions, unchanged }
 }
 

@@ -32,7 +32,7 @@ impl IntoWit<wit::Action> for Action {
         let text = |value: Value| value.as_str().map_or_else(|| json::to_string(&value), str::to_owned);
         wit::Action {
             tool: self.tool,
-            args: self.args.as_ref().map(json::to_string),
+            args: self.args.as_ref().map(Value::to_string),
             output: self.output.map(text),
         }
     }
