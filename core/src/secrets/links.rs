@@ -106,6 +106,10 @@ fn in_prose(head: &str, kind: Kind, tail: &str) -> Option<Range<usize>> {
             }
         };
         rest = skip(after(rest, word.len()), is_space);
+        // A value may be pasted on the next line, but so may a new sentence start there.
+        if link.is_some() && matches!(byte_at(rest, 0), b'\r' | b'\n') {
+            return read(tail, rest.trim_ascii_start(), kind, Link::Hinted);
+        }
     }
     None
 }

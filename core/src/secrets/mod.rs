@@ -1,5 +1,6 @@
 //! Finds credentials in free text and replaces them with [`MASK`].
 
+mod commands;
 mod keys;
 mod labels;
 mod links;
@@ -22,8 +23,15 @@ pub const MASK: &str = "[secret]";
 type Finder = fn(&str, usize) -> Option<Range<usize>>;
 
 /// Wider secrets come first, so that a key inside one does not split it.
-const FINDERS: [Finder; 6] =
-    [pem::find, urls::find, keys::find_prefixed, numbers::find, labels::find, keys::find_random];
+const FINDERS: [Finder; 7] = [
+    pem::find,
+    urls::find,
+    keys::find_prefixed,
+    numbers::find,
+    labels::find,
+    commands::find,
+    keys::find_random,
+];
 
 /// A mask can uncover a secret that was glued to the one it replaced, so masking repeats until nothing
 /// changes. Only text built for the purpose needs this many rounds, and it is masked whole.

@@ -32,6 +32,13 @@ password: ⟦swordfish⟧
 **Password:** ⟦hunter2⟧
 PGPASSWORD=⟦swordfish⟧ psql
 mysql --password ⟦hunter2⟧ app
+mysql -u root -p⟦swordfish⟧ app
+mysqldump --user=root -p'⟦two words⟧' app
+sshpass -p ⟦swordfish⟧ ssh -p 2222 ada@host
+curl -s -u ada:⟦swordfish⟧ https://example.com
+curl --user "ada:⟦swordfish⟧" https://example.com
+МОЙ ПАРОЛЬ ⟦Qwerty123⟧
+MI CONTRASEÑA ES ⟦abc12345⟧
 dbPassword = '⟦two words⟧';
 {"api_key": "⟦abcdef⟧", "user": "ada"}
 {\"password\":\"⟦swordfish⟧\"}
@@ -114,6 +121,10 @@ password: ${{ secrets.PASSWORD }}
 api_key="<your key>"
 Authorization: Bearer ${token}
 PWD=/home/ada
+mysql -u root -p app, or mysql -P3307 -p$MYSQL_PWD
+docker run --name mysql -p3306:3306 -u 1000:1000 mysql
+curl -u ada:$TOKEN https://example.com, or curl -u ada https://example.com
+find /var/lib/mysql -print
 if (password == other) {}
 postgres://localhost:5432/app and postgres://ada@db/app
 postgres://app:${DB_PASSWORD}@db/app
@@ -260,4 +271,12 @@ fn leaves_long_runs_of_near_misses() {
         let text = piece.repeat(20_000 / piece.len());
         assert!(mask(&text) == text, "{piece}");
     }
+}
+
+#[test]
+fn finds_a_password_on_the_next_line() {
+    assert_eq!(mask("My password is\r\nS3cretPw9"), "My password is\r\n[secret]");
+    assert_eq!(mask("My password is:\n\nS3cretPw9"), "My password is:\n\n[secret]");
+    let prose = "I forgot what my password is\nPlease help.";
+    assert_eq!(mask(prose), prose);
 }
