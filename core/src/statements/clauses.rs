@@ -21,7 +21,10 @@ impl Clause {
         let content = cut(text, &span);
         let asked =
             content.trim_end_matches(|c: char| !letters::is_letter_or_digit(c) && !"?？؟".contains(c));
-        Self { words: plain(content), asked: asked.ends_with(['?', '？', '؟', 'か']), span }
+        // The Greek question mark is a semicolon.
+        let is_greek =
+            content.trim_end().ends_with([';', '\u{37e}']) && asked.ends_with(|c| matches!(c, 'Ά'..='ώ'));
+        Self { words: plain(content), asked: is_greek || asked.ends_with(['?', '？', '؟', 'か']), span }
     }
 
     /// The words after "so", "please" and the like.
