@@ -27,3 +27,8 @@ export function messageOf(thrown: unknown): string {
     typeof thrown === "string" ? thrown : (thrown as Partial<Error> | null | undefined)?.message;
   return typeof message === "string" ? message : "no message";
 }
+
+/** A caller's mistake that the core cannot see. */
+export function invalidInput(message: string, hint = "Correct it and call again."): MemoryError {
+  return new MemoryError({ code: "invalid_input", message, hint });
+}

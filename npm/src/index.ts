@@ -4,7 +4,6 @@ export { createMemory, type Memory } from "./memory.ts";
 export type { MemoryOptions, WritePolicy } from "./options.ts";
 export type { Store } from "./store.ts";
 export { inMemoryStore } from "./stores/memory.ts";
-export { withAnthropic, withMemory, withOpenAI } from "./wrappers/clients.ts";
 export {
   type DirectiveOptions,
   directiveContextForToolCall,
@@ -13,6 +12,7 @@ export {
 export type { PerCall, ToolCallOptions, ToolOptions } from "./tools/binding.ts";
 export { withDirectiveRecall } from "./tools/directive-recall.ts";
 export { type MemoryToolOptions, type MemoryTools, memoryTools } from "./tools/memory-tools.ts";
+export { withAnthropic, withMemory, withOpenAI } from "./wrappers/clients.ts";
 export { type MemoryMiddleware, memoryMiddleware } from "./wrappers/middleware.ts";
 export { type MemoryProvider, type MemorySource, staticMemoryProvider } from "./wrappers/source.ts";
 export type { CallOptions, WrapperOptions } from "./wrappers/turns.ts";

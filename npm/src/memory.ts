@@ -1,8 +1,9 @@
 import { Driver, type Input, type Operation, type Output } from "./driver/driver.ts";
 import { outline } from "./driver/json.ts";
-import { MemoryError } from "./error.ts";
+import { invalidInput, MemoryError } from "./error.ts";
 import type { BeginTurnRequest, BegunTurn, ExportDocument, ExportRequest } from "./generated/types.ts";
 import type { MemoryOptions } from "./options.ts";
+import { checkOptions } from "./options-check.ts";
 import { platform } from "./platform.ts";
 import type { Store } from "./store.ts";
 import { applyEdits } from "./wrappers/edits.ts";
@@ -76,6 +77,7 @@ export interface Memory {
 
 /** Makes a `Memory`. The wasm loads on first use. */
 export function createMemory(options: MemoryOptions = {}): Memory {
+  checkOptions(options);
   const driver = new Driver({ ...options, store: options.store ?? defaultStore(options) });
   const method =
     <Name extends Operation>(name: Name): Method<Name> =>
@@ -112,7 +114,7 @@ export function createMemory(options: MemoryOptions = {}): Memory {
     forgetUser: method("forgetUser"),
     forgetTenant: method("forgetTenant"),
     export: method("export") as Memory["export"],
-    import: method("import"),
+    import: async (request) => driver.run("import", refusingBytes(request)),
     merge: method("merge"),
     addDirective: method("addDirective"),
     listDirectives: method("listDirectives"),
@@ -147,5 +149,19 @@ function defaultStore({ backend }: MemoryOptions): Store | undefined {
 
 /** Leaves attachments behind. Anything malformed goes on as it is, for the core to refuse by name. */
 function withOutlines<Request extends { messages: readonly object[] }>(request: Request): Request {
+  // `useChat`'s messages would all read as empty.
+  if (Array.isArray(request?.messages) && request.messages.some((one) => one?.parts && one.content == null)) {
+    const hint = "Pass `{ role, content }`, such as `convertToModelMessages` gives.";
+    throw invalidInput("A message has `parts` and no `content`.", hint);
+  }
   return request && { ...request, messages: outline(request.messages) };
+}
+
+/** A file that was read with no encoding would cross as a list of numbers, and be called no export. */
+function refusingBytes(request: Input<"import">): Input<"import"> {
+  const data: unknown = request?.data;
+  if (ArrayBuffer.isView(data) || data instanceof ArrayBuffer) {
+    throw invalidInput("`data` is bytes.", 'Pass its text, such as `readFile(path, "utf8")` gives.');
+  }
+  return request;
 }

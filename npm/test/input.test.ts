@@ -20,6 +20,7 @@ test("bad input gets a MemoryError that names the cause, and nothing is lost or 
     [{ scope }, "invalid_input", /either `memories` or `text`/],
     [after({ text: "x", at: "2026-02-30" }), "invalid_input", /`at`.*ISO 8601/],
     [after({ text: "x", kind: "wish" }), "invalid_input", /`kind`.*fact, profile/],
+    [after(null), "invalid_input", /`memories`: expected an object/],
     [after({ text: "\n" }), "invalid_input", /`text` is empty/],
     [after({ text: "語".repeat(16_001) }), "too_large", /16000 characters/],
     [{ scope, memories: Array(100_001).fill({ text: "x" }) }, "too_large", /100000 memories/],
@@ -80,6 +81,44 @@ test("a bad setting is named on first use", async () => {
       message,
     });
   }
+});
+
+test("a setting that would be ignored is refused at once", () => {
+  for (const [options, message] of [
+    [{ polcy: {} }, /`polcy` is not an option/],
+    [{ store: "memory.sqlite" }, /`store`: expected an object/],
+    [{ store: {} }, /no store/],
+    [{ embed: "text-embedding-3-small" }, /`embed`: expected a function/],
+    [{ timeoutMs: Number.POSITIVE_INFINITY }, /`timeoutMs`: expected a finite number/],
+    [{ policy: { expireAfterDays: Number.NaN } }, /expireAfterDays/],
+  ]) {
+    const create = () => createMemory({ store: inMemoryStore(), ...options });
+    assert.throws(create, { code: "invalid_input", message });
+  }
+});
+
+test("useChat's messages are refused, and not read as empty", async () => {
+  const { memory, errors } = setUp();
+  const messages = [{ role: "user", parts: [{ type: "text", text: "I keep bees." }] }];
+  await assert.rejects(memory.capture({ scope, messages }), { message: /convertToModelMessages/ });
+  assert.equal((await memory.beginTurn({ scope, messages })).messages, messages);
+  assert.match(errors[0].message, /`parts`/);
+});
+
+test("a hook that returns nothing is told what was expected", async () => {
+  const { memory, errors } = setUp({ extract() {} });
+  await memory.capture({ scope, messages: [user("I keep bees.")] });
+  assert.match(errors[0].message, /`extract`: expected a list/);
+});
+
+test("a BigInt among a tool's arguments does not hide its directives", async () => {
+  const { memory } = setUp();
+  await memory.addDirective({ scope, kind: "lesson", text: "Ask first.", triggers: ["transfer"] });
+  const { context } = await memory.recallDirectives({
+    scope,
+    action: { tool: "transfer", args: { wei: 5n } },
+  });
+  assert.match(context, /Ask first/);
 });
 
 test("a row from a newer format is refused and left alone, and can still be erased", async () => {

@@ -34,6 +34,7 @@ impl Scanner<'_> {
         places: &mut [&mut dyn Fill],
     ) -> Result<()> {
         self.open(b'{')?;
+        let outer = std::mem::take(&mut self.field);
         let mut seen = 0_u32;
         let mut ahead = fields.enumerate();
         while self.has_field()? {
@@ -54,6 +55,8 @@ impl Scanner<'_> {
             }
             seen >>= 1;
         }
+        // A fault in the next item of a list is then put down to the list.
+        self.field = outer;
         Ok(())
     }
 

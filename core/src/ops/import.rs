@@ -35,7 +35,7 @@ pub async fn import(op: &Op, ImportRequest { scope, data }: &ImportRequest) -> R
     }
 
     shelf.settle(op).await?;
-    let (imported, ids) = shelf.transact(op, |draft| Ok(add(draft, memories, directives, sessions))).await?;
+    let (imported, ids) = shelf.transact(op, |draft| add(draft, memories, directives, sessions)).await?;
     op.trace(SpanName::Import, &shelf.key, &ids);
     op.later_embed(&shelf);
     Ok(imported)
@@ -46,14 +46,19 @@ fn add(
     memories: &[MemoryRecord],
     directives: &[Directive],
     sessions: &[Session],
-) -> (Imported, Vec<String>) {
+) -> Result<(Imported, Vec<String>)> {
     let (mut imported, mut ids) = (Imported::default(), Vec::new());
     for new in memories {
         let new = &StoredMemory::from(new.clone());
-        if draft.get::<StoredMemory>(&new.memory.id).is_none() && draft.repeated_by(new).is_none() {
-            ids.push(write::keep(draft, new).memory.id.clone());
-            imported.memories += 1;
+        let id = &new.memory.id;
+        if draft.repeated_by(new).is_some() || draft.state.memories.get(id).is_some() {
+            continue;
         }
+        if draft.get::<StoredMemory>(id).is_some() {
+            return Err(Error::invalid(&["Two memories in `data` have the id `", id, "`."].concat()));
+        }
+        ids.push(write::keep(draft, new).memory.id.clone());
+        imported.memories += 1;
     }
     for new in directives {
         if draft.get::<Directive>(&new.id).is_none() {
@@ -69,7 +74,7 @@ fn add(
     }
     let offered = (memories.len() + directives.len() + sessions.len()) as u32;
     imported.unchanged = offered - imported.memories - imported.directives - imported.sessions;
-    (imported, ids)
+    Ok((imported, ids))
 }
 
 /// Reads the version first, since a newer export may have any shape.

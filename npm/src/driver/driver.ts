@@ -115,7 +115,7 @@ export class Driver {
 
   #perform({ type, input }: Effect, timeoutMs: number, task: Task): Awaitable<Outcome> {
     const performed = (output: unknown): Outcome =>
-      (type === "read" && pack(output as Page)) || toJson({ [type]: output });
+      (type === "read" && pack(output as Page)) || toJson({ [type]: output ?? null });
     const timedOut = (): string => toJson({ timedOut: null } satisfies Reply);
     const failed = (thrown: unknown): string => {
       if (thrown instanceof FetchFailure) return toJson({ failed: thrown.failure } satisfies Reply);

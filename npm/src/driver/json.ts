@@ -3,10 +3,19 @@ import { MESSAGE_FIELDS } from "../generated/types.ts";
 
 export function toJson(value: unknown): string {
   try {
-    return JSON.stringify(value);
+    return stringify(value);
   } catch (cause) {
     const message = `The input cannot be written as JSON: ${messageOf(cause)}.`;
     throw new MemoryError({ code: "invalid_input", message, hint: "Pass plain data." }, { cause });
+  }
+}
+
+/** A tool's arguments may hold a BigInt. A replacer is slow, so it is only the second try. */
+function stringify(value: unknown): string {
+  try {
+    return JSON.stringify(value);
+  } catch {
+    return JSON.stringify(value, (_, inner) => (typeof inner === "bigint" ? String(inner) : inner));
   }
 }
 

@@ -2,7 +2,7 @@ import { type Driver, storelessDriver } from "../driver/driver.ts";
 import { toJson } from "../driver/json.ts";
 import { notify, type Report, reporter } from "../driver/report.ts";
 import { currentWaitUntil } from "../driver/wait-until.ts";
-import type { MemoryError } from "../error.ts";
+import { invalidInput, type MemoryError } from "../error.ts";
 import type {
   ClosedStep,
   Context,
@@ -81,9 +81,10 @@ export class Turns<Access> {
     let report = this.#report;
     try {
       const startedAt = Date.now();
+      checkOverrides(call.overrides);
       const { scope: given, access } = { ...this.#options, ...call.overrides };
       // A copy, in case the app reuses the object for its next user before this call ends.
-      const scope = given && { ...given };
+      const scope = given && typeof given === "object" ? { ...given } : given;
       const { driver, endTurn } = await this.#choose(call, scope, access);
       if (!driver) return { close: once((answer) => void storeless(answer).then(endTurn, report)) };
 
@@ -140,6 +141,16 @@ export class Turns<Access> {
       this.#choices.delete(oldest);
     }
   }
+}
+
+/** Were `{ userId }` or a misspelt `scope` ignored, the call would get the wrapper's user's memory. */
+function checkOverrides(overrides: object | undefined): void {
+  // `toJSON` is what an outer memory middleware adds.
+  const known = ["scope", "access", "inject", "capture", "toJSON"];
+  const unknown = Object.keys(overrides ?? {}).find((name) => !known.includes(name));
+  if (unknown === undefined) return;
+  const hint = "It takes `scope`, `access`, `inject` and `capture`.";
+  throw invalidInput(`\`providerOptions.carryover\` has \`${unknown}\`, so the call got no memory.`, hint);
 }
 
 /** With no memory to tell, it still matters whether the turn is over. */

@@ -77,6 +77,8 @@ test("a bad import names its cause and changes nothing", async () => {
     [{ results: [{ memory: "x" }] }, "unsupported_format", /not a Carryover export/],
     [{ format: "carryover", version: 2, things: 7 }, "unsupported_format", /version 1/],
     [withLast({ at: "soon" }), "invalid_input", /`at`.*ISO 8601/],
+    [Buffer.from(exported), "invalid_input", /bytes.*utf8/],
+    [withLast({ id: document.memories[0].id, text: "Other." }), "invalid_input", /Two memories.*id/],
     [withLast({ text: " " }), "invalid_input", /`text` is empty/],
     [withLast({ text: "x".repeat(16_001) }), "too_large", /16000 characters/],
     [" ".repeat(64_000_001), "too_large", /64000000 bytes/],

@@ -93,3 +93,13 @@ for (const [name, wrapperScope, carryover] of [
     assert.deepEqual(await app.stored(), [dog.fact]);
   });
 }
+
+scenario("a call that misspells its scope does not get the wrapper's", sample, async (app) => {
+  await app.remember(dog.fact);
+
+  const { request } = await app.ask(`${car.fact} ${dog.question}`, { carryover: { userId: "bob" } });
+
+  assert.deepEqual(blocksIn(request), []);
+  assert.deepEqual(await app.stored(scope), [dog.fact]);
+  assert.match((await takeErrors(app))[0].message, /has `userId`/);
+});

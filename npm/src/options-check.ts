@@ -1,0 +1,42 @@
+import { invalidInput } from "./error.ts";
+import type { MemoryOptions } from "./options.ts";
+
+/** JSON drops functions and turns NaN into null, so the core cannot see these mistakes. It checks the rest. */
+const KINDS: Record<keyof MemoryOptions, "number" | "function" | "object"> = {
+  store: "object",
+  backend: "object",
+  policy: "object",
+  tokenBudget: "number",
+  replayBudget: "number",
+  timeoutMs: "number",
+  cacheBytes: "number",
+  fetch: "function",
+  countTokens: "function",
+  embed: "function",
+  extract: "function",
+  judge: "function",
+  onError: "function",
+  traceSink: "function",
+  waitUntil: "function",
+};
+
+/** A misspelt `store` or `policy` would otherwise put data where the app did not mean it to go. */
+export function checkOptions(options: MemoryOptions): void {
+  if (typeof options !== "object" || !options) throw invalidInput("`createMemory` takes an object.");
+  for (const [name, value] of Object.entries(options)) {
+    if (!Object.hasOwn(KINDS, name)) throw invalidInput(`\`${name}\` is not an option of \`createMemory\`.`);
+    expect(name, value, KINDS[name as keyof MemoryOptions]);
+  }
+  const { store, policy } = options;
+  expect("policy.mask", policy?.mask, "function");
+  expect("policy.veto", policy?.veto, "function");
+  expect("policy.expireAfterDays", policy?.expireAfterDays, "number");
+  if (store && typeof store.read !== "function")
+    throw invalidInput("`store` has no `read`, so it is no store.");
+}
+
+function expect(name: string, value: unknown, kind: string): void {
+  if (value == null || (kind === "number" ? Number.isFinite(value) : typeof value === kind)) return;
+  const wanted = { number: "a finite number", function: "a function", object: "an object" }[kind];
+  throw invalidInput(`Bad \`${name}\`: expected ${wanted}.`);
+}
