@@ -4,10 +4,7 @@
 //! enough. So each text is reduced to a wording that leaves out only what cannot change its meaning, and
 //! texts join when their wordings are equal. Equality is transitive, so nothing joins through a chain.
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
-
-use crate::lean::Listed;
+use crate::lean::{List, Places};
 use crate::letters;
 use crate::search::fold;
 
@@ -22,14 +19,18 @@ const ENGLISH_WORDS: [&str; 7] = ["I", "My", "my", "the", "is", "are", "with"];
 /// Groups of two or more indices into `texts` whose statements say the same thing. Each group is
 /// ascending, and the groups are ordered by their first index.
 pub fn clusters(texts: &[&str]) -> Vec<Vec<usize>> {
-    let mut groups: IndexMap<String, Vec<usize>, FxBuildHasher> = IndexMap::default();
+    let (mut places, mut groups) = (Places::default(), Vec::new());
     for (index, text) in texts.iter().enumerate() {
         let wording = wording(text);
         if !wording.is_empty() {
-            groups.entry(wording).or_default().push(index);
+            match groups.get_mut(places.of(&wording)) {
+                None => groups.push(vec![index]),
+                Some(group) => group.push(index),
+            }
         }
     }
-    groups.into_values().filter(|group| group.len() > 1).list()
+    groups.keep(|group| group.len() > 1);
+    groups
 }
 
 /// The words and symbols of `text` that carry its meaning, in order.

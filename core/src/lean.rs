@@ -1,5 +1,8 @@
-//! Plain loops for three things that `Vec` does cleverly. Its versions are copied whole into every caller, which
-//! comes to many kilobytes of wasm.
+//! Collections with little code. The standard library copies its clever versions into every caller, and a hash
+//! table for every type, which comes to many kilobytes of wasm.
+
+use hashbrown::HashMap;
+use rustc_hash::FxBuildHasher;
 
 pub trait Listed: Iterator + Sized {
     /// As `collect`, into a `Vec`.
@@ -33,5 +36,22 @@ impl<T> List<T> for Vec<T> {
             list.retain(is_kept);
         }
         retain(self, &mut is_kept);
+    }
+}
+
+/// Numbers keys in the order in which they first come. With a `Vec` beside it, it is a map of any type.
+#[derive(Default)]
+pub struct Places(HashMap<String, usize, FxBuildHasher>);
+
+impl Places {
+    pub fn get(&self, key: &str) -> Option<usize> {
+        self.0.get(key).copied()
+    }
+
+    /// A new key gets the next place.
+    pub fn of(&mut self, key: &str) -> usize {
+        let place = self.get(key).unwrap_or(self.0.len());
+        self.0.insert(key.to_owned(), place);
+        place
     }
 }

@@ -14,6 +14,7 @@ pub struct HttpClient(Agent);
 impl Default for HttpClient {
     fn default() -> Self {
         // It fails only if the process has chosen a provider already, and that one will do.
+        #[expect(deprecated, reason = "ring has no post-quantum key exchange, but builds in seconds")]
         rustls::crypto::ring::default_provider().install_default().ok();
         Self(Agent::config_builder().http_status_as_error(false).max_redirects(0).proxy(None).build().into())
     }

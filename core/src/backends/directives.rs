@@ -28,7 +28,7 @@ pub async fn add_fired(
         return Ok(());
     }
     // Some time is kept for the store's directives, which may hold the call.
-    let op = &op.until(op.now() + op.time_left() * 2 / 3);
+    let op = &op.within(op.time_left() * 2 / 3);
     let signal = signal(op, request).await?;
     for scope in [&request.scope].into_iter().chain(request.shared_scopes.iter().flatten()) {
         let shelf = op.shelf(scope)?;

@@ -42,7 +42,7 @@ impl Account<'_> {
         for (order, row) in (0..).zip(page.rows).filter(|(_, row)| row.is_shown()) {
             let stored = StoredMemory { order, ..row.memory.into() };
             // A vendor may delete late, or only softly.
-            let is_gone = shelf.state.borrow().is_gone(stored.identity());
+            let is_gone = shelf.state().is_gone(stored.identity());
             if !is_gone && !found.iter().any(|other| other.stored.memory.id == stored.memory.id) {
                 found.push(Found { score: row.score, ..Rc::new(stored).into() });
             }

@@ -51,7 +51,7 @@ impl Account<'_> {
         let Some(idempotency) = idempotency else { return Ok(None) };
         self.op.config().require_store("idempotencyKey")?;
         shelf.load(self.op).await?;
-        let Some(receipt) = shelf.state.borrow().get::<Receipt>(&idempotency.id.to_string()) else {
+        let Some(receipt) = shelf.state().get::<Receipt>(&idempotency.id.to_string()) else {
             return Ok(None);
         };
         idempotency.check(receipt.content)?;

@@ -94,7 +94,7 @@ fn leave_out(found: &mut Vec<Found>, is_shown: &dyn Fn(&StoredMemory) -> bool) {
 
 /// The profile memories that fit a quarter of the budget: health and safety first, then the newest.
 fn standing(op: &Op, shelf: &Shelf, budget: u32) -> Vec<Found> {
-    let state = shelf.state.borrow();
+    let state = shelf.state();
     let mut profiles = state.memories.profiles().to_vec();
     for stored in shelf.queued_memories() {
         let is_new = !profiles.iter().any(|other| other.memory.text == stored.memory.text);

@@ -14,7 +14,7 @@ pub(crate) async fn load(op: &Op, shelf: &Shelf) -> Result<()> {
     if op.config().vendor().is_none() {
         return shelf.load(op).await;
     }
-    op.or_report(shelf.load(&op.until(op.now() + op.time_left() / 3)).await);
+    op.or_report(shelf.load(&op.within(op.time_left() / 3)).await);
     Ok(())
 }
 

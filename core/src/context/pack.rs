@@ -49,7 +49,7 @@ pub(crate) fn from_recall(recall: &Recall) -> Result<Vec<Found>> {
 /// Packs by the estimate, and then, if the host can count tokens, until its count fits.
 pub(crate) async fn fit(op: &Op, found: &[Found], budget: u32, output: Output) -> Result<Packed> {
     let mut packed = pack(found, tokens::capacity(budget), output);
-    if !op.config().has(Capability::CountTokens) {
+    if !op.has(Capability::CountTokens) {
         return Ok(packed);
     }
     let mut best = pack(found, 0, output);

@@ -1,7 +1,6 @@
 //! One scope's directives, indexed so that matching costs the same however many there are.
 
 use crate::lean::{List, Listed};
-use std::collections::BinaryHeap;
 use std::rc::Rc;
 
 use hashbrown::HashMap;
@@ -38,13 +37,13 @@ pub struct Match {
 
 impl Match {
     /// Orders matches best first: holds, then the longest trigger, then the newest.
-    pub fn ranked(matches: &[Match]) -> Vec<Match> {
-        let mut heap = BinaryHeap::new();
-        for (at, Match { directive, trigger }) in matches.iter().enumerate() {
-            let length = trigger.as_ref().map_or(0, String::len);
-            heap.push((directive.hold, length, directive.at.as_str(), directive.id.as_str(), at));
-        }
-        std::iter::from_fn(|| matches.get(heap.pop()?.4).cloned()).list()
+    pub fn sort(matches: &mut [Match]) {
+        matches.sort_unstable_by(|a, b| b.rank().cmp(&a.rank()));
+    }
+
+    fn rank(&self) -> (bool, usize, &str, &str) {
+        let Self { directive, trigger } = self;
+        (directive.hold, trigger.as_ref().map_or(0, String::len), &directive.at, &directive.id)
     }
 
     /// A copy of the directive.
@@ -115,9 +114,9 @@ impl DirectiveSet {
 
     /// Every directive, oldest first, and by id within one instant.
     pub fn iter(&self) -> impl Iterator<Item = &Directive> {
-        let order = self.by_id.iter().map(|(id, indexed)| (indexed.directive.at.as_str(), id.as_str()));
-        let order = order.collect::<BinaryHeap<_>>().into_sorted_vec();
-        order.into_iter().filter_map(|(_, id)| self.get(id))
+        let mut directives = self.by_id.values().map(|indexed| &*indexed.directive).list();
+        directives.sort_unstable_by_key(|directive| (&directive.at, &directive.id));
+        directives.into_iter()
     }
 
     /// Roughly how much memory the set holds.
@@ -138,7 +137,7 @@ impl DirectiveSet {
                 trigger: touched.max_by_key(|text| text.len()).map(str::to_owned),
             });
         }
-        let mut matches = Match::ranked(&matches);
+        Match::sort(&mut matches);
         matches.dedup_by(|a, b| a.directive.id == b.directive.id);
         matches
     }

@@ -60,7 +60,7 @@ impl Call {
 /// The last response, whatever its status. [`HttpResponse::json`] turns a bad one into an error.
 pub async fn exchange(op: &Op, backend: &Backend, call: &Call) -> Result<HttpResponse> {
     let request = call.request(backend)?;
-    let op = op.until(op.now() + op.time_left());
+    let op = op.within(op.time_left());
     let mut outcome = Err(Error::new(ErrorCode::BackendRateLimited, "The backend has asked for a pause."));
     let mut backoff = 0;
     for attempt in 0..MOST_ATTEMPTS {

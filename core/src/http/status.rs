@@ -44,8 +44,8 @@ impl HttpResponse {
     pub(super) fn retry_after(&self, now: Timestamp) -> Option<Timestamp> {
         let header = self.headers.iter().find(|(name, _)| name.eq_ignore_ascii_case("retry-after"));
         let value = header.filter(|_| matches!(self.status, 429 | 503))?.1.trim();
-        let wait = match value.parse::<u32>() {
-            Ok(seconds) => i64::from(seconds) * SECOND,
+        let wait = match value.parse::<i64>() {
+            Ok(seconds) => seconds.clamp(0, LONGEST_PAUSE) * SECOND,
             Err(_) => http_date(value)? - now,
         };
         Some(now + wait.min(LONGEST_PAUSE))
@@ -75,8 +75,7 @@ fn complaint(body: &Value) -> Option<&str> {
 /// `Wed, 21 Oct 2026 07:28:00 GMT`
 fn http_date(text: &str) -> Option<Timestamp> {
     let fields: Vec<&str> = text.split([' ', ':']).list();
-    let number =
-        |place: usize| fields.get(place)?.parse::<u32>().ok().map(i64::from).filter(|&it| it < 10_000);
+    let number = |place: usize| fields.get(place)?.parse::<i64>().ok().filter(|it| (0..10_000).contains(it));
     let month = MONTHS.iter().position(|name| Some(name) == fields.get(2))? as i64 + 1;
     let day = time::days_from_civil(number(3)?, month, number(1)?);
     Some(Timestamp(day * DAY + number(4)? * HOUR + number(5)? * MINUTE + number(6)? * SECOND))

@@ -57,7 +57,7 @@ pub async fn replay(op: &Op, request: &AdviceRequest) -> Result<String> {
     };
     request.refresh(op, own).await;
     let queued = own.queued::<Advised>().into_iter().rfind(|advised| advised.id == id);
-    let Some(advised) = queued.or_else(|| own.state.borrow().get(&id)) else { return Ok(String::new()) };
+    let Some(advised) = queued.or_else(|| own.state().get(&id)) else { return Ok(String::new()) };
     for shelf in shared {
         request.refresh(op, shelf).await;
     }
@@ -96,7 +96,7 @@ impl AdviceRequest {
         let directive_ids = matches.iter().map(|found| found.directive.id.clone()).list();
         let fired = matches.iter().filter(|found| found.trigger.is_none()).map(Match::to_directive).list();
         let record = Record::Advised(Advised { id, directive_ids, fired, at: op.now() }.into());
-        let since = shelf.state.borrow().moment(op.now());
+        let since = shelf.state().moment(op.now());
         shelf.queue(op, Queued { record, since, answers: None });
         op.later(async move |op| {
             op.sleep(0).await;

@@ -16,10 +16,7 @@ pub async fn capture(op: &Op, request: &CaptureRequest) -> Result<Captured> {
     let mut messages = write::screen(op, messages).await?;
 
     shelf.refresh(op).await?;
-    if idempotency
-        .as_ref()
-        .is_some_and(|it| shelf.state.borrow().get::<Receipt>(&it.id.to_string()).is_some())
-    {
+    if idempotency.as_ref().is_some_and(|it| shelf.state().get::<Receipt>(&it.id.to_string()).is_some()) {
         // The receipt has the answer, so `extract` need not be paid for again.
         messages.clear();
     }

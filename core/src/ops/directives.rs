@@ -49,7 +49,7 @@ pub async fn add(op: &Op, request: &AddDirectiveRequest) -> Result<AddedDirectiv
 pub async fn list(op: &Op, ScopeRequest { scope }: &ScopeRequest) -> Result<Directives> {
     let shelf = op.shelf(scope)?;
     shelf.refresh(op).await?;
-    let mut directives: Vec<Directive> = shelf.state.borrow().directives.iter().cloned().list();
+    let mut directives: Vec<Directive> = shelf.state().directives.iter().cloned().list();
     directives.append(&mut backends::listed(op, &shelf.key).await?);
     Ok(Directives { directives })
 }
@@ -109,7 +109,7 @@ impl RecallDirectivesRequest {
 
     fn wants_judge(&self, op: &Op) -> Result<bool> {
         let composes = self.mode == Some(DirectiveMode::Compose);
-        if composes && !op.config().has(Capability::Judge) {
+        if composes && !op.has(Capability::Judge) {
             return Err(Error::new(ErrorCode::Unsupported, "Mode `compose` needs the `judge` option."));
         }
         Ok(composes)
@@ -124,10 +124,11 @@ pub(super) fn matching(
 ) -> Vec<Match> {
     let mut all = Vec::new();
     for shelf in shelves {
-        all.add_all(shelf.state.borrow().directives.matching(symbols));
+        all.add_all(shelf.state().directives.matching(symbols));
     }
     let mut best: Vec<Match> = Vec::new();
-    for found in Match::ranked(&all) {
+    Match::sort(&mut all);
+    for found in all {
         let is_repeat = || best.iter().any(|other| other.directive.reads_like(&found.directive));
         if best.len() < MOST_MATCHES && wanted(&found.directive) && !is_repeat() {
             best.push(found);
@@ -143,7 +144,7 @@ pub(super) async fn judged(
     mut matches: Vec<Match>,
 ) -> Vec<Match> {
     // Some time is kept for counting tokens.
-    let op = op.until(op.now() + op.time_left() * 3 / 4);
+    let op = op.within(op.time_left() * 3 / 4);
     if let Some(ids) = op.or_report(ask_judge(&op, request, &matches).await).flatten() {
         matches.keep(|found| found.directive.hold || ids.contains(&found.directive.id));
     }
@@ -170,7 +171,7 @@ async fn ask_judge(
 pub(super) async fn fit(op: &Op, matches: &[Match], asked: Option<u32>) -> Result<Rendered> {
     let budget = op.config().budget(asked);
     let mut rendered = directives::render(matches, tokens::capacity(budget));
-    while op.config().has(Capability::CountTokens) && !rendered.included.is_empty() {
+    while op.has(Capability::CountTokens) && !rendered.included.is_empty() {
         let count = ask!(op, CountTokens(rendered.content.clone())).await?;
         if count <= budget {
             break;

@@ -15,7 +15,7 @@ pub const VERSION: u32 = 1;
 pub async fn export(op: &Op, request: &ExportRequest) -> Result<Exported> {
     let shelf = op.shelf(&request.scope)?;
     shelf.refresh(op).await?;
-    let mut document = stored(op, &shelf.state.borrow(), request);
+    let mut document = stored(op, &shelf.state(), request);
     if let Some(account) = Account::of(op, &shelf.key)? {
         account.export(&mut document).await?;
     }

@@ -72,7 +72,7 @@ async fn drain_scope(op: &Op, key: &ScopeKey, most: usize) -> Result<Jobs> {
 pub async fn list(op: &Op, ScopeRequest { scope }: &ScopeRequest) -> Result<Jobs> {
     let shelf = op.shelf(scope)?;
     shelf.refresh(op).await?;
-    let mut stored = shelf.state.borrow().starting_with::<StoredJob>("");
+    let mut stored = shelf.state().starting_with::<StoredJob>("");
     stored.sort_unstable_by_key(|stored| stored.order);
     Ok(Jobs { jobs: stored.iter().map(|stored| stored.job.clone()).list() })
 }

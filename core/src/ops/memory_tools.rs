@@ -24,7 +24,7 @@ pub async fn run(op: &Op, request: &MemoryToolRequest) -> Result<MemoryToolResul
 
 /// The best matches that fit the budget.
 async fn search(op: &Op, request: &MemoryToolRequest, query: &str) -> Result<Vec<ToolMemory>> {
-    let op = op.until(op.now() + op.config().timeout());
+    let op = op.within(op.config().timeout());
     let searching = RecallRequest {
         scope: request.scope.clone(),
         query: query.to_owned(),
@@ -48,7 +48,7 @@ async fn save(
     text: &str,
 ) -> Result<Option<ToolMemory>> {
     limits::text("text", text, limits::TEXT_CHARS)?;
-    if op.config().has(Capability::Veto) {
+    if op.has(Capability::Veto) {
         let (scope, text, subject) = (scope.clone(), text.to_owned(), subject.clone());
         let mut candidate = Candidate { scope, text, kind: MemoryKind::Fact, subject };
         write::mask_all(op, vec![&mut candidate.text]).await?;
@@ -78,7 +78,7 @@ async fn forget_memory(op: &Op, scope: &Scope, id: &str) -> Result<bool> {
     if op.config().is_remote() {
         remote::copy_directives(op, scope, &shelf).await?;
     }
-    let is_stored_directive = shelf.state.borrow().directives.get(id).is_some();
+    let is_stored_directive = shelf.state().directives.get(id).is_some();
     if is_stored_directive || backends::listed(op, &shelf.key).await?.iter().any(|it| it.id == id) {
         return Ok(false);
     }

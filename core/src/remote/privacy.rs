@@ -50,7 +50,7 @@ pub async fn veto(
 ) -> Result<Vec<u32>> {
     let (mut candidates, mut places, mut vetoed) = (Vec::new(), Vec::new(), Vec::new());
     for (place, message) in messages.iter().enumerate() {
-        let Some((said, subject)) = message.as_ref().filter(|_| op.config().has(Capability::Veto)) else {
+        let Some((said, subject)) = message.as_ref().filter(|_| op.has(Capability::Veto)) else {
             continue;
         };
         for statement in statements::select(said).unwrap_or_default() {

@@ -25,7 +25,7 @@ pub async fn plan(
     options.subject = write::checked_subject(options.subject.as_deref())?;
     let conversation = screened(op, scope, conversation, options.subject.as_ref()).await?;
     // A failure here is met again, and reported, by the call that follows.
-    outbox::deliver(&op.until(op.now() + op.time_left() / 3), &|other| *other == key).await.ok();
+    outbox::deliver(&op.within(op.time_left() / 3), &|other| *other == key).await.ok();
 
     let budget = op.config().budget(options.token_budget);
     let replay_budget = op.config().replay_budget(budget);
@@ -133,7 +133,7 @@ async fn ask_within(op: &Op, name: &str, request: &dyn Fn(u32) -> Value, budget:
         let mut plan = read(name, post(op, name, json::to_string(&request(asked))).await?)?;
         fresh |= plan.fresh;
         let content = &plan.context.content;
-        let count = if op.config().has(Capability::CountTokens) && !content.is_empty() {
+        let count = if op.has(Capability::CountTokens) && !content.is_empty() {
             ask!(op, CountTokens(content.clone())).await?
         } else {
             tokens::estimate(content)

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use std::task::Poll;
 
 use super::{Effect, Notice, Reply, Step, TaskId};
-use crate::api::{Config, Request, Response, Scope};
+use crate::api::{Capability, Config, Request, Response, Scope};
 use crate::remote::Outbox;
 use crate::storage::{Cache, Shelf};
 use crate::time::SECOND;
@@ -86,6 +86,10 @@ impl Op {
         &self.instance.config
     }
 
+    pub fn has(&self, capability: Capability) -> bool {
+        self.config().has(capability)
+    }
+
     pub fn cache(&self) -> &Cache {
         &self.instance.cache
     }
@@ -116,6 +120,11 @@ impl Op {
     /// The same operation, with all its effects to be over by `deadline`.
     pub fn until(&self, deadline: Timestamp) -> Self {
         Self { deadline: Some(deadline), ..self.clone() }
+    }
+
+    /// The same, by this many milliseconds from now.
+    pub fn within(&self, millis: i64) -> Self {
+        self.until(self.now() + millis)
     }
 
     /// How long the next effect may take. Off a turn's path there is time for a slow disk or a cold database.

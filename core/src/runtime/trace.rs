@@ -54,7 +54,7 @@ impl Op {
         scope: &ScopeKey,
         ids: impl IntoIterator<Item = &'a String>,
     ) {
-        if self.config().has(Capability::Trace) {
+        if self.has(Capability::Trace) {
             self.emit(name, Some(scope), &ids.into_iter().list(), &|_| {});
         }
     }
@@ -67,7 +67,7 @@ impl Op {
         ids: &[&String],
         describe: &dyn Fn(&mut Span),
     ) {
-        if !self.config().has(Capability::Trace) {
+        if !self.has(Capability::Trace) {
             return;
         }
         let mut span = Span {

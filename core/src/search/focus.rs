@@ -5,6 +5,7 @@ use super::{
     traits::{ADVICE, OWN, RECALLS, SELF},
     words::{traits_of, words},
 };
+use crate::lean::{List, Listed};
 
 /// The most that is read closely, in bytes. A message that fits is read whole.
 const FOCUS_BYTES: usize = 480;
@@ -22,7 +23,7 @@ pub(super) fn focus(message: &str) -> String {
         if sentence.len() <= 2 * END_BYTES {
             parts.push(sentence);
         } else {
-            parts.extend([head(sentence, END_BYTES), tail(sentence, END_BYTES)]);
+            parts.add_all([head(sentence, END_BYTES), tail(sentence, END_BYTES)]);
         }
     }
     // People write before or after what they paste, so a sentence's claim is its kind and then its place.
@@ -35,7 +36,7 @@ pub(super) fn focus(message: &str) -> String {
                 (asks || edge > 0) && traits_of(&words(part)) & (SELF | OWN | ADVICE | RECALLS) != 0;
             edge + 2 * u8::from(asks) + 2 * u8::from(personal)
         })
-        .collect();
+        .list();
     let mut chosen = vec![false; parts.len()];
     let mut room = FOCUS_BYTES;
     for claim in (2..=7).rev() {

@@ -145,7 +145,7 @@ impl<'a> Matches<'a> {
         let Matches { index, query, .. } = *self;
         for (place, term) in query.terms.iter().enumerate() {
             let memories = index.postings.get(term.term).len().max(1) as f32;
-            let rarity = libm::logf((index.live as f32 + IMAGINED_MEMORIES) / (memories + 0.5));
+            let rarity = ln((index.live as f32 + IMAGINED_MEMORIES) / (memories + 0.5));
             let mut speakers = index.speakers.get(term.term);
             self.speakers |= TermSet::from(!speakers.is_empty()) << place;
             self.weights.push(term.weight * rarity * when(!speakers.is_empty(), SPEAKER_IN_TEXT));
@@ -236,5 +236,21 @@ impl Drop for Matches<'_> {
         for &doc in &self.scored {
             self.tallies.get_mut(doc as usize).map(std::mem::take);
         }
+    }
+}
+
+/// The natural logarithm, by arithmetic alone, so that every platform gets the same bits.
+fn ln(x: f32) -> f32 {
+    let (exponent, mantissa) =
+        ((x.to_bits() >> 23) as f32 - 127.0, f32::from_bits(x.to_bits() & 0x7f_ffff | 127 << 23));
+    let ratio = (mantissa - 1.0) / (mantissa + 1.0);
+    let series = [9.0, 7.0, 5.0, 3.0, 1.0].iter().fold(0.0, |sum, odd| sum * ratio * ratio + 1.0 / odd);
+    exponent * std::f32::consts::LN_2 + 2.0 * ratio * series
+}
+
+#[test]
+fn ln_is_close() {
+    for x in [0.3_f32, 1.0, 1.01, 1.999, 2.0, 7.5, 123_456.0] {
+        assert!((ln(x) - x.ln()).abs() < 1e-5, "{x}");
     }
 }

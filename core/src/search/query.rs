@@ -1,6 +1,7 @@
 //! What to look up for a turn.
 
 use crate::json::{FromJson, ToJson};
+use crate::lean::List;
 
 use super::{
     Vector,
@@ -153,14 +154,14 @@ impl Query {
     /// Lets the identifiers and names in a paste, then its other words, count for a little.
     fn add_paste(&mut self, message: &str) {
         let mut pasted = words(head(message, PASTE_BYTES));
-        pasted.extend(words(tail(message, PASTE_BYTES)));
+        pasted.add_all(words(tail(message, PASTE_BYTES)));
         let most = self.terms.len() + 2 * MAX_EXTRA_TERMS;
         for kind in [CODE, NAME, 0] {
             let is_key = kind == CODE && self.profile == RetrievalProfile::Coding;
             for word in pasted.iter().filter(|word| word.traits & kind == kind && !word.is(VAGUE)) {
                 if self.terms.len() < most {
                     let terms = self.add(word, if is_key { BORROWED_WEIGHT } else { PASTED_WEIGHT });
-                    self.clauses.extend(is_key.then_some(Clause { terms, stance: Stance::General }));
+                    self.clauses.add_all(is_key.then_some(Clause { terms, stance: Stance::General }));
                 }
             }
         }
@@ -173,7 +174,7 @@ impl Query {
             // It may be the assistant's message, whose "I recommend" asks for nothing.
             let stance =
                 if Stance::of(&words) == Stance::General { Stance::General } else { Stance::Personal };
-            words.retain(Word::is_telling);
+            words.keep(Word::is_telling);
             words.truncate(MAX_EXTRA_TERMS);
             self.add_clause(&words, BORROWED_WEIGHT * (2.0 / words.len().max(2) as f32).sqrt(), stance);
             self.text.push('\n');

@@ -8,6 +8,7 @@ use super::{
     matches::Matches,
     traits::{CHANGE, LIVES, WORKS},
 };
+use crate::lean::Listed;
 
 /// How many of the best matches are scored again in context, at least.
 const SEEDS: usize = 48;
@@ -17,7 +18,7 @@ pub(super) fn rank(mut matches: Matches, limit: usize) -> Ranking {
     let seeds = best(&matches.all(), index, limit.max(SEEDS), SEEDS, room);
     let evidence = evidence(&matches, &seeds);
     let ranked = if matches.is_by_meaning_alone {
-        seeds.into_iter().filter(|seed| matches.tally(seed.doc).direct).collect()
+        seeds.into_iter().filter(|seed| matches.tally(seed.doc).direct).list()
     } else {
         best(&rescore(&mut matches, &seeds, evidence == Evidence::Strong), index, limit, 0, room)
     };

@@ -11,6 +11,7 @@ use super::{
     traits::*,
     words::{by_sentence, is_talk, traits_of},
 };
+use crate::lean::List;
 
 /// The most keys that are kept for one memory.
 const MAX_KEYS: usize = 8;
@@ -102,7 +103,7 @@ fn keys(speaker: u32, words: &[Word]) -> Vec<(Key, bool)> {
         let has_room = keys.len() < 4 * MAX_KEYS;
         match keys.iter_mut().find(|(known, _)| known.term() == key.term()) {
             Some((_, known)) => *known |= announced,
-            None => keys.extend(has_room.then_some((key, announced))),
+            None => keys.add_all(has_room.then_some((key, announced))),
         }
     };
     let is_matter = |word: &&Word| !word.is(CHANGE) && (word.is_telling() || word.is(PREFERENCE));

@@ -1,5 +1,6 @@
 //! Embeddings as signed bytes. Products are summed as integers, so every host gets the same cosine.
 
+use crate::lean::Listed;
 /// Past this, a sum of products could overflow.
 const MAX_DIMENSIONS: usize = 1 << 16;
 
@@ -17,19 +18,17 @@ impl Vector {
             return None;
         }
         let largest = values.iter().fold(0.0, |largest, value| value.abs().max(largest));
-        Self::new(
-            values.iter().map(|value| (value / largest * 127.0 + 0.5f32.copysign(*value)) as i8).collect(),
-        )
+        Self::new(values.iter().map(|value| (value / largest * 127.0 + 0.5f32.copysign(*value)) as i8).list())
     }
 
     /// One byte for each dimension.
     pub fn to_bytes(&self) -> Vec<u8> {
-        self.values.iter().map(|value| value.cast_unsigned()).collect()
+        self.values.iter().map(|value| value.cast_unsigned()).list()
     }
 
     /// Reads what [`Vector::to_bytes`] wrote.
     pub fn from_bytes(bytes: &[u8]) -> Option<Vector> {
-        Self::new(bytes.iter().map(|byte| byte.cast_signed()).collect())
+        Self::new(bytes.iter().map(|byte| byte.cast_signed()).list())
     }
 
     /// How many values the embedding had.
@@ -62,7 +61,7 @@ pub(super) struct Probe {
 impl Probe {
     pub fn new(vector: &Vector) -> Probe {
         Probe {
-            values: vector.values.iter().map(|&value| value.into()).collect(),
+            values: vector.values.iter().map(|&value| value.into()).list(),
             inverse_norm: vector.inverse_norm,
         }
     }

@@ -1,6 +1,6 @@
 //! What an engine keeps of each scope between operations, within `cacheBytes`.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, Ref, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
@@ -61,6 +61,10 @@ impl Drop for Leased<'_> {
 }
 
 impl Shelf {
+    pub fn state(&self) -> Ref<'_, State> {
+        self.state.borrow()
+    }
+
     fn measure(&self) -> u64 {
         const EMPTY: usize = size_of::<Shelf>() + 1024;
         const QUEUED: usize = 4096;

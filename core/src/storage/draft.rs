@@ -2,15 +2,29 @@
 
 use std::rc::Rc;
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
-
 use super::{Kept, Meta, Record, State, StoredMemory, Tombstone};
-use crate::lean::Listed;
+use crate::lean::{Listed, Places};
 use crate::{Digest, Timestamp};
 
 /// By key, in the order in which they were first made. `None` deletes.
-pub(super) type Changes = IndexMap<String, Option<Record>, FxBuildHasher>;
+#[derive(Default)]
+pub(super) struct Changes {
+    pub list: Vec<(String, Option<Record>)>,
+    places: Places,
+}
+
+impl Changes {
+    fn get(&self, key: &str) -> Option<&Option<Record>> {
+        Some(&self.list.get(self.places.get(key)?)?.1)
+    }
+
+    fn insert(&mut self, key: String, record: Option<Record>) {
+        match self.list.get_mut(self.places.of(&key)) {
+            Some((_, earlier)) => *earlier = record,
+            None => self.list.push((key, record)),
+        }
+    }
+}
 
 /// Reads see the draft's own changes.
 pub struct Draft<'a> {
@@ -67,8 +81,8 @@ impl<'a> Draft<'a> {
     /// The records whose key starts with `prefix`, memories aside.
     pub fn records(&self, prefix: &str) -> Vec<Record> {
         let unchanged =
-            self.state.records(prefix).into_iter().filter(|(key, _)| !self.changes.contains_key(*key));
-        let changed = self.changes.iter().filter(|(key, _)| key.starts_with(prefix));
+            self.state.records(prefix).into_iter().filter(|(key, _)| self.changes.get(key).is_none());
+        let changed = self.changes.list.iter().filter(|(key, _)| key.starts_with(prefix));
         let changed =
             changed.filter_map(|(_, record)| record.as_ref()).filter(|it| !matches!(it, Record::Memory(_)));
         unchanged.map(|(_, record)| record).chain(changed).cloned().list()
@@ -93,7 +107,7 @@ impl<'a> Draft<'a> {
 
     /// Writes the record about the scope, unless this draft already has.
     pub(super) fn touch_meta(&mut self) {
-        if !self.changes.contains_key(Meta::PREFIX) {
+        if self.changes.get(Meta::PREFIX).is_none() {
             self.put(self.state.meta.clone());
         }
     }

@@ -77,7 +77,7 @@ impl Shelf {
     }
 
     async fn catch_up(&self, op: &Op) -> Result<()> {
-        while op.config().has(Capability::Store) {
+        while op.has(Capability::Store) {
             let since = self.state.borrow().version;
             let page = ask!(op, Read(Read { scope: self.key.clone(), since, limit: PAGE_ROWS })).await?;
             if self.state.borrow_mut().absorb(since, page)? {
@@ -93,9 +93,9 @@ impl Shelf {
         let Commit { expected, head, .. } = commit;
         let sizes: Vec<usize> =
             commit.rows.iter().map(|row| row.value.as_ref().map_or(0, String::len)).list();
-        if op.config().has(Capability::Store) {
+        if op.has(Capability::Store) {
             // A large batch gets a further millisecond for each row.
-            let op = op.until(op.now() + op.time_left() + sizes.len() as i64);
+            let op = op.within(op.time_left() + sizes.len() as i64);
             if !ask!(op, Commit(commit)).await? {
                 return Ok(false);
             }
@@ -105,7 +105,7 @@ impl Shelf {
         if state.version == expected {
             state.adopt(head);
             state.version = head.version;
-            for ((key, record), size) in changes.into_iter().zip(sizes) {
+            for ((key, record), size) in changes.list.into_iter().zip(sizes) {
                 state.apply(key, record, size);
             }
         }
@@ -123,15 +123,15 @@ impl Shelf {
 
         let known_due = state.head.due_at.map(Timestamp);
         let due = if state.has_work_due(now) { write::expire(&mut draft) } else { known_due };
-        if due != known_due || (!state.exists() && !draft.changes.is_empty()) {
+        if due != known_due || (!state.exists() && !draft.changes.list.is_empty()) {
             draft.touch_meta();
         }
-        if draft.changes.is_empty() {
+        if draft.changes.list.is_empty() {
             return Ok(None);
         }
 
-        let mut rows = Vec::with_capacity(draft.changes.len());
-        for ((key, record), version) in draft.changes.iter().zip(state.version + 1..) {
+        let mut rows = Vec::with_capacity(draft.changes.list.len());
+        for ((key, record), version) in draft.changes.list.iter().zip(state.version + 1..) {
             rows.push(Row { key: key.clone(), version, value: record.as_ref().map(Record::encode) });
         }
         let sweep = state.deleted_rows > SWEEP_ROWS.max(state.live_rows());
@@ -140,8 +140,9 @@ impl Shelf {
             swept: if sweep { state.version } else { state.head.swept },
             due_at: draft
                 .changes
-                .values()
-                .filter_map(|it| it.as_ref()?.due_at())
+                .list
+                .iter()
+                .filter_map(|(_, it)| it.as_ref()?.due_at())
                 .chain(due)
                 .min()
                 .map(|at| at.0),

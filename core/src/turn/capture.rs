@@ -13,7 +13,7 @@ use crate::{Error, ErrorCode, Result, limits, remote, secrets};
 
 /// Whether a turn that opens with `said` is to be captured. One that resends something forgotten is not.
 pub fn is_wanted(shelf: &Shelf, options: &TurnOptions, said: &str) -> bool {
-    options.capture != Some(false) && !shelf.state.borrow().is_gone(write::said(&secrets::mask(said)))
+    options.capture != Some(false) && !shelf.state().is_gone(write::said(&secrets::mask(said)))
 }
 
 pub fn queue_user_half(
@@ -46,7 +46,7 @@ pub async fn close(
         shelf.load(op).await?;
     }
     let Some(mut turn) = recorded().map(Rc::unwrap_or_clone) else {
-        let was_wiped = shelf.state.borrow().meta.wiped.is_some();
+        let was_wiped = shelf.state().meta.wiped.is_some();
         return if was_wiped {
             Ok(())
         } else {
@@ -70,7 +70,7 @@ pub async fn close(
 
 /// A write that needs the network is stored before it is tried.
 fn needs_job(op: &Op) -> bool {
-    op.config().has(Capability::Extract) || op.config().vendor().is_some()
+    op.has(Capability::Extract) || op.config().vendor().is_some()
 }
 
 /// A turn cannot refuse a long message, so it keeps both ends, where the user's own words usually are.
@@ -88,7 +88,7 @@ pub fn message(role: &str, text: &str) -> Message {
 
 /// Without hooks this has no effect to wait for, so the very next recall sees the result.
 async fn queue_half(op: &Op, shelf: &Shelf, scope: &Scope, turn_id: &str, half: &[Message; 1]) -> Result<()> {
-    let (since, next_order) = (shelf.state.borrow().moment(op.now()), shelf.next_queued_order());
+    let (since, next_order) = (shelf.state().moment(op.now()), shelf.next_queued_order());
     let answers = half[0].is_assistant().then(|| turn_id.to_owned());
     let queue = |record| shelf.queue(op, Queued { record, since, answers: answers.clone() });
     let messages = write::screen(op, half).await?;

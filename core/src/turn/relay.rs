@@ -8,7 +8,7 @@ use crate::runtime::Op;
 
 pub(crate) async fn plan_turn(op: &Op, request: &PlanTurnRequest) -> Result<Plan> {
     let PlanTurnRequest { scope, conversation, options, can_repair, replay_budget } = request;
-    let op = op.until(op.now() + op.config().timeout());
+    let op = op.within(op.config().timeout());
     let can_repair = *can_repair == Some(true);
     let plan = plan::plan(&op, scope, conversation, options.as_ref(), can_repair, *replay_budget).await?;
     Ok(Plan { degraded: op.has_reported(), ..plan })

@@ -32,13 +32,13 @@ pub struct Proposal {
 
 /// Asks `extract` if there is one and it works, and the built-in policy otherwise. Then asks the veto.
 pub async fn distill(op: &Op, shelf: &Shelf, scope: &Scope, messages: &[Message]) -> Result<Distilled> {
-    let since = shelf.state.borrow().moment(op.now());
+    let since = shelf.state().moment(op.now());
     let mut distilled =
         Distilled { proposals: Vec::new(), skipped: Vec::new(), since, delivered: Vec::new() };
     let mut readable = Vec::new();
     let mut answers_forgotten = false;
     for (index, message) in (0..).zip(messages) {
-        let forgotten = shelf.state.borrow().is_gone(said(&message.content));
+        let forgotten = shelf.state().is_gone(said(&message.content));
         if message.is_user() {
             answers_forgotten = forgotten;
         }
@@ -51,7 +51,7 @@ pub async fn distill(op: &Op, shelf: &Shelf, scope: &Scope, messages: &[Message]
     }
 
     let mut extracted = None;
-    if op.config().has(Capability::Extract) && !readable.is_empty() {
+    if op.has(Capability::Extract) && !readable.is_empty() {
         extracted = extract::extract(op, shelf, scope, &readable).await?;
     }
     match extracted {
@@ -61,7 +61,7 @@ pub async fn distill(op: &Op, shelf: &Shelf, scope: &Scope, messages: &[Message]
         Some(proposals) => distilled.proposals = proposals,
         None => readable.iter().for_each(|&(index, message)| distilled.select(op, scope, index, message)),
     }
-    if op.config().has(Capability::Veto) && !distilled.proposals.is_empty() {
+    if op.has(Capability::Veto) && !distilled.proposals.is_empty() {
         distilled.veto(op, scope).await?;
     }
     Ok(distilled)

@@ -23,18 +23,18 @@ const MOST_DIMENSIONS: usize = 8192;
 /// The vector of a masked query, if the scope has vectors that it can be compared with.
 /// It leaves a third of the time, so that a slow model still ends in an answer from words.
 pub async fn embed_query(op: &Op, shelf: &Shelf, query: &str) -> Result<Option<Vector>> {
-    if !op.config().has(Capability::Embed) || query.is_empty() {
+    if !op.has(Capability::Embed) || query.is_empty() {
         return Ok(None);
     }
     op.later_embed(shelf);
-    if shelf.state.borrow().meta.model.is_none() {
+    if shelf.state().meta.model.is_none() {
         return Ok(None);
     }
-    let op = op.until(op.now() + op.time_left().min(op.config().timeout()) * 2 / 3);
+    let op = op.within(op.time_left().min(op.config().timeout()) * 2 / 3);
     let mut query = query.to_owned();
     mask_all(&op, vec![&mut query]).await?;
     let (probe, mut vectors) = embed(&op, vec![query]).await?;
-    let comparable = model_of(&shelf.state.borrow(), &probe).is_some();
+    let comparable = model_of(&shelf.state(), &probe).is_some();
     shelf.model_changed.set(!comparable);
     Ok(vectors.pop().flatten().filter(|_| comparable))
 }
@@ -43,9 +43,9 @@ pub async fn embed_query(op: &Op, shelf: &Shelf, query: &str) -> Result<Option<V
 pub async fn embed_backlog(op: &Op, shelf: &Shelf) -> Result<()> {
     let mut model_changes = 0;
     // An instance with another model may be doing the same, and the two must not take turns for ever.
-    while op.config().has(Capability::Embed) && model_changes < 2 {
+    while op.has(Capability::Embed) && model_changes < 2 {
         let Some(_lease) = shelf.embedding.take(op.now(), 2 * op.time_left()) else { break };
-        let batch = backlog(&shelf.state.borrow(), shelf.model_changed.take());
+        let batch = backlog(&shelf.state(), shelf.model_changed.take());
         if batch.is_empty() {
             break;
         }

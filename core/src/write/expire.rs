@@ -1,11 +1,8 @@
 //! Deletes what has outlived its use.
 
-use hashbrown::HashSet;
-use rustc_hash::FxBuildHasher;
-
 use super::erase::blank_blocks;
 use crate::Timestamp;
-use crate::lean::List;
+use crate::lean::{List, Places};
 use crate::storage::{Draft, Record, StoredMemory};
 use crate::turn::Turn;
 
@@ -25,16 +22,18 @@ pub fn expire(draft: &mut Draft) -> Option<Timestamp> {
     blank_blocks(draft);
 
     // A conversation that goes on keeps the blocks of its first turns, however old they are.
-    let turns = draft.all::<Turn>();
-    let live = turns.iter().filter(|turn| !turn.is_idle(now));
-    let carried: HashSet<&str, FxBuildHasher> =
-        live.flat_map(|turn| &turn.carried).map(|(_, id)| id.as_str()).collect();
+    let mut carried = Places::default();
+    for turn in draft.all::<Turn>() {
+        for (_, id) in turn.carried.iter().filter(|_| !turn.is_idle(now)) {
+            carried.of(id);
+        }
+    }
     for record in draft.records("") {
         let Some(due) = record.due_at() else { continue };
         match &record {
             _ if due > now => upcoming.push(due),
             Record::Job(stored) if stored.job.due_at.is_some() => upcoming.push(due),
-            Record::Turn(turn) if carried.contains(turn.id.as_str()) => {}
+            Record::Turn(turn) if carried.get(&turn.id).is_some() => {}
             _ => draft.delete_key(record.key()),
         }
     }

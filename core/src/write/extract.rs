@@ -32,7 +32,7 @@ pub async fn extract(
         messages: messages.iter().map(|&(_, message)| message.clone()).list(),
         existing: existing.clone(),
     };
-    let patient = op.until(op.now() + PATIENCE.max(op.time_left()));
+    let patient = op.within(PATIENCE.max(op.time_left()));
     let facts = ask!(patient, Extract(input)).await.and_then(|facts| checked(facts, messages.len()));
     let Some(mut facts) = op.or_report(facts) else { return Ok(None) };
     mask_all(op, facts.iter_mut().map(|fact| &mut fact.text).list()).await?;

@@ -168,7 +168,7 @@ pub async fn release_held_jobs(op: &Op, shelf: &Shelf) -> Result<()> {
 /// Runs up to `most` due jobs, oldest first, and gives them as they then stand.
 pub async fn run_due_jobs(op: &Op, shelf: &Shelf, most: usize) -> Result<Vec<Job>> {
     let mut ran = Vec::new();
-    while ran.len() < most && shelf.state.borrow().has_work_due(op.now()) {
+    while ran.len() < most && shelf.state().has_work_due(op.now()) {
         let claim = Digest::from_bits(op.random());
         let Some(claimed) = shelf.transact(op, |draft| Ok(claim_next(draft, claim))).await? else { break };
         let outcome = attempt(op, shelf, &claimed).await;

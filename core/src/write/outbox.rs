@@ -32,13 +32,13 @@ impl Shelf {
     }
 
     pub fn queue_turn(&self, op: &Op, turn: Turn) {
-        let since = self.state.borrow().moment(op.now());
+        let since = self.state().moment(op.now());
         self.queue(op, Queued { record: Record::Turn(Rc::new(turn)), since, answers: None });
     }
 
     /// A place in the write order after everything stored or queued.
     pub fn next_queued_order(&self) -> u64 {
-        self.state.borrow().next_order + self.outbox.borrow().len() as u64
+        self.state().next_order + self.outbox.borrow().len() as u64
     }
 
     pub fn has_held_jobs(&self) -> bool {
@@ -51,7 +51,7 @@ impl Shelf {
     }
 
     pub fn queued_memories(&self) -> Vec<Rc<StoredMemory>> {
-        let state = self.state.borrow();
+        let state = self.state();
         let mut memories = self.queued::<StoredMemory>();
         memories.keep(|stored| !stored.marks().any(|digest| state.is_gone(digest)));
         memories
@@ -59,7 +59,7 @@ impl Shelf {
 
     /// The turns whose id starts with `prefix`, as they will be once the outbox is saved.
     pub fn turns(&self, op: &Op, prefix: &str) -> Vec<Rc<Turn>> {
-        let state = self.state.borrow();
+        let state = self.state();
         let mut turns = state.starting_with::<Turn>(prefix);
         for queued in self.queued::<Turn>().into_iter().filter(|turn| turn.id.starts_with(prefix)) {
             let stored = turns.iter().position(|turn| turn.id == queued.id).map(|at| turns.remove(at));
@@ -94,7 +94,7 @@ impl Shelf {
     }
 
     pub fn queued<T: Kept>(&self) -> Vec<Rc<T>> {
-        let (state, outbox) = (self.state.borrow(), self.outbox.borrow());
+        let (state, outbox) = (self.state(), self.outbox.borrow());
         let standing = outbox.iter().filter(|queued| !state.was_wiped_since(queued.since));
         standing.filter_map(|queued| T::from_record(queued.record.clone())).list()
     }

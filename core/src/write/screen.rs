@@ -12,7 +12,7 @@ pub async fn mask_all(op: &Op, mut texts: Vec<&mut String>) -> Result<()> {
     for text in &mut texts {
         **text = secrets::mask(text).into_owned();
     }
-    if op.config().has(Capability::Mask) && !texts.is_empty() {
+    if op.has(Capability::Mask) && !texts.is_empty() {
         let masked = ask!(op, Mask(texts.iter().map(|text| String::clone(text)).list())).await?;
         if masked.len() != texts.len() {
             return Err(Error::new(ErrorCode::HookFailed, "`policy.mask` did not give one text for each."));

@@ -50,7 +50,7 @@ export function requestOf(
   { method, url, headers, body }: HttpRequest,
   signal: AbortSignal,
 ): Request | undefined {
-  return guarded(() => buildRequest(method, url, headers.flat(), body, signal));
+  return guarded(() => buildRequest(method, url, headers.flat().join("\n"), body, signal));
 }
 
 /** What an effect came to: a `Reply` as JSON, or a page. */

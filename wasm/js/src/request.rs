@@ -4,12 +4,12 @@ use gloo_net::http::{Method, RequestBuilder};
 use wasm_bindgen::prelude::*;
 use web_sys::{AbortSignal, Request, RequestRedirect};
 
-/// `headers` alternates names and values. Gives nothing if the runtime refuses the URL.
+/// `headers` has a line for each name and each value. Gives nothing if the runtime refuses the URL.
 #[wasm_bindgen(js_name = buildRequest)]
 pub fn build_request(
     method: &str,
     url: &str,
-    headers: Vec<String>,
+    headers: &str,
     body: Option<String>,
     signal: &AbortSignal,
 ) -> Option<Request> {
@@ -19,7 +19,8 @@ pub fn build_request(
         // The key must follow no redirect, and workerd refuses `Error`.
         .redirect(RequestRedirect::Manual)
         .abort_signal(Some(signal));
-    for [name, value] in headers.as_chunks().0 {
+    let mut lines = headers.split('\n');
+    while let (Some(name), Some(value)) = (lines.next(), lines.next()) {
         builder = builder.header(name, value);
     }
     builder.body(body).ok().map(Request::from)

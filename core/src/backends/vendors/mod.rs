@@ -112,5 +112,5 @@ fn said_by_user(text: &str) -> Value {
 
 /// A cursor that counts pages or rows, from `first`.
 fn position(cursor: &str, first: u32) -> u32 {
-    cursor.parse().unwrap_or(first)
+    cursor.parse::<i64>().map_or(first, |position| position as u32)
 }

@@ -28,7 +28,7 @@ impl Scenario {
     pub fn to_json(&self) -> Value {
         let steps: Vec<_> =
             self.steps.iter().map(|(now, request)| json!({ "now": now.0, "request": request })).collect();
-        json!({ "seed": self.seed, "config": self.config, "replies": self.replies, "steps": steps })
+        json!({ "seed": u32::from(self.seed), "config": self.config, "replies": self.replies, "steps": steps })
     }
 }
 
@@ -101,7 +101,7 @@ impl store::Host for Recorded<SqliteStore> {
 impl http::Host for Recorded<Vec<HttpResponse>> {
     fn fetch(&mut self, request: http::Request, _: u32) -> Result<http::Response, Failure> {
         let key = request.headers.iter().find(|(name, _)| name == "authorization").map(|(_, value)| value);
-        let asked = (&request.method, &request.url, key, request.body.as_deref().unwrap_or(""));
+        let asked = json!([request.method, request.url, key, request.body.as_deref().unwrap_or("")]);
         self.0.add("fetch", &json::to_string(&asked));
         let reply = self.1[0].clone();
         self.1.rotate_left(1);

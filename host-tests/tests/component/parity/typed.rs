@@ -82,7 +82,8 @@ pub fn run(memory: &mut Memory, request: Request) -> Result<Response> {
         }
         Request::Merge(it) => {
             let dry_run = it.dry_run.unwrap();
-            Response::Merge(api::Merged { dry_run, clusters: ask!(call_merge(&wit(it.scope), dry_run)) })
+            let clusters = ask!(call_merge(&wit(it.scope), dry_run));
+            Response::Merge(api::Merged { dry_run, clusters, cluster_count: None })
         }
         Request::Forget(it) => Response::Forget(forgotten(ask!(call_forget(&wit(it.scope), &it.memory_id)))),
         Request::ForgetAll(it) => Response::ForgetAll(forgotten(ask!(call_forget_all(&wit(it.scope))))),
