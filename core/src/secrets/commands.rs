@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::scan::{after, between, position, take};
+use super::scan::{after, between, last_position, position, take};
 use super::values::{self, Kind, Link, is_value};
 
 /// How far before a flag its command may be.
@@ -21,8 +21,14 @@ pub fn find(text: &str, mut from: usize) -> Option<Range<usize>> {
             [b'u', b' ', ..] => ("curl", after_user(after(rest, 2))),
             _ => ("curl", rest.strip_prefix("-user ").map_or("", after_user)),
         };
-        // Any word after `-p` is a password only right after `sshpass`: to `ssh`, it is a port.
-        let head = if command == "sshpass" { after(head, head.len().saturating_sub(7)) } else { head };
+        let start = match command {
+            // Only right after it: to the `ssh` that follows, `-p` is a port.
+            "sshpass" => head.len().saturating_sub(command.len()),
+            "mysql" => last_position(head, b'\n').unwrap_or(0),
+            // Its flags often have a line each.
+            _ => 0,
+        };
+        let head = after(head, start);
         if !value.is_empty()
             && position(head, command).is_some()
             // With no user named, it is more likely `find /var/lib/mysql -print`.

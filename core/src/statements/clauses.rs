@@ -21,9 +21,9 @@ impl Clause {
         let content = cut(text, &span);
         let asked =
             content.trim_end_matches(|c: char| !letters::is_letter_or_digit(c) && !"?？؟".contains(c));
-        // The Greek question mark is a semicolon.
-        let is_greek =
-            content.trim_end().ends_with([';', '\u{37e}']) && asked.ends_with(|c| matches!(c, 'Ά'..='ώ'));
+        // The Greek question mark is a semicolon, which the span may leave out.
+        let is_greek = asked.ends_with(|c| matches!(c, 'Ά'..='ώ'))
+            && cut(text, &(span.start + asked.len()..text.len())).starts_with([';', '\u{37e}']);
         Self { words: plain(content), asked: is_greek || asked.ends_with(['?', '？', '؟', 'か']), span }
     }
 
