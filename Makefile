@@ -7,7 +7,7 @@ export DO_NOT_TRACK := 1
 BIN := $(CURDIR)/node_modules/.bin
 NODE := $(BIN)/node --disable-warning=ExperimentalWarning
 GENERATED := npm/src/generated
-RUST_SOURCES := Cargo.toml Cargo.lock $(shell find core/src core/derive core/build.rs core/Cargo.toml wasm/js -type f)
+RUST_SOURCES := Cargo.toml Cargo.lock $(shell find core/src core/derive core/build.rs core/Cargo.toml .cargo wasm/js -type f)
 TS_SOURCES := npm/tsconfig.json $(shell find npm/src -name '*.ts' -not -path '$(GENERATED)/*')
 JS_TESTS := $(shell find npm/test -name '*.test.ts' -not -path '*/node_modules/*' -not -path 'npm/test/full/*' | sort)
 FULL_TESTS := $(sort $(wildcard npm/test/full/*.test.ts))
@@ -17,10 +17,12 @@ PROFILE := $(if $(QUICK),wasm-quick,wasm)
 JS_WASM := --locked -p carryover-js --profile $(PROFILE) --target wasm32-unknown-unknown
 # A standard library that is built for size, and in which a panic is a bare trap. See docs/architecture.md.
 SMALL_STD := -Zbuild-std=std,panic_abort -Zbuild-std-features=optimize_for_size \
-	-Zpanic-immediate-abort --config 'profile.wasm.panic="immediate-abort"'
+	-Zpanic-immediate-abort --config 'profile.wasm.panic="immediate-abort"' \
+	--config 'target.wasm32-unknown-unknown.rustflags=["-Zfmt-debug=none"]'
 # Inlining and merging make the file smaller, and its gzip larger.
-SMALL_GZIP := -ocimfs=0 -fimfs=0 --skip-pass=merge-similar-functions --low-memory-unused --zero-filled-memory \
-	-Oz --flatten --rereloop -Oz -Oz --strip-debug --strip-producers --strip-target-features
+SMALL_GZIP := -ocimfs=0 -fimfs=0 --skip-pass=merge-similar-functions --skip-pass=local-cse \
+	--low-memory-unused --zero-filled-memory --gufa-optimizing -Oz --flatten --rereloop -Oz -Oz --dealign \
+	--strip-debug --strip-producers --strip-target-features
 
 COMPONENT := dist/carryover.component.wasm
 COMPONENT_PROFILE := $(if $(QUICK),wasm-quick,component)
@@ -129,7 +131,8 @@ ifdef QUICK
 	cargo build $(JS_WASM)
 else
 	rustup component add rust-src
-	RUSTC_BOOTSTRAP=1 cargo build $(JS_WASM) $(SMALL_STD)
+	RUSTC_BOOTSTRAP=1 cargo build $(JS_WASM) $(SMALL_STD) || \
+		{ echo "This Rust has changed its unstable flags, so the wasm will be larger." >&2; cargo build $(JS_WASM); }
 endif
 	cargo run --locked -q -p carryover-bindgen -- target/wasm32-unknown-unknown/$(PROFILE)/carryover_js.wasm $(GENERATED)
 	mv $(GENERATED)/core_bg.wasm $@

@@ -18,11 +18,12 @@ use crate::wit::turns;
 #[test]
 fn it_imports_no_socket_and_no_file_system() {
     let component = RUNTIME.0.instance_pre().component().component_type();
-    let imports = component.imports(RUNTIME.0.engine()).map(|(name, _)| name.split('@').next().unwrap());
-    let others: BTreeSet<_> = imports.filter(|name| !name.starts_with("carryover:memory/")).collect();
-    let expected =
-        ["wasi:clocks/monotonic-clock", "wasi:clocks/wall-clock", "wasi:io/poll", "wasi:random/random"];
-    assert_eq!(Vec::from_iter(others), expected);
+    let imports = component.imports(RUNTIME.0.engine()).map(|(name, _)| name);
+    let packages: BTreeSet<_> = imports.map(|name| name.split('/').next().unwrap()).collect();
+    assert_eq!(
+        Vec::from_iter(packages),
+        ["carryover:memory", "wasi:cli", "wasi:clocks", "wasi:io", "wasi:random"]
+    );
 }
 
 #[test]

@@ -56,7 +56,7 @@ export class Binding<Access> {
       throw new MemoryError({ code: "no_scope", message: "A tool call had no scope.", hint });
     }
     // A copy, in case the app reuses the object for its next user before this call ends.
-    const fixed = { ...scope };
+    const fixed = typeof scope === "object" ? { ...scope } : scope;
     const access = valueFor(call, "access", this.#options?.access) ?? (scope as Access);
     const driver = await driverFor(this.#source, access);
     await driver?.ready();

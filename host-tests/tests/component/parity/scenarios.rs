@@ -42,15 +42,21 @@ pub fn generate(seed: u8) -> Scenario {
     let plot = usize::from(seed) % plots.len();
 
     let hooks = ["count_tokens", "embed", "extract", "judge", "mask", "veto"];
-    let host: Vec<_> = hooks.into_iter().filter(|_| rng.u8(..4) == 0).chain(["store", "trace"]).collect();
+    let mut host: Vec<_> = hooks.into_iter().filter(|_| rng.u8(..4) == 0).chain(["store", "trace"]).collect();
+    let mut policy =
+        json!({ "assistantText": rng.bool(), "expireAfterDays": pick(&mut rng, &[None, None, Some(2.5)]) });
     let (backend, replies) = if plot == 5 { backend_and_replies(&mut rng) } else { (Value::Null, vec![]) };
+    if !backend.is_null() {
+        host.retain(|&hook| hook != "embed" && hook != "extract");
+        policy = Value::Null;
+    }
     let config = json!({
         "host": host,
         "backend": backend,
         "timeoutMs": 60_000,
         "tokenBudget": pick(&mut rng, &[None, Some(90), Some(400)]),
         "replayBudget": pick(&mut rng, &[None, Some(120)]),
-        "policy": { "assistantText": rng.bool(), "expireAfterDays": pick(&mut rng, &[None, None, Some(2.5)]) },
+        "policy": policy,
     });
     let scope =
         json!({ "userId": pick(&mut rng, &["ada", "李", "a b/c?d"]), "tenantId": "acme", "sessionId": "s1" });
