@@ -18,6 +18,7 @@ test("bad input gets a MemoryError that names the cause, and nothing is lost or 
     [{ scope: { userId: "a\ud800" }, text: "x" }, "invalid_input", /lone surrogate/],
     [{ scope: { userId: "a".repeat(201) }, text: "x" }, "too_large", /200 characters/],
     [{ scope }, "invalid_input", /either `memories` or `text`/],
+    [after({ text: "x", at: new Date("never") }), "invalid_input", /`at`.*ISO 8601/],
     [after({ text: "x", at: "2026-02-30" }), "invalid_input", /`at`.*ISO 8601/],
     [after({ text: "x", kind: "wish" }), "invalid_input", /`kind`.*fact, profile/],
     [after(null), "invalid_input", /`memories`: expected an object/],

@@ -4,7 +4,7 @@ use std::future::poll_fn;
 use std::pin::Pin;
 
 use super::*;
-use crate::json::{ToJson, Value};
+use crate::json::{self, ToJson, Value};
 use crate::runtime::Op;
 use crate::server::{Reach, Route};
 use crate::{Digest, Result, ops, remote, server, turn};
@@ -31,13 +31,11 @@ macro_rules! operations {
         }
 
         /// The answer to the request of the same name.
-        #[derive(Clone, Debug, PartialEq, crate::json::ToJson, crate::json::FromJson)]
+        #[derive(Clone, Debug, PartialEq, crate::json::ToJson)]
         #[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "OperationResponse"))]
         #[serde(rename_all = "camelCase")]
         pub enum Response {
             $($name($response),)*
-            /// In JavaScript only: any of those, as a Carryover server wrote it.
-            Forwarded(Value),
         }
 
         /// The operations that are served: each one's variant name, and whose memory it touches.
@@ -50,8 +48,8 @@ macro_rules! operations {
 
         impl Request {
             pub(crate) fn run<'a>(&'a self, op: &'a Op) -> Answering<'a> {
-                if let Some((route, body)) = op.config().is_remote().then(|| self.forwarded()).flatten() {
-                    return Box::pin(remote::forward(op, route, body));
+                if let Some((route, body, read)) = op.config().is_remote().then(|| self.forwarded()).flatten() {
+                    return Box::pin(remote::forward(op, route, body, read));
                 }
                 match self {
                     $(Self::$name(request) => answering($run(op, request), Response::$name),)*
@@ -59,14 +57,14 @@ macro_rules! operations {
             }
 
             /// What to send to a Carryover server, unless the operation is worked out on this side.
-            fn forwarded(&self) -> Option<(Route, Value)> {
-                let (name, body): (_, &dyn ToJson) = match self {
+            fn forwarded(&self) -> Option<(Route, Value, remote::Reader)> {
+                let (name, body, read): (_, &dyn ToJson, remote::Reader) = match self {
                     $($(Self::$name(request) if const { Reach::$reach.is_forwarded() } => {
-                        (stringify!($name), request)
+                        (stringify!($name), request, |answer| json::from_value(answer).map(Response::$name))
                     })?)*
                     _ => return None,
                 };
-                Some((Route::of(name)?, Value::of(body)))
+                Some((Route::of(name)?, Value::of(body), read))
             }
         }
     };

@@ -40,12 +40,8 @@ impl VendorBody {
 
     pub fn read(&self) -> (Conversation, Layout) {
         let body = &self.rest;
-        let ids = [
-            &body["previous_response_id"],
-            &body["conversation"],
-            &body["conversation"]["id"],
-            &body["thread"]["previous_message_id"],
-        ];
+        let stored = &body["conversation"];
+        let ids = [&body["previous_response_id"], stored, &stored["id"], self.previous_message_id()];
         let (mut conversation, layout) =
             Conversation::read(&self.messages, ids.into_iter().find_map(Value::as_str));
         for field in ["system", "instructions"] {
@@ -56,7 +52,12 @@ impl VendorBody {
 
     /// A thread's system prompt is fixed when the thread is created.
     pub fn can_change_system(&self) -> bool {
-        self.rest["thread"]["previous_message_id"].is_null()
+        self.previous_message_id().is_null()
+    }
+
+    fn previous_message_id(&self) -> &Value {
+        let thread = self.rest.get("thread").unwrap_or(&Value::Null);
+        &thread["previous_message_id"]
     }
 
     /// The edited body, or `None` if it is to go out as it is.

@@ -45,9 +45,12 @@ impl Config {
     }
 }
 
+/// Reads the server's answer to one operation.
+pub(crate) type Reader = fn(&Value) -> Result<Response>;
+
 /// Has the server run an operation whose request is `body`.
-pub(crate) async fn forward(op: &Op, route: Route, body: Value) -> Result<Response> {
-    reply::response(&route.name, call(op, &route, body).await?)
+pub(crate) async fn forward(op: &Op, route: Route, body: Value, read: Reader) -> Result<Response> {
+    read(&call(op, &route, body).await?).map_err(|_| reply::wrong_shape())
 }
 
 async fn call(op: &Op, route: &Route, mut body: Value) -> Result<Value> {
@@ -78,14 +81,14 @@ async fn call(op: &Op, route: &Route, mut body: Value) -> Result<Value> {
         return Err(error);
     }
     let mut answer = post(op, name, json::to_string(&body)).await?;
-    if wipes {
+    if wipes && answer.get("forgotten").is_some() {
         op.outbox().discard(&is_touched);
     }
     privacy::screen_reply(&mut answer, &vetoed);
     Ok(answer)
 }
 
-/// Sends one operation, and gives an answer that has its shape.
+/// Sends one operation, and gives the answer.
 async fn post(op: &Op, name: &str, body: String) -> Result<Value> {
     let (Some(backend), Some(route)) = (&op.config().backend, Route::of(name)) else {
         return Err(Error::new(ErrorCode::Unsupported, "No server has this operation."));
@@ -96,5 +99,5 @@ async fn post(op: &Op, name: &str, body: String) -> Result<Value> {
     if name == "export" {
         call.max_bytes = EXPORT_BYTES;
     }
-    reply::read(name, &http::exchange(op, backend, &call).await?, backend)
+    reply::read(&http::exchange(op, backend, &call).await?, backend)
 }

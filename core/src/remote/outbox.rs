@@ -109,9 +109,13 @@ async fn send(op: &Op, owed: &Rc<Owed>) -> Result<()> {
     }
     let _lease = owed.sending.take(op.now(), op.time_left());
     let outcome = post(op, owed.operation, owed.body.clone()).await;
+    // A garbled success is no acknowledgement.
+    let outcome = outcome.and_then(|answer| {
+        answer.get("memories").or(answer.get("finished")).map(drop).ok_or_else(reply::wrong_shape)
+    });
     let removed = op.outbox().remove(owed);
     match outcome {
-        Ok(_) => {}
+        Ok(()) => {}
         Err(error) if reply::is_refusal(error.code) => op.report(error),
         Err(error) => {
             op.outbox().0.borrow_mut().add_all(removed);

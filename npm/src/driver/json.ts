@@ -10,13 +10,19 @@ export function toJson(value: unknown): string {
   }
 }
 
-/** A tool's arguments may hold a BigInt. A replacer is slow, so it is only the second try. */
+/** A replacer is slow, so it is only the second try. */
 function stringify(value: unknown): string {
   try {
-    return JSON.stringify(value);
-  } catch {
-    return JSON.stringify(value, (_, inner) => (typeof inner === "bigint" ? String(inner) : inner));
-  }
+    const json = JSON.stringify(value);
+    if (!json?.includes('"at":null')) return json;
+  } catch {}
+  return JSON.stringify(value, spellOut);
+}
+
+/** A tool's arguments may hold a BigInt. An invalid `Date` would cross as null, and so mean now. */
+function spellOut(this: Record<string, unknown>, key: string, inner: unknown): unknown {
+  const given = this[key];
+  return typeof inner === "bigint" || (inner === null && given instanceof Date) ? String(given) : inner;
 }
 
 const fieldsRead = new Set(MESSAGE_FIELDS);
