@@ -13,11 +13,11 @@ struct Component;
 
 #[allow(unsafe_code, reason = "the canonical ABI passes pointers")]
 mod bindings {
-    use super::Component;
-
     wit_bindgen::generate!({ path: "../../wit", world: "plugin" });
 
     // The names of the exports are not valid symbols elsewhere, and lints check this crate natively.
+    #[cfg(target_family = "wasm")]
+    use super::Component;
     #[cfg(target_family = "wasm")]
     export!(Component);
 }
