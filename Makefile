@@ -7,7 +7,7 @@ export DO_NOT_TRACK := 1
 BIN := $(CURDIR)/node_modules/.bin
 NODE := $(BIN)/node --disable-warning=ExperimentalWarning
 GENERATED := npm/src/generated
-RUST_SOURCES := Cargo.toml Cargo.lock $(shell find core/src core/derive core/build.rs core/Cargo.toml .cargo wasm/js -type f)
+RUST_SOURCES := Cargo.toml Cargo.lock $(shell find core/src core/derive core/build.rs core/Cargo.toml .cargo wasm/js wasm/arrange -type f)
 TS_SOURCES := npm/tsconfig.json $(shell find npm/src -name '*.ts' -not -path '$(GENERATED)/*')
 JS_TESTS := $(shell find npm/test -name '*.test.ts' -not -path '*/node_modules/*' -not -path 'npm/test/full/*' | sort)
 FULL_TESTS := $(sort $(wildcard npm/test/full/*.test.ts))
@@ -35,10 +35,10 @@ FUZZ_VENV := target/schemathesis
 .DELETE_ON_ERROR:
 
 build: node_modules/.package-lock.json
-	@$(MAKE) --no-print-directory package
+	@$(MAKE) --no-print-directory --silent package
 
-# What `npm pack` and an install from git run, once npm has installed the dependencies.
-package: dist/npm/index.js
+# What `npm pack` and an install from git run. For the latter, npm has installed the dependencies itself.
+package: $(if $(wildcard $(BIN)/tsc),dist/npm/index.js,build)
 
 demo: build
 	@$(NODE) examples/demo/main.ts
