@@ -1,8 +1,12 @@
 //! Writes the tables behind `search::fold` and `letters`, so that no Unicode crate is needed at run time.
 
-use std::{env, error::Error, fs, ops::RangeInclusive, path::PathBuf};
+use std::error::Error;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::{env, fs};
 
-use unicode_normalization::{UnicodeNormalization, char::canonical_combining_class};
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::canonical_combining_class;
 
 /// `length` characters from `first`, which fold to `target`, `target + step` and so on. Target 0 drops them.
 #[derive(Clone, Copy)]

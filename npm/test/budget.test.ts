@@ -106,3 +106,14 @@ for (const [name, count] of Object.entries(counters)) {
     }
   });
 }
+
+test("countTokens may admit a memory that the estimate has no room for", async () => {
+  const recall = { memories: [{ id: "m", text: "I keep bees on the roof.", at: "2026-03-01" }] };
+  const idsBy = async (countTokens) => {
+    const memory = createMemory({ store: inMemoryStore(), countTokens });
+    return (await memory.buildContext({ recall, tokenBudget: 30 })).memoryIds;
+  };
+  assert.deepEqual(await idsBy(undefined), []);
+  assert.deepEqual(await idsBy(() => 30), ["m"]);
+  assert.deepEqual(await idsBy(() => 31), []);
+});

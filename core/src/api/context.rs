@@ -1,7 +1,7 @@
-use crate::json::Value;
 use macro_rules_attribute::apply;
 
 use super::{MemoryKind, Scope};
+use crate::json::Value;
 use crate::search::RetrievalProfile;
 use crate::{Data, Input, Names, Timestamp};
 

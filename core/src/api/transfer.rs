@@ -1,8 +1,8 @@
-use crate::json::{Fill, FromJson, RawJson, Scanner, ToJson, Writer};
 use macro_rules_attribute::apply;
 
 use super::{MemoryRecord, Scope, Session};
 use crate::directives::Directive;
+use crate::json::{Fill, FromJson, RawJson, Scanner, ToJson, Writer};
 use crate::{Data, Input, Names, Result};
 
 #[apply(Input!)]

@@ -1,8 +1,8 @@
-use crate::json::Value;
 use macro_rules_attribute::apply;
 
 use super::{Context, Scope};
 use crate::conversation::{Edit, Position, RawAnswer};
+use crate::json::Value;
 use crate::search::RetrievalProfile;
 use crate::{Data, Digest, Input, Names};
 

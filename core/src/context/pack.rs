@@ -52,6 +52,10 @@ pub(crate) async fn fit(op: &Op, found: &[Found], budget: u32, output: Output) -
     if !op.has(Capability::CountTokens) {
         return Ok(packed);
     }
+    if packed.memories.is_empty() {
+        // The estimate errs high, so the host may find room where it finds none.
+        packed = pack(found, tokens::capacity(budget).saturating_mul(2), output);
+    }
     let mut best = pack(found, 0, output);
     let mut too_heavy = u32::MAX;
     for round in 0..COUNTS {

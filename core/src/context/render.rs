@@ -3,9 +3,8 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use crate::json::Value;
-
 use crate::api::{MemoryRecord, Output};
+use crate::json::Value;
 use crate::storage::StoredMemory;
 use crate::{Timestamp, tokens};
 

@@ -1,10 +1,10 @@
 //! Reads what a model answered to one call.
 
-use crate::json::Value;
-use crate::lean::List;
 use macro_rules_attribute::apply;
 
 use super::parts::{field, is_text, marks_of, text_mark};
+use crate::json::Value;
+use crate::lean::List;
 use crate::{Data, Digest, Names, Wire};
 
 /// An answer, in the shape in which a wrapper saw it.

@@ -1,10 +1,10 @@
 //! Turns a decision about a conversation into edits of the caller's messages.
 
-use crate::json::{Map, Value, json};
-use crate::lean::List;
 use macro_rules_attribute::apply;
 
 use super::Layout;
+use crate::json::{Map, Value, json};
+use crate::lean::List;
 use crate::{Data, Wire};
 
 /// The place of one assistant message.

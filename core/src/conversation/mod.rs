@@ -8,18 +8,17 @@ mod parts;
 mod vendor;
 mod vendor_reply;
 
-use crate::json::Value;
-use crate::lean::{List, Listed};
-use macro_rules_attribute::apply;
-
 pub use answer::{Answer, Ending, RawAnswer};
 pub use edit::{Edit, Gap, Injection, Position};
+use macro_rules_attribute::apply;
 use parts::{field, is_signed_thinking, is_text, items, marks_of, parts_of, text_of};
 pub(crate) use parts::{id_mark, read_text, text_mark};
 pub use vendor::{VENDOR_PATHS, VendorBody};
 pub use vendor_reply::STREAM_ENDS;
 
 use crate::context::{holds_block, without_blocks};
+use crate::json::Value;
+use crate::lean::{List, Listed};
 use crate::{Data, Digest};
 
 /// The only fields of a message that are read. A host may leave out the others, and with them any attachment.

@@ -2,11 +2,9 @@
 
 use std::borrow::Cow;
 
-use crate::Result;
 use crate::json::{Scanner, Value};
 use crate::lean::Listed;
-
-use crate::Digest;
+use crate::{Digest, Result};
 
 /// A string field, or `""`.
 pub(super) fn field<'a>(value: &'a Value, name: &str) -> &'a str {

@@ -1,9 +1,8 @@
 //! A directive as it is stored and exported, and the limits it must keep.
 
+use super::{render, trigger};
 use crate::json::{FromJson, ToJson};
 use crate::lean::Listed;
-
-use super::{render, trigger};
 use crate::{secrets, tokens};
 
 const MAX_TRIGGERS: usize = 32;

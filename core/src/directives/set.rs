@@ -1,6 +1,5 @@
 //! One scope's directives, indexed so that matching costs the same however many there are.
 
-use crate::lean::{List, Listed};
 use std::rc::Rc;
 
 use hashbrown::HashMap;
@@ -9,6 +8,7 @@ use rustc_hash::FxBuildHasher;
 use super::Directive;
 use super::symbols::{Symbol, Symbols, chain};
 use super::trigger::{self, ROOT, THEN_FLAGS};
+use crate::lean::{List, Listed};
 
 /// The trie nodes that a call reached, each with the last command that reached it.
 type Reached = HashMap<u64, usize, FxBuildHasher>;

@@ -5,9 +5,7 @@ use std::collections::VecDeque;
 use macro_rules_attribute::apply;
 
 use crate::json::Value;
-use crate::letters;
-
-use crate::Input;
+use crate::{Input, letters};
 
 /// How much is read from each end of a long text. Commands come first and errors last.
 const EDGE_BYTES: usize = 8_000;

@@ -1,6 +1,5 @@
-use crate::json::{Value, json};
-
 use super::*;
+use crate::json::{Value, json};
 use crate::tokens;
 
 fn lesson(id: &str, triggers: &[&str]) -> Directive {

@@ -1,8 +1,7 @@
 //! Triggers as paths through a trie whose nodes are named by the hash of the symbols that lead to them.
 
 use super::symbols::{HASH_SEED, Symbols, chain};
-use crate::letters;
-use crate::secrets;
+use crate::{letters, secrets};
 
 /// The node at which every path starts.
 pub(super) const ROOT: u64 = HASH_SEED;

@@ -1,10 +1,9 @@
-use crate::Result;
 use crate::api::{CaptureRequest, Captured};
-use crate::backends;
 use crate::lean::List;
 use crate::runtime::Op;
 use crate::storage::Receipt;
 use crate::write::{self, Idempotency};
+use crate::{Result, backends};
 
 pub async fn capture(op: &Op, request: &CaptureRequest) -> Result<Captured> {
     let CaptureRequest { scope, messages, idempotency_key } = request;

@@ -1,13 +1,12 @@
 use super::export::{FORMAT, VERSION};
 use super::sessions;
 use crate::api::{ExportDocument, ImportRequest, Imported, MemoryRecord, Session};
-use crate::backends;
 use crate::directives::Directive;
 use crate::json::{RawJson, Value, parse};
 use crate::lean::List;
 use crate::runtime::Op;
 use crate::storage::{Draft, StoredMemory};
-use crate::{Error, ErrorCode, Result, SpanName, Timestamp, limits, write};
+use crate::{Error, ErrorCode, Result, SpanName, Timestamp, backends, limits, write};
 
 /// Whatever the scope already has, by id or as an exact repeat, stays as it is.
 pub async fn import(op: &Op, ImportRequest { scope, data }: &ImportRequest) -> Result<Imported> {

@@ -6,12 +6,11 @@ use crate::api::{
     AppendRequest, Archive, EndSessionRequest, EndedSession, MemoryKind, Message, Origin, Scope,
     ScopeRequest, Session,
 };
-use crate::backends;
 use crate::lean::{List, Listed};
 use crate::runtime::Op;
 use crate::storage::{Draft, RETENTION, StoredMemory};
 use crate::write::{self, Distilled};
-use crate::{Error, Result, limits};
+use crate::{Error, Result, backends, limits};
 
 const MOST_MESSAGES: usize = 100;
 const MOST_BYTES: usize = 100_000;

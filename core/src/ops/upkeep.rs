@@ -2,10 +2,9 @@
 
 use std::rc::Rc;
 
-use crate::Result;
 use crate::runtime::Op;
 use crate::storage::Shelf;
-use crate::{remote, write};
+use crate::{Result, remote, write};
 
 /// Enough for the turn's own job and a few retries, within what a platform allows after a response.
 const JOBS_PER_TURN: usize = 5;

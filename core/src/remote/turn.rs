@@ -3,12 +3,11 @@
 
 use super::{outbox, post, privacy, reply};
 use crate::api::{Capability, Context, ContextForRequest, Message, Placement, Plan, Scope, TurnOptions};
-use crate::context;
 use crate::conversation::{Answer, Conversation, Gap, Injection, Position};
 use crate::json::{self, Value, json};
 use crate::lean::List;
 use crate::runtime::{Op, ask};
-use crate::{Digest, Error, ErrorCode, Result, limits, tokens, turn, write};
+use crate::{Digest, Error, ErrorCode, Result, context, limits, tokens, turn, write};
 
 /// How often the server is asked for one block, at most. The last time, it is asked for none.
 const ROUNDS: u32 = 4;

@@ -2,7 +2,8 @@
 
 use std::collections::BinaryHeap;
 
-use super::{DocId, index::Index};
+use super::DocId;
+use super::index::Index;
 
 /// A memory with a score above zero.
 #[derive(Clone, Copy)]

@@ -1,14 +1,12 @@
 //! Scores a memory by the conversation around it. An answer often shares no word with the question that led to it.
 
-use super::{
-    DocId,
-    best::Scored,
-    index::{Index, Summary},
-    matches::Matches,
-    stance::Stance,
-    term_map::TermMap,
-    traits::{ASKED, when},
-};
+use super::DocId;
+use super::best::Scored;
+use super::index::{Index, Summary};
+use super::matches::Matches;
+use super::stance::Stance;
+use super::term_map::TermMap;
+use super::traits::{ASKED, when};
 
 /// The share of a term's weight that a memory gets when only a neighbour has it.
 const FROM_QUESTION: f32 = 0.8;

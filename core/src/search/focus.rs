@@ -1,10 +1,8 @@
 //! Finds the request in a long message, so that a paste does not drown it.
 
-use super::{
-    sentences::{is_question, sentences},
-    traits::{ADVICE, OWN, RECALLS, SELF},
-    words::{traits_of, words},
-};
+use super::sentences::{is_question, sentences};
+use super::traits::{ADVICE, OWN, RECALLS, SELF};
+use super::words::{traits_of, words};
 use crate::lean::{List, Listed};
 
 /// The most that is read closely, in bytes. A message that fits is read whole.

@@ -3,14 +3,12 @@
 //! Scores grow with the scope, so no threshold on them can hold. The gate asks instead what share of the request one
 //! memory covers, and wants less when the request is about the user.
 
-use super::{
-    Evidence,
-    best::Scored,
-    matches::Matches,
-    query::{Clause, TermSet},
-    stance::Stance,
-    traits::*,
-};
+use super::Evidence;
+use super::best::Scored;
+use super::matches::Matches;
+use super::query::{Clause, TermSet};
+use super::stance::Stance;
+use super::traits::*;
 
 /// The shares of a clause that one memory must cover for weak and for strong evidence.
 const GENERAL_SHARES: (f32, f32) = (0.55, 0.75);

@@ -1,18 +1,16 @@
 //! The incremental index of one scope.
 
-use super::{
-    DocId, Document, Query, Ranking, Vector,
-    lexicon::{Term, Word, hash, pair},
-    lists::Lists,
-    matches::{Matches, Tally},
-    matrix::Matrix,
-    period::day_of,
-    prior::appeal,
-    rank::rank,
-    traits::*,
-    updates::Updates,
-    words::{is_talk, traits_of, words},
-};
+use super::lexicon::{Term, Word, hash, pair};
+use super::lists::Lists;
+use super::matches::{Matches, Tally};
+use super::matrix::Matrix;
+use super::period::day_of;
+use super::prior::appeal;
+use super::rank::rank;
+use super::traits::*;
+use super::updates::Updates;
+use super::words::{is_talk, traits_of, words};
+use super::{DocId, Document, Query, Ranking, Vector};
 
 /// Stands for no neighbour. No entry has this id, so looking it up finds nothing.
 const NOBODY: DocId = DocId::MAX;

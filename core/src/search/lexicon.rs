@@ -1,12 +1,10 @@
 //! What is known about a word before any memory is seen.
 
-use super::{
-    fold,
-    stem::stem,
-    term_map::TermMap,
-    traits::{GENERAL, STOP, Traits, VAGUE},
-    vocabulary::{CONTENT_WORDS, FUNCTION_WORDS, IRREGULAR, SERIES, TOPICS},
-};
+use super::fold;
+use super::stem::stem;
+use super::term_map::TermMap;
+use super::traits::{GENERAL, STOP, Traits, VAGUE};
+use super::vocabulary::{CONTENT_WORDS, FUNCTION_WORDS, IRREGULAR, SERIES, TOPICS};
 
 /// A word's identity: the 64-bit hash of its stem. No spelling is kept, so the index holds no text.
 pub(super) type Term = u64;

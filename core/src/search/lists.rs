@@ -1,6 +1,7 @@
 //! Lists of numbers, found by term: the one structure behind postings, threads, speakers and updates.
 
-use super::{lexicon::Term, term_map::TermMap};
+use super::lexicon::Term;
+use super::term_map::TermMap;
 
 /// What an allocator adds to each block, about.
 const BLOCK_OVERHEAD: usize = 8;

@@ -1,15 +1,13 @@
 //! What each memory matches by itself: words, meaning, date or speaker.
 
-use super::{
-    DocId, Query,
-    best::Scored,
-    index::{Index, Posting},
-    prior::Prior,
-    query::TermSet,
-    semantic::Closeness,
-    stance::Stance,
-    traits::{CAPITAL, CODE, NAME, VAGUE, when},
-};
+use super::best::Scored;
+use super::index::{Index, Posting};
+use super::prior::Prior;
+use super::query::TermSet;
+use super::semantic::Closeness;
+use super::stance::Stance;
+use super::traits::{CAPITAL, CODE, NAME, VAGUE, when};
+use super::{DocId, Query};
 
 /// Added to the scope's size, so that a word that all of a tiny scope has is still worth something.
 const IMAGINED_MEMORIES: f32 = 8.0;

@@ -1,9 +1,7 @@
 //! The stretch of days that a query asks about: "on 3 May 2023", "in June", "last week".
 
-use super::{
-    lexicon::Word,
-    traits::{CAPITAL, MONTH, NUMBER, OPENS, STOP, TIME, WEEKDAY},
-};
+use super::lexicon::Word;
+use super::traits::{CAPITAL, MONTH, NUMBER, OPENS, STOP, TIME, WEEKDAY};
 use crate::time::{Timestamp, days_from_civil};
 
 /// Days since the epoch, in UTC.

@@ -1,6 +1,10 @@
 //! How likely a memory is to hold the answer, whatever words it matched.
 
-use super::{Query, index::Summary, period::Period, stance::Stance, traits::*};
+use super::Query;
+use super::index::Summary;
+use super::period::Period;
+use super::stance::Stance;
+use super::traits::*;
 
 /// By the speaker that the query names first, and by any other that it names.
 const FIRST_SPEAKER: f32 = 1.8;

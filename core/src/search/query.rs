@@ -1,17 +1,14 @@
 //! What to look up for a turn.
 
+use super::Vector;
+use super::focus::{focus, head, tail};
+use super::lexicon::{Term, Word};
+use super::period::{Period, day_of};
+use super::stance::{Stance, is_courtesy, is_follow_up, settle_senses};
+use super::traits::*;
+use super::words::{by_sentence, traits_of, words};
 use crate::json::{FromJson, ToJson};
 use crate::lean::List;
-
-use super::{
-    Vector,
-    focus::{focus, head, tail},
-    lexicon::{Term, Word},
-    period::{Period, day_of},
-    stance::{Stance, is_courtesy, is_follow_up, settle_senses},
-    traits::*,
-    words::{by_sentence, traits_of, words},
-};
 
 /// One bit for each of a query's terms.
 pub(super) type TermSet = u64;

@@ -1,13 +1,11 @@
 //! One search, from matches to hits.
 
-use super::{
-    Evidence, Hit, Ranking,
-    best::{Scored, best},
-    context::rescore,
-    gate::evidence,
-    matches::Matches,
-    traits::{CHANGE, LIVES, WORKS},
-};
+use super::best::{Scored, best};
+use super::context::rescore;
+use super::gate::evidence;
+use super::matches::Matches;
+use super::traits::{CHANGE, LIVES, WORKS};
+use super::{Evidence, Hit, Ranking};
 use crate::lean::Listed;
 
 /// How many of the best matches are scored again in context, at least.

@@ -3,7 +3,9 @@
 //! One model puts unrelated texts at a cosine of 0.05 and another at 0.75, so a cosine is only ever compared with
 //! the others in the scope.
 
-use super::{DocId, Vector, matrix::Matrix, vector::Probe};
+use super::matrix::Matrix;
+use super::vector::Probe;
+use super::{DocId, Vector};
 
 /// Cosines are summed in steps of this size, as integers, so that the order of the memories cannot matter.
 const STEPS: f32 = 16_384.0;

@@ -1,10 +1,8 @@
 //! What kind of message this is, from its small words.
 
-use super::{
-    lexicon::Word,
-    traits::*,
-    words::{self, traits_of},
-};
+use super::lexicon::Word;
+use super::traits::*;
+use super::words::{self, traits_of};
 
 /// How a request bears on the user, which decides how much evidence it needs.
 #[derive(Clone, Copy, Default, PartialEq, Debug)]

@@ -1,9 +1,7 @@
 //! Words in scripts that do not mark where one ends. With no dictionary, overlapping fragments stand for them.
 
-use super::{
-    lexicon::{Lexicon, Word},
-    traits::{FRAGMENT, STOP, VAGUE},
-};
+use super::lexicon::{Lexicon, Word};
+use super::traits::{FRAGMENT, STOP, VAGUE};
 
 /// The longest stop word in these scripts, in characters.
 const LONGEST_STOP_WORD: usize = 5;

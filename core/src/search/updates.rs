@@ -3,14 +3,12 @@
 //! A statement has *keys* for what it is about. A later one by the same speaker *announces* the keys that it may
 //! change. A wrong guess only shows one more memory, so the rules lean towards guessing.
 
-use super::{
-    DocId,
-    index::{Entry, said},
-    lexicon::{Term, Word, pair},
-    lists::Lists,
-    traits::*,
-    words::{by_sentence, is_talk, traits_of},
-};
+use super::DocId;
+use super::index::{Entry, said};
+use super::lexicon::{Term, Word, pair};
+use super::lists::Lists;
+use super::traits::*;
+use super::words::{by_sentence, is_talk, traits_of};
 use crate::lean::List;
 
 /// The most keys that are kept for one memory.

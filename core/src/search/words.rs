@@ -2,15 +2,13 @@
 
 use std::cell::RefCell;
 
-use super::{
-    fold,
-    lexicon::{Lexicon, Word, pair},
-    runs::{Run, next_run},
-    sentences::{is_question, sentence_end},
-    traits::*,
-    unspaced::{is_unspaced, push_fragments},
-    vocabulary::PLACES,
-};
+use super::fold;
+use super::lexicon::{Lexicon, Word, pair};
+use super::runs::{Run, next_run};
+use super::sentences::{is_question, sentence_end};
+use super::traits::*;
+use super::unspaced::{is_unspaced, push_fragments};
+use super::vocabulary::PLACES;
 use crate::letters;
 
 /// How many spellings are remembered. A few thousand make up nearly all of any text.

@@ -1,9 +1,9 @@
 //! Payment card numbers and US social security numbers.
 
-use crate::lean::List;
 use std::ops::Range;
 
 use super::scan::{after, byte_at, byte_before, take, window};
+use crate::lean::List;
 
 /// Finds a number that is not part of a longer one, a name or a path.
 pub fn find(text: &str, mut from: usize) -> Option<Range<usize>> {

@@ -1,9 +1,8 @@
 //! Turns an outcome into a status and a body, and keeps the server's own troubles from confined callers.
 
 use crate::api::{HttpAnswer, Response};
-use crate::json;
 use crate::runtime::Op;
-use crate::{Error, ErrorCode};
+use crate::{Error, ErrorCode, json};
 
 const WITHHELD: &str = "The server failed. Its operator has the cause.";
 

@@ -1,11 +1,11 @@
 //! Reads the shape of a message: quotations and sentence boundaries.
 
-use crate::lean::List;
-use crate::letters;
 use std::ops::Range;
 
 use super::lexicon::{ABBREVIATION, MY, STANDING, SUBJECT};
 use super::phrases::plain;
+use crate::lean::List;
+use crate::letters;
 
 /// Stands in for each quoted byte.
 pub const QUOTED: char = '"';

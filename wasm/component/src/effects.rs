@@ -2,9 +2,8 @@
 
 use std::time::Duration;
 
-use carryover_core::Effect;
-use carryover_core::Reply;
 use carryover_core::storage::Read;
+use carryover_core::{Effect, Reply};
 
 use crate::convert::{IntoWit, reply};
 use crate::wit::{hooks, http, store};
