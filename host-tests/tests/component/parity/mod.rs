@@ -35,7 +35,7 @@ fn the_component_gives_the_native_cores_bytes() {
         let mut memory = open(scenario.config.clone().into_wit(), imports);
         for (now, request) in &scenario.steps {
             clock.set(now.0);
-            let result = typed::run(&mut memory, json::from_value(&request).unwrap());
+            let result = typed::run(&mut memory, json::from_value(request).unwrap());
             call!(memory, call_catch_up()).unwrap();
             transcript.add("result", &json::to_string(&result));
         }
