@@ -22,7 +22,26 @@ impl Members {
     }
 
     pub fn index_of(self, wanted: &str) -> Option<usize> {
-        self.names().position(|name| name == wanted)
+        self.find(&mut |_, name, _| name.len() == wanted.len() && name == wanted.as_bytes())
+    }
+
+    /// The first required field whose bit is not in `seen`.
+    pub fn first_missing(self, seen: u32) -> Option<&'static str> {
+        self.names().nth(self.find(&mut |index, _, is_required| is_required && seen >> index & 1 == 0)?)
+    }
+
+    /// This is the inner loop of reading, so it works on bytes.
+    #[inline(always)]
+    fn find(self, is_wanted: &mut impl FnMut(usize, &[u8], bool) -> bool) -> Option<usize> {
+        let (mut rest, mut index) = (self.0.as_bytes(), 0);
+        while let [header, tail @ ..] = rest {
+            let (name, later) = tail.split_at_checked(usize::from(header % 32))?;
+            if is_wanted(index, name, header / 32 == Presence::Required as u8) {
+                return Some(index);
+            }
+            (rest, index) = (later, index + 1);
+        }
+        None
     }
 }
 

@@ -1,6 +1,6 @@
 //! Reads JSON into blanks. A value that is filled in place needs no code to move it, or to drop half of it.
 
-use super::members::{Members, Presence};
+use super::members::Members;
 use super::scan::{Scanner, to_float};
 use crate::lean::Listed;
 use crate::{Error, Result};
@@ -36,11 +36,8 @@ impl Scanner<'_> {
         self.open(b'{')?;
         let outer = std::mem::take(&mut self.field);
         let mut seen = 0_u32;
-        let mut ahead = fields.enumerate();
         while self.has_field()? {
-            // Fields mostly come in the order in which they were written.
-            let next = ahead.find(|(_, (name, _))| *name == self.field).map(|(index, _)| index);
-            let index = next.or_else(|| fields.index_of(&self.field)).unwrap_or(places.len());
+            let index = fields.index_of(&self.field).unwrap_or(places.len());
             match places.get_mut(index) {
                 Some(_) if seen & 1 << index != 0 => return Err(self.bad("it is given twice")),
                 Some(place) => place.fill(self)?,
@@ -49,11 +46,8 @@ impl Scanner<'_> {
             }
             seen |= 1 << index;
         }
-        for (name, presence) in fields {
-            if presence == Presence::Required && seen & 1 == 0 {
-                return Err(Error::invalid(&["`", name, "` is missing."].concat()));
-            }
-            seen >>= 1;
+        if let Some(name) = fields.first_missing(seen) {
+            return Err(Error::invalid(&["`", name, "` is missing."].concat()));
         }
         // A fault in the next item of a list is then put down to the list.
         self.field = outer;

@@ -223,7 +223,8 @@ pub(super) fn said(entries: &[Entry], doc: DocId) -> (i64, u64, DocId) {
 }
 
 /// Visits what a memory is found by, its words and their topics, with whether each is a name.
-fn each_term(words: &[Word], visit: &mut dyn FnMut(Term, bool)) {
+#[inline(always)]
+fn each_term(words: &[Word], visit: &mut impl FnMut(Term, bool)) {
     for word in words.iter().filter(|word| !word.is(STOP)) {
         visit(word.term, word.is(NAME | CODE));
         word.topic_terms().for_each(|topic| visit(topic, false));

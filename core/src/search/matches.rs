@@ -41,6 +41,15 @@ pub(super) struct Tally {
     visited: bool,
 }
 
+impl Tally {
+    #[inline(always)]
+    fn add(&mut self, terms: TermSet, score: f32, direct: bool) {
+        self.terms |= terms;
+        self.score += score;
+        self.direct |= direct;
+    }
+}
+
 /// One search's view of the index. Dropping it zeroes the tallies again.
 pub(super) struct Matches<'a> {
     pub index: &'a Index,
@@ -87,10 +96,10 @@ impl<'a> Matches<'a> {
 
     /// Every match, scored without its context.
     pub fn all(&self) -> Vec<Scored> {
-        let mut all = Vec::with_capacity(self.scored.len());
-        for &doc in &self.scored {
+        let mut all = vec![Scored { doc: 0, score: 0.0 }; self.scored.len()];
+        for (place, &doc) in all.iter_mut().zip(&self.scored) {
             let prior = if self.is_by_meaning_alone { 1.0 } else { self.prior.of(self.index.summary(doc)) };
-            all.push(Scored { doc, score: self.tally(doc).score * prior });
+            *place = Scored { doc, score: self.tally(doc).score * prior };
         }
         all
     }
@@ -133,9 +142,7 @@ impl<'a> Matches<'a> {
             if tally.score == 0.0 {
                 self.scored.push(doc);
             }
-            tally.terms |= terms;
-            tally.score += score;
-            tally.direct |= direct;
+            tally.add(terms, score, direct);
         }
     }
 
@@ -172,14 +179,22 @@ impl<'a> Matches<'a> {
             return;
         }
         let only_adds = is_minor && self.scored.len() >= ENOUGH_MATCHES;
-        let mut as_name = 0;
+        // As `add`, but whether a memory is new cannot be predicted, so each is listed and only the new are counted.
+        let (mut as_name, mut count) = (0, self.scored.len());
+        self.scored.resize(count + postings.len(), 0);
         for &posting in postings {
             let posting = Posting(posting);
             as_name += usize::from(posting.is_name());
-            if !only_adds || self.tally(posting.doc()).score > 0.0 {
-                self.add(posting.doc(), bit, weight, direct);
+            if let Some(tally) = self.tallies.get_mut(posting.doc() as usize)
+                && let Some(place) = self.scored.get_mut(count)
+                && (!only_adds || tally.score > 0.0)
+            {
+                *place = posting.doc();
+                count += usize::from(tally.score == 0.0);
+                tally.add(bit, weight, direct);
             }
         }
+        self.scored.truncate(count);
         // Someone who uses capitals and writes "max" does not mean Max.
         let may_be_name = term.traits & CAPITAL != 0 || self.query.traits & CAPITAL == 0;
         if !postings.is_empty() && term.traits & (NAME | CODE) != 0

@@ -105,7 +105,7 @@ fn keys(speaker: u32, words: &[Word]) -> Vec<(Key, bool)> {
         }
     };
     let is_matter = |word: &&Word| !word.is(CHANGE) && (word.is_telling() || word.is(PREFERENCE));
-    let is_brief = |words: &[Word]| words.iter().filter(is_matter).count() <= MAX_STATEMENT_WORDS;
+    let is_brief = |words: &[Word]| words.iter().filter(is_matter).nth(MAX_STATEMENT_WORDS).is_none();
     let is_short = is_brief(words);
     let is_fact = is_short && !is_talk(words);
     // Most memories have none of the signs, and need not be read again.
