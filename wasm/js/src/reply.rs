@@ -10,8 +10,6 @@ pub fn parse(text: &str, sizes: &[f64], mut bytes: &[u8]) -> Reply {
         let message = ["its answer has the wrong shape. ", &error.message].concat();
         Reply::Failed(Failure { message, code: None })
     });
-    // Grows the memory once for all that the rows will become, and not a page at a time.
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(3 * bytes.len())));
     // Bytes that are not text become a value that the core finds damaged.
     let mut take = |size: f64| {
         bytes.split_off(..size as usize).and_then(|it| str::from_utf8(it).ok()).unwrap_or("").to_owned()
