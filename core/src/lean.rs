@@ -50,8 +50,10 @@ impl Places {
 
     /// A new key gets the next place.
     pub fn of(&mut self, key: &str) -> usize {
-        let place = self.get(key).unwrap_or(self.0.len());
-        self.0.insert(key.to_owned(), place);
-        place
+        self.get(key).unwrap_or_else(|| {
+            let place = self.0.len();
+            self.0.insert(key.to_owned(), place);
+            place
+        })
     }
 }

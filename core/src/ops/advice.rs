@@ -6,14 +6,14 @@ use crate::directives::{self, Directive, Match, Shown};
 use crate::lean::{List, Listed};
 use crate::runtime::Op;
 use crate::storage::{Advised, Queued, Record, Shelf};
-use crate::{Digest, Error, ErrorCode, Result, Timestamp, backends};
+use crate::{Digest, Error, ErrorCode, Result, backends};
 
 /// A conversation's results are replayed one after another. Within this many milliseconds they share one read.
 const REPLAY_BURST: i64 = 50;
 
 /// A scope that cannot be read is reported, and the others still advise.
 pub async fn advise(op: &Op, request: &AdviceRequest) -> Result<Advice> {
-    let op = &request.on_deadline(op);
+    let op = &op.on_deadline(request.started_at);
     let recall = &request.recall;
     let (symbols, mut shelves) = (recall.symbols()?, Vec::new());
     for shelf in recall.shelves(op)? {
@@ -50,7 +50,7 @@ pub async fn advise(op: &Op, request: &AdviceRequest) -> Result<Advice> {
 /// The block that went with a call, less whatever has been forgotten since. While the store is down, the
 /// cache serves, since a prompt that changes costs its cache and its signed thinking.
 pub async fn replay(op: &Op, request: &AdviceRequest) -> Result<String> {
-    let op = &request.on_deadline(op);
+    let op = &op.on_deadline(request.started_at);
     let shelves = request.recall.shelves(op)?;
     let (Some(id), Some((own, shared))) = (request.record_id(), shelves.split_first()) else {
         return Ok(String::new());
@@ -75,10 +75,6 @@ fn held(block: &str) -> Error {
 }
 
 impl AdviceRequest {
-    fn on_deadline(&self, op: &Op) -> Op {
-        op.until(self.started_at.map_or(op.now(), Timestamp).min(op.now()) + op.config().timeout())
-    }
-
     async fn refresh(&self, op: &Op, shelf: &Shelf) {
         if !(0..REPLAY_BURST).contains(&(op.now() - shelf.replayed_at.get())) {
             op.or_report(self.recall.load(op, shelf).await);

@@ -4,8 +4,7 @@
 use super::{forget, recall, remember};
 use crate::api::{
     BuildContextRequest, Candidate, Capability, ForgetRequest, Forgotten, MemoryKind, MemoryToolCall,
-    MemoryToolRequest, MemoryToolResult, NewMemory, Recall, RecallRequest, RememberRequest, Scope,
-    ToolMemory,
+    MemoryToolRequest, MemoryToolResult, NewMemory, RecallRequest, RememberRequest, Scope, ToolMemory,
 };
 use crate::json::Value;
 use crate::lean::Listed;
@@ -63,12 +62,11 @@ async fn save(
         text: None,
         idempotency_key: None,
     };
-    if op.config().is_remote() {
-        // Read as a recall, which has these fields too, so that the wasm needs no other reader.
-        let saved: Recall = remote::answer(op, "remember", Value::of(&request)).await?;
-        return Ok(saved.memories.first().map(|it| shown(&it.id, &it.text, it.at, &it.subject)));
-    }
-    let saved = remember::remember(op, &request).await?;
+    let saved = if op.config().is_remote() {
+        remote::answer(op, "remember", Value::of(&request)).await?
+    } else {
+        remember::remember(op, &request).await?
+    };
     Ok(saved.memories.first().map(|it| shown(&it.id, &it.text, it.at, &it.subject)))
 }
 

@@ -127,6 +127,11 @@ impl Op {
         self.until(self.now() + millis)
     }
 
+    /// The same, within `timeoutMs` of when the host began its call, which may be before the core heard of it.
+    pub fn on_deadline(&self, started_at: Option<i64>) -> Self {
+        self.until(started_at.map_or(self.now(), Timestamp).min(self.now()) + self.config().timeout())
+    }
+
     /// How long the next effect may take. Off a turn's path there is time for a slow disk or a cold database.
     pub fn time_left(&self) -> i64 {
         self.deadline.map_or((self.config().timeout() * 10).max(2 * SECOND), |deadline| deadline - self.now())

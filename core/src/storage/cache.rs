@@ -68,7 +68,7 @@ impl Shelf {
     fn measure(&self) -> u64 {
         const EMPTY: usize = size_of::<Shelf>() + 1024;
         const QUEUED: usize = 4096;
-        (EMPTY + self.state.borrow().heap_bytes() + QUEUED * self.outbox.borrow().len()) as u64
+        (EMPTY + self.state().heap_bytes() + QUEUED * self.outbox.borrow().len()) as u64
     }
 
     fn is_unsaved(&self) -> bool {

@@ -21,7 +21,7 @@ impl Shelf {
     /// Applies whatever the store has that the cache lacks.
     pub async fn load(&self, op: &Op) -> Result<()> {
         self.catch_up(op).await?;
-        self.state.borrow().check_readable()
+        self.state().check_readable()
     }
 
     /// Commits what `change` drafts. It runs again on fresh state whenever another writer got in first.
@@ -78,7 +78,7 @@ impl Shelf {
 
     async fn catch_up(&self, op: &Op) -> Result<()> {
         while op.has(Capability::Store) {
-            let since = self.state.borrow().version;
+            let since = self.state().version;
             let page = ask!(op, Read(Read { scope: self.key.clone(), since, limit: PAGE_ROWS })).await?;
             if self.state.borrow_mut().absorb(since, page)? {
                 break;
@@ -117,7 +117,7 @@ impl Shelf {
         now: Timestamp,
         change: &mut dyn FnMut(&mut Draft) -> Result<()>,
     ) -> Result<Option<(Commit, Changes)>> {
-        let state = self.state.borrow();
+        let state = self.state();
         let mut draft = Draft::new(&state, now);
         change(&mut draft)?;
 

@@ -26,7 +26,7 @@ pub fn queue_user_half(
 ) {
     let message = Message { subject: options.subject.clone(), ..message("user", said) };
     let (shelf, scope, turn_id) = (Rc::clone(shelf), scope.clone(), turn_id.to_owned());
-    op.later(async move |op| queue_half(op, &shelf, &scope, &turn_id, &[message]).await);
+    op.later(async move |op| queue_half(op, &shelf, &scope, &turn_id, &message).await);
 }
 
 /// Records a call's answer, and queues the assistant's half once there is no more to come.
@@ -63,7 +63,7 @@ pub async fn close(
     // A failed call has no text, and only lets the user's half go on without it.
     let text = if answer.ending == Ending::Final { answer.text.as_str() } else { "" };
     if capture && (needs_job(op) || (op.config().keeps_assistant_text() && !text.is_empty())) {
-        queue_half(op, &shelf, scope, turn_id, &[message("assistant", text)]).await?;
+        queue_half(op, &shelf, scope, turn_id, &message("assistant", text)).await?;
     }
     Ok(())
 }
@@ -87,11 +87,11 @@ pub fn message(role: &str, text: &str) -> Message {
 }
 
 /// Without hooks this has no effect to wait for, so the very next recall sees the result.
-async fn queue_half(op: &Op, shelf: &Shelf, scope: &Scope, turn_id: &str, half: &[Message; 1]) -> Result<()> {
+async fn queue_half(op: &Op, shelf: &Shelf, scope: &Scope, turn_id: &str, half: &Message) -> Result<()> {
     let (since, next_order) = (shelf.state().moment(op.now()), shelf.next_queued_order());
-    let answers = half[0].is_assistant().then(|| turn_id.to_owned());
+    let answers = half.is_assistant().then(|| turn_id.to_owned());
     let queue = |record| shelf.queue(op, Queued { record, since, answers: answers.clone() });
-    let messages = write::screen(op, half).await?;
+    let messages = write::screen(op, std::slice::from_ref(half)).await?;
     if needs_job(op) {
         for message in messages {
             shelf.holds_jobs.set(shelf.holds_jobs.get() || message.is_user());

@@ -18,7 +18,7 @@ use crate::api::{
 };
 use crate::conversation::{Answer, Conversation, Ending, Gap, Injection, Layout, Position};
 use crate::runtime::Op;
-use crate::{Digest, Error, ErrorCode, Result, Timestamp};
+use crate::{Digest, Error, ErrorCode, Result};
 
 /// What Anthropic's error says of a signed thinking block whose prefix has changed.
 const REFUSED_THINKING: &str = "bound to a different conversation";
@@ -38,7 +38,7 @@ async fn open(
     can_repair: Option<bool>,
     started_at: Option<i64>,
 ) -> OpenedStep {
-    let op = op.until(started_at.map_or(op.now(), Timestamp).min(op.now()) + op.config().timeout());
+    let op = op.on_deadline(started_at);
     let Some(scope) = scope else {
         op.report(Error::new(ErrorCode::NoScope, "A turn had no scope, so it got no memory."));
         return OpenedStep::default();

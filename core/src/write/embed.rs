@@ -118,7 +118,7 @@ async fn embed(op: &Op, mut texts: Vec<String>) -> Result<(Vector, Vec<Option<Ve
 impl Op {
     /// Embeds whatever needs it, once the caller has an answer.
     pub(crate) fn later_embed(&self, shelf: &Shelf) {
-        if self.config().has(Capability::Embed) {
+        if self.has(Capability::Embed) {
             let shelf = self.cache().shelf(&shelf.key);
             self.later(async move |op| embed_backlog(op, &shelf).await);
         }
