@@ -38,6 +38,11 @@ pub fn is_digit(c: char) -> bool {
     }
 }
 
+/// The value of a digit. India's scripts have their zero six codes further on than the rest.
+pub fn digit(c: char) -> Option<u8> {
+    is_digit(c).then(|| c as u8 % 16 - if matches!(c, '\u{900}'..'\u{e00}') { 6 } else { 0 })
+}
+
 /// The small letter of a capital, and any other character as it is.
 pub fn lower(c: char) -> char {
     if c.is_ascii() {
@@ -87,7 +92,8 @@ mod tests {
             assert!(is_letter_or_digit(c) || !c.is_alphanumeric(), "{c}");
             assert!(c.is_numeric() || !is_digit(c) || !c.is_alphanumeric(), "{c}");
         }
-        assert!("07٣۵९๓９".chars().all(is_digit) && "aé中ก한عि𠮷".chars().all(is_letter));
+        assert!("07٣۵९০๓９".chars().filter_map(digit).eq([0, 7, 3, 5, 9, 0, 3, 9]));
+        assert!("aé中ก한عि𠮷".chars().all(|c| is_letter(c) && digit(c).is_none()));
         assert!(
             !" _-\u{a0}¿«×—…€™→。、「？，،؟।።😀\u{301}\u{fe0f}\u{feff}\u{fffd}"
                 .chars()

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::links::value_after;
+use super::links::{value_after, value_before};
 use super::scan::{after, between, byte_at, byte_before, starts_with, take, window};
 use super::values::{Kind, is_value};
 
@@ -110,13 +110,16 @@ const STARTS: [u32; 32] = {
 /// How far past a label to look. A value that goes on beyond this is judged by its start.
 const MAX_SPAN: usize = 256;
 
-/// Finds the value that follows a label.
+/// Finds the value that a label names.
 pub fn find(text: &str, from: usize) -> Option<Range<usize>> {
     let pairs = (from..).zip(after(text, from).as_bytes().windows(2));
     pairs.filter(|(_, pair)| may_start_label(pair)).find_map(|(at, _)| {
         let (kind, len) = label_at(text, at)?;
         let tail = window(after(text, at + len), MAX_SPAN);
-        let value = value_after(between(text, 0, at + len), kind, tail)?;
+        let Some(value) = value_after(between(text, 0, at + len), kind, tail) else {
+            return value_before(between(text, from, at), kind, tail)
+                .map(|it| from + it.start..from + it.end);
+        };
         let end = at + len + value.end;
         let unseen = if value.end == tail.len() { take(after(text, end), is_value).len() } else { 0 };
         Some(at + len + value.start..end + unseen)

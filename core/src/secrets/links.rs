@@ -44,6 +44,36 @@ pub fn value_after(head: &str, kind: Kind, tail: &str) -> Option<Range<usize>> {
     read(tail, rest, kind, link)
 }
 
+/// The secret in `head`, which the label comes after: "hunter2 is my wifi password".
+pub fn value_before(head: &str, kind: Kind, tail: &str) -> Option<Range<usize>> {
+    let topic = take(skip(tail, is_space), |c| c.is_ascii_alphabetic());
+    if !matches!(kind, Kind::Password | Kind::Pin | Kind::Key) || is_listed(TOPICS, topic) {
+        return None;
+    }
+    let (mut rest, mut later) = (head, "");
+    for _ in 0..MAX_GAP {
+        let word = last_word(rest);
+        rest = between(rest, 0, word.start);
+        let word = between(head, word.start, word.end);
+        if is_listed(VERBS, word) && (later == "the" || is_listed(POSSESSIVES, later)) {
+            let word = last_word(rest);
+            let value = values::read(between(head, word.start, word.end), kind, Link::Hinted)?;
+            return Some(word.start + value.start..word.start + value.end);
+        } else if word.ends_with(['.', '!', '?', ';', ',']) || is_listed(PREPOSITIONS, word) {
+            break;
+        }
+        later = word;
+    }
+    None
+}
+
+/// The last word of `text`, or its end if it is very long.
+fn last_word(text: &str) -> Range<usize> {
+    let start = text.ceil_char_boundary(text.len().saturating_sub(128));
+    let words = trim_end(after(text, start), is_space);
+    start + trim_end(words, |c| !c.is_whitespace()).len()..start + words.len()
+}
+
 /// Reads the value at `rest`, as a range of the `tail` that it is the end of.
 fn read(tail: &str, rest: &str, kind: Kind, link: Link) -> Option<Range<usize>> {
     let start = tail.len() - rest.len();

@@ -4,25 +4,26 @@ use std::ops::Range;
 
 use super::scan::{after, byte_at, byte_before, take, window};
 use crate::lean::List;
+use crate::letters::{digit, is_digit};
 
 /// Finds a number that is not part of a longer one, a name or a path.
 pub fn find(text: &str, mut from: usize) -> Option<Range<usize>> {
     loop {
-        let start = from + after(text, from).bytes().position(|byte| byte.is_ascii_digit())?;
-        let rest = after(text, start);
+        let start = from + take(after(text, from), |c| !is_digit(c)).len();
+        let rest = Some(after(text, start)).filter(|rest| !rest.is_empty())?;
         from = start + digits(rest).len();
         let before = byte_before(text, start);
         if before == b'+' || before == b'/' || continues(before, byte_before(text, start.saturating_sub(1))) {
             continue;
         }
-        if let Some(len) = secret_len(window(rest, 32)) {
+        if let Some(len) = secret_len(window(rest, 96)) {
             return Some(start..start + len);
         }
     }
 }
 
 fn digits(text: &str) -> &str {
-    take(text, |c| c.is_ascii_digit())
+    take(text, is_digit)
 }
 
 /// Whether the two bytes beside a number, nearest first, make it part of something longer.
@@ -42,12 +43,13 @@ fn secret_len(text: &str) -> Option<usize> {
     let mut rest = text;
     let mut separator = None;
     loop {
-        let group = digits(rest);
-        if !(2..=19).contains(&group.len()) {
+        let (group, earlier) = (digits(rest), number.len());
+        number.add_all(group.chars().filter_map(digit));
+        let len = number.len() - earlier;
+        if !(2..=19).contains(&len) {
             return None;
         }
-        layout = layout.checked_mul(16)? + if group.len() > 12 { 1 } else { group.len() as u32 };
-        number.add_all(group.bytes().map(|digit| digit - b'0'));
+        layout = layout.checked_mul(16)? + if len > 12 { 1 } else { len as u32 };
         rest = after(rest, group.len());
         let is_secret = match layout {
             0x324 => is_ssn(&number),
@@ -57,7 +59,8 @@ fn secret_len(text: &str) -> Option<usize> {
         if is_secret && !continues(byte_at(rest, 0), byte_at(rest, 1)) {
             return Some(text.len() - rest.len());
         }
-        let next = rest.chars().next().filter(|c| matches!(c, ' ' | '-' | '\u{a0}' | '–'))?;
+        let next =
+            rest.chars().next().filter(|c| matches!(c, ' ' | '-' | '\u{a0}' | '–' | '\u{3000}' | '－'))?;
         if *separator.get_or_insert(next) != next {
             return None;
         }

@@ -66,6 +66,12 @@ My password is: ⟦hunter2⟧
 my API key is ⟦0123456789abcdef⟧
 My PIN is ⟦4821⟧.
 PIN code ⟦4821⟧
+暗証番号は⟦４８２１⟧です
+パスワードは⟦ｈｕｎｔｅｒ２⟧です
+⟦hunter2⟧ is my password.
+Note that "⟦Tr0ub4dor&3⟧" is the new wifi password for guests
+⟦Sommer2024!⟧ ist mein Passwort
+I think ⟦4821⟧ is my PIN, but I am not sure
 the pin for my card is ⟦48 21⟧
 CVV: ⟦123⟧
 My SSN is ⟦078051120⟧
@@ -84,6 +90,8 @@ Minha senha é ⟦abc12345⟧
 card ⟦4111 1111 1111 1111⟧ 12/28
 ⟦5555-5555-5555-4444⟧, ⟦3782 822463 10005⟧
 卡号⟦4111111111111111⟧。
+カード番号は⟦４１１１　１１１１　１１１１　１１１１⟧です
+رقم البطاقة ⟦٤١١١١١١١١١١١١١١١⟧
 It is ⟦078-05-1120⟧.
 "#;
 
@@ -94,6 +102,9 @@ A password is required, and the password is stored in the vault.
 The password must be 12 characters long.
 The password policy is strict. My password manager is 1Password.
 I need to reset my password on Monday.
+1Password is my password manager. What is my password? This is the password that I forgot.
+Windows11 is the reason for my password reset. GPIO17 is the pin that drives the LED.
+注文番号は４１１１１１１１１１１１１１１２です
 The secret is patience. My secret: butter.
 A token of thanks. The token is expired. The token limit is 128000.
 The bearer of bad news needs authorization: pending.

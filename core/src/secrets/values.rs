@@ -7,6 +7,7 @@ use super::phrases::phrase_len;
 use super::scan::{
     after, between, byte_at, count, entries, is_listed, position, skip, starts_with, take, trim_end, window,
 };
+use crate::letters::is_digit;
 
 /// What a label promises.
 #[derive(Clone, Copy, PartialEq)]
@@ -53,7 +54,8 @@ const MAX_JUDGED: usize = 48;
 
 /// Whether `c` can be part of an unquoted value. Scripts without spaces end one.
 pub fn is_value(c: char) -> bool {
-    c > ' ' && c < '\u{590}' && !matches!(c, '"' | '`' | '\u{a0}' | '«' | '»')
+    matches!(c, '!'..'\u{590}' | '０'..='９' | 'Ａ'..='Ｚ' | 'ａ'..='ｚ')
+        && !matches!(c, '"' | '`' | '\u{a0}' | '«' | '»')
 }
 
 /// Whether `value` only stands for a secret: `$PASSWORD`, `<your key>`, `{{token}}`, `****`.
@@ -143,9 +145,10 @@ fn bare(text: &str, link: Link) -> &str {
 }
 
 fn pin_len(text: &str, link: Link) -> usize {
-    let pin = trim_end(take(window(text, 24), |c| c.is_ascii_digit() || c == ' ' || c == '-'), |c| c < '0');
+    let pin = take(window(text, 48), |c| is_digit(c) || c == ' ' || c == '-');
+    let pin = trim_end(pin, |c| c < '0');
     let least = if link == Link::Beside { 4 } else { 3 };
-    let is_pin = count(pin, u8::is_ascii_digit) >= least && byte_at(pin, 0).is_ascii_digit();
+    let is_pin = pin.chars().filter(|&c| c >= '0').count() >= least && byte_at(pin, 0) >= b'0';
     if is_pin && !byte_at(text, pin.len()).is_ascii_alphabetic() { pin.len() } else { 0 }
 }
 
