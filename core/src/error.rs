@@ -100,6 +100,12 @@ impl Error {
     pub(crate) fn invalid(message: &str) -> Self {
         Self::new(ErrorCode::InvalidInput, message)
     }
+
+    /// The same error, saying which item of a list is at fault.
+    pub(crate) fn in_item(mut self, list: &str, index: usize) -> Self {
+        self.0.message += &secrets::mask(&format!(" It is in `{list}[{index}]`."));
+        self
+    }
 }
 
 impl Deref for Error {

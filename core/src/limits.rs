@@ -63,6 +63,18 @@ pub(crate) fn optional_id(field: &str, value: Option<&str>) -> Result<()> {
     value.map_or(Ok(()), |value| id(field, value))
 }
 
+/// Checks each item of the list `field`, and names the first that is bad.
+pub(crate) fn each<T>(
+    field: &str,
+    items: impl IntoIterator<Item = T>,
+    mut check: impl FnMut(T) -> Result<()>,
+) -> Result<()> {
+    items
+        .into_iter()
+        .enumerate()
+        .try_for_each(|(index, item)| check(item).map_err(|error| error.in_item(field, index)))
+}
+
 /// The start of `text`, up to `bytes` long.
 pub(crate) fn clip(text: &str, bytes: usize) -> &str {
     text.split_at(text.floor_char_boundary(bytes)).0

@@ -19,10 +19,10 @@ test("bad input gets a MemoryError that names the cause, and nothing is lost or 
     [{ scope: { userId: "a".repeat(201) }, text: "x" }, "too_large", /200 characters/],
     [{ scope }, "invalid_input", /either `memories` or `text`/],
     [after({ text: "x", at: new Date("never") }), "invalid_input", /`at`.*ISO 8601/],
-    [after({ text: "x", at: "2026-02-30" }), "invalid_input", /`at`.*ISO 8601/],
+    [after({ text: "x", at: "2026-02-30" }), "invalid_input", /`at`.*ISO 8601.*`memories\[1\]`/],
     [after({ text: "x", kind: "wish" }), "invalid_input", /`kind`.*fact, profile/],
     [after(null), "invalid_input", /`memories`: expected an object/],
-    [after({ text: "\n" }), "invalid_input", /`text` is empty/],
+    [after({ text: "\n" }), "invalid_input", /`text` is empty. It is in `memories\[1\]`/],
     [after({ text: "語".repeat(16_001) }), "too_large", /16000 characters/],
     [{ scope, memories: Array(100_001).fill({ text: "x" }) }, "too_large", /100000 memories/],
   ]) {
@@ -33,6 +33,23 @@ test("bad input gets a MemoryError that names the cause, and nothing is lost or 
     });
   }
   assert.deepEqual(await stored(), ["kept"]);
+});
+
+test("a bad message or imported memory is named by its place, and a message that holds itself is refused", async () => {
+  const { memory, remember } = setUp();
+  await remember("tea", "coffee");
+  const data = await memory.export({ scope });
+  data.memories[1].text = " ";
+  await assert.rejects(memory.import({ scope, data }), /`text` is empty. It is in `memories\[1\]`/);
+  const messages = [user("I like tea"), { role: "", content: "x" }];
+  await assert.rejects(memory.capture({ scope, messages }), /`role` is empty. It is in `messages\[1\]`/);
+
+  const cyclic = { role: "user", content: [] };
+  cyclic.content.push(cyclic);
+  await assert.rejects(memory.contextFor({ scope, messages: [cyclic] }), {
+    code: "invalid_input",
+    message: /holds itself/,
+  });
 });
 
 test("text is kept verbatim, and a lone surrogate as U+FFFD", async () => {

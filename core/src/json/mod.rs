@@ -53,6 +53,6 @@ pub fn to_string(value: &dyn ToJson) -> String {
 /// Reads JSON text into a blank.
 pub(crate) fn fill(text: &str, blank: &mut dyn Fill) -> Result<()> {
     let mut scanner = Scanner::new(text);
-    blank.fill(&mut scanner)?;
+    blank.fill(&mut scanner).map_err(|error| scanner.locate(error))?;
     scanner.end()
 }

@@ -35,9 +35,21 @@ impl Scanner<'_> {
     ) -> Result<()> {
         self.open(b'{')?;
         let outer = std::mem::take(&mut self.field);
-        let mut seen = 0_u32;
-        while self.has_field()? {
-            let index = fields.index_of(&self.field).unwrap_or(places.len());
+        let (mut seen, mut ahead, mut index) = (0_u32, fields, usize::MAX);
+        while self.has_item(b'}')? {
+            // Stored rows have their fields in order, so the next ones are tried before the key is read.
+            loop {
+                index = index.wrapping_add(1);
+                match ahead.next() {
+                    Some((name, _)) if self.take_key(name) => break,
+                    Some(_) => {}
+                    None => {
+                        self.key()?;
+                        index = fields.index_of(&self.field).unwrap_or(places.len());
+                        break;
+                    }
+                }
+            }
             match places.get_mut(index) {
                 Some(_) if seen & 1 << index != 0 => return Err(self.bad("it is given twice")),
                 Some(place) => place.fill(self)?,
@@ -82,6 +94,12 @@ impl Scanner<'_> {
     fn index_of(&self, name: &str, variants: Members) -> Result<usize> {
         let unknown = || self.bad(&["expected one of ", &variants.names().list().join(", ")].concat());
         variants.index_of(name).ok_or_else(unknown)
+    }
+
+    #[inline(never)]
+    fn item(&mut self, index: usize, place: &mut dyn Fill) -> Result<()> {
+        let list = self.field.clone();
+        place.fill(self).inspect_err(|_| self.bad_item = Some((list, index)))
     }
 
     fn tuple(&mut self, places: &mut [&mut dyn Fill]) -> Result<()> {
@@ -149,7 +167,7 @@ impl<T: FromJson> Fill for Vec<T> {
     fn fill(&mut self, scanner: &mut Scanner) -> Result<()> {
         scanner.open(b'[')?;
         while scanner.has_item(b']')? {
-            self.push_mut(T::blank()).fill(scanner)?;
+            scanner.item(self.len(), self.push_mut(T::blank()))?;
         }
         Ok(())
     }

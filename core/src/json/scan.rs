@@ -17,11 +17,13 @@ pub struct Scanner<'a> {
     opened: bool,
     /// The latest key.
     pub(super) field: Cow<'a, str>,
+    /// The outermost list that a fault is in, and its place there.
+    pub(super) bad_item: Option<(Cow<'a, str>, usize)>,
 }
 
 impl<'a> Scanner<'a> {
     pub(crate) fn new(text: &'a str) -> Self {
-        Self { text, at: 0, depth: 0, opened: false, field: "".into() }
+        Self { text, at: 0, depth: 0, opened: false, field: "".into(), bad_item: None }
     }
 
     /// The first byte of the next token, or 0 at the end.
@@ -83,15 +85,28 @@ impl<'a> Scanner<'a> {
 
     /// Reads the next key into [`Self::field`], or leaves the object.
     pub(crate) fn has_field(&mut self) -> Result<bool> {
-        if !self.has_item(b'}')? {
-            return Ok(false);
+        Ok(self.has_item(b'}')? && self.key().map(|()| true)?)
+    }
+
+    /// Takes `"name":`, if it comes next with no space and no escape.
+    #[inline(always)]
+    pub(super) fn take_key(&mut self, name: &'static str) -> bool {
+        let end = self.at + name.len() + 3;
+        let found = matches!(self.text.as_bytes().get(self.at..end), Some([b'"', key @ .., b'"', b':']) if key == name.as_bytes());
+        if found {
+            (self.at, self.field) = (end, name.into());
         }
+        found
+    }
+
+    /// Reads any key.
+    pub(super) fn key(&mut self) -> Result<()> {
         self.field = self.string().map_err(|_| self.malformed())?;
         if self.peek() != b':' {
             return Err(self.malformed());
         }
         self.at += 1;
-        Ok(true)
+        Ok(())
     }
 
     pub(crate) fn null(&mut self) -> Result<()> {
@@ -108,16 +123,27 @@ impl<'a> Scanner<'a> {
             return Err(self.expected("a string"));
         }
         self.at += 1;
+        let end = plain_until(self.text.as_bytes(), self.at);
+        if self.text.as_bytes().get(end) != Some(&b'"') {
+            return self.unescaped().map(Cow::Owned);
+        }
+        let start = std::mem::replace(&mut self.at, end + 1);
+        Ok(self.since(start, end).into())
+    }
+
+    /// The rest of a string that has escapes.
+    #[inline(never)]
+    fn unescaped(&mut self) -> Result<String> {
         let mut unescaped = String::new();
         loop {
             let start = self.at;
             self.at = plain_until(self.text.as_bytes(), start);
-            let (plain, stop) = (self.since(start, self.at), self.byte());
+            unescaped += self.since(start, self.at);
+            let stop = self.byte();
             self.at += usize::from(stop != 0);
             match stop {
-                b'"' if unescaped.is_empty() => return Ok(plain.into()),
-                b'"' => return Ok((unescaped + plain).into()),
-                b'\\' => unescaped += plain,
+                b'"' => return Ok(unescaped),
+                b'\\' => {}
                 _ => return Err(self.malformed()),
             }
             unescaped.push(self.escape().ok_or_else(|| self.malformed())?);
@@ -167,6 +193,15 @@ impl<'a> Scanner<'a> {
         match limits::clip(&self.field, QUOTED_BYTES) {
             "" => self.error(format_args!("Bad input: {problem}.")),
             field => self.error(format_args!("Bad `{field}`: {problem}.")),
+        }
+    }
+
+    pub(super) fn locate(&self, error: Error) -> Error {
+        match &self.bad_item {
+            Some((list, index)) if !list.is_empty() => {
+                error.in_item(limits::clip(list, QUOTED_BYTES), *index)
+            }
+            _ => error,
         }
     }
 

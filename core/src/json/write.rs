@@ -26,6 +26,7 @@ impl Writer {
     }
 
     pub(crate) fn string(&mut self, mut text: &str) {
+        self.0.reserve(text.len() + text.len() / 4);
         self.raw("\"");
         loop {
             let (plain, rest) = text.split_at(plain_until(text.as_bytes(), 0));

@@ -15,15 +15,11 @@ pub async fn import(op: &Op, ImportRequest { scope, data }: &ImportRequest) -> R
     let ExportDocument { memories, directives, sessions, .. } = &mut read(data)?;
     limits::at_most("memories", memories.len(), 2 * limits::BATCH, "memories")?;
     limits::at_most("directives", directives.len(), limits::BATCH, "directives")?;
+    limits::each("memories", &mut *memories, check_memory)?;
+    limits::each("directives", &mut *directives, check_directive)?;
     let mut texts = Vec::new();
-    for memory in &mut *memories {
-        check_memory(memory)?;
-        texts.append(&mut texts_of(memory));
-    }
-    for directive in &mut *directives {
-        *directive = check_directive(std::mem::take(directive))?;
-        texts.append(&mut directive.fields_mut());
-    }
+    memories.iter_mut().for_each(|memory| texts.append(&mut texts_of(memory)));
+    directives.iter_mut().for_each(|directive| texts.append(&mut directive.fields_mut()));
     write::mask_all(op, texts).await?;
     let sessions = sessions.get_or_insert_default();
     for session in &mut *sessions {
@@ -121,8 +117,9 @@ fn texts_of(memory: &mut MemoryRecord) -> Vec<&mut String> {
     texts
 }
 
-fn check_directive(mut directive: Directive) -> Result<Directive> {
+fn check_directive(directive: &mut Directive) -> Result<()> {
     limits::id("id", &directive.id)?;
     directive.at = directive.at.parse::<Timestamp>()?.to_string();
-    directive.checked().map_err(|cause| Error::invalid(&cause))
+    *directive = std::mem::take(directive).checked().map_err(|cause| Error::invalid(&cause))?;
+    Ok(())
 }

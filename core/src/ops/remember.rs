@@ -18,7 +18,7 @@ pub async fn remember(op: &Op, request: &RememberRequest) -> Result<Remembered> 
     let idempotency = Idempotency::optional("remember", idempotency_key.as_deref(), memories)?;
 
     let mut new: Vec<StoredMemory> = Vec::with_capacity(memories.len());
-    for NewMemory { text, at, subject, session_id, kind } in memories {
+    let mut add = |NewMemory { text, at, subject, session_id, kind }: &NewMemory| {
         limits::text("text", text, limits::TEXT_CHARS)?;
         limits::optional_id("sessionId", session_id.as_deref())?;
         let mut memory = write::new_memory(op, scope, Origin::Remember, text.clone(), *at);
@@ -26,6 +26,11 @@ pub async fn remember(op: &Op, request: &RememberRequest) -> Result<Remembered> 
         memory.session_id = session_id.as_ref().or(scope.session_id.as_ref()).cloned();
         memory.kind = kind.unwrap_or_default();
         new.push(memory.into());
+        Ok(())
+    };
+    match single.first() {
+        Some(only) => add(only)?,
+        None => limits::each("memories", memories, add)?,
     }
     write::mask_all(op, new.iter_mut().map(|stored| &mut stored.memory.text).list()).await?;
 

@@ -37,14 +37,15 @@ pub fn checked_subject(subject: Option<&str>) -> Result<Option<String>> {
 pub async fn screen(op: &Op, messages: &[Message]) -> Result<Vec<Message>> {
     limits::at_most("messages", messages.len(), limits::BATCH, "messages")?;
     let mut messages = messages.iter().cloned().list();
-    for message in &mut messages {
+    limits::each("messages", &mut messages, |message| {
         limits::id("role", &message.role)?;
         let text = if message.is_user() || message.is_assistant() { message.content.as_str() } else { "" };
         limits::short_enough("content", text, limits::MESSAGE_CHARS)?;
         message.content = without_blocks(text).trim().replace("\r\n", "\n");
         message.subject = checked_subject(message.subject.as_deref())?;
         message.at = message.at.or(Some(op.started_at()));
-    }
+        Ok(())
+    })?;
     mask_all(op, messages.iter_mut().map(|message| &mut message.content).list()).await?;
     Ok(messages)
 }

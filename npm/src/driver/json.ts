@@ -1,4 +1,4 @@
-import { MemoryError, messageOf } from "../error.ts";
+import { invalidInput, MemoryError, messageOf } from "../error.ts";
 import { MESSAGE_FIELDS } from "../generated/types.ts";
 
 export function toJson(value: unknown): string {
@@ -27,13 +27,18 @@ function spellOut(this: Record<string, unknown>, key: string, inner: unknown): u
 
 const fieldsRead = new Set(MESSAGE_FIELDS);
 
+/** Past the depth that the core accepts, so that a cycle is refused by name instead of overflowing the stack. */
+const DEEPEST = 200;
+
 /** A copy of messages or parts with only the fields that the core reads, and so with no attachment. */
-export function outline<T>(value: T): T {
+export function outline<T>(value: T, depth = 0): T {
   if (typeof value !== "object" || value === null || value instanceof Date) return value;
-  if (Array.isArray(value)) return value.map(outline) as T;
+  if (depth > DEEPEST)
+    throw invalidInput("A message holds itself, or is nested too deeply.", "Pass plain data.");
+  if (Array.isArray(value)) return value.map((item) => outline(item, depth + 1)) as T;
   const copy: Partial<T> = {};
   for (const field in value) {
-    if (fieldsRead.has(field)) copy[field] = outline(value[field]);
+    if (fieldsRead.has(field)) copy[field] = outline(value[field], depth + 1);
   }
   return copy as T;
 }
