@@ -1,7 +1,7 @@
 //! Instants and their ISO 8601 spelling. A date library would add 40 kB to the gzipped wasm.
 
 use std::fmt;
-use std::ops::{Add, Sub};
+use std::ops::{Add, Range, Sub};
 use std::str::FromStr;
 
 use crate::Error;
@@ -12,6 +12,7 @@ pub(crate) const MINUTE: i64 = 60 * SECOND;
 pub(crate) const HOUR: i64 = 60 * MINUTE;
 pub(crate) const DAY: i64 = 24 * HOUR;
 
+const FOUR_DIGIT_YEARS: Range<i64> = -62_167_219_200_000..253_402_300_800_000;
 const EXPECTED: &str = "expected an ISO 8601 date, such as 2026-03-01 or 2026-03-01T09:30:00Z";
 
 /// An instant, written in ISO 8601. One with no offset is read as UTC.
@@ -49,8 +50,9 @@ impl Timestamp {
         let days = days_from_civil(year, month, day);
         let clock = if rest.skip(b"Tt ") { rest.clock()? } else { 0 };
         let instant = Self(days * DAY + clock - rest.offset()?);
-        let real_date = civil_from_days(days) == (year, month, day);
-        (real_date && (0..=9999).contains(&civil_from_days(instant.day()).0)).then_some(instant)
+        let real_date =
+            matches!((month, day), (1..=12, 1..=28)) || civil_from_days(days) == (year, month, day);
+        (real_date && FOUR_DIGIT_YEARS.contains(&instant.0)).then_some(instant)
     }
 }
 
@@ -200,7 +202,7 @@ mod tests {
     fn printing_and_parsing_are_inverse() {
         let mut rng = fastrand::Rng::with_seed(1);
         for _ in 0..10_000 {
-            let instant = Timestamp(rng.i64(-62_167_219_200_000..253_402_300_800_000));
+            let instant = Timestamp(rng.i64(FOUR_DIGIT_YEARS));
             assert_eq!(Timestamp::parse(&instant.to_string()), Some(instant));
         }
     }

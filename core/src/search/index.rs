@@ -7,6 +7,7 @@ use super::matrix::Matrix;
 use super::period::day_of;
 use super::prior::appeal;
 use super::rank::rank;
+use super::subjects::{Subject, Subjects};
 use super::traits::*;
 use super::updates::Updates;
 use super::words::{is_talk, traits_of, words};
@@ -70,6 +71,7 @@ pub struct Index {
     threads: Lists,
     /// By each word of a subject, the speaker of every memory with that subject, in ascending order.
     pub(super) speakers: Lists,
+    subjects: Subjects,
     pub(super) updates: Updates,
     pub(super) vectors: Matrix,
     /// Working space for a search, all zero between searches.
@@ -81,17 +83,20 @@ impl Index {
     pub fn insert(&mut self, document: &Document) -> DocId {
         let doc = self.entries.len() as DocId;
         let words = words(document.text);
-        let mut length: u16 = 1;
+        let (mut length, mut met) = (1_u16, 0_u64);
         each_term(&words, &mut |term, is_name| {
             let Some(list) = self.postings.open(term) else { return };
-            match list.last_mut().filter(|last| Posting(**last).doc() == doc) {
+            // Reading a list's end misses the cache, so a bit for each term rules out most repeats first.
+            let may_repeat = met >> (term % 64) & 1 == 1;
+            met |= 1 << (term % 64);
+            match list.last_mut().filter(|last| may_repeat && Posting(**last).doc() == doc) {
                 Some(last) => *last |= u32::from(is_name),
                 None => list.push(doc << 1 | u32::from(is_name)),
             }
             length = length.saturating_add(1);
         });
-        let (speaker, names) = read_subject(document);
-        for name in names {
+        let &Subject { speaker, ref names } = self.subjects.read(document.subject);
+        for &name in names {
             self.speakers.insert(name, speaker, &|other| other <= speaker);
         }
         let (day, in_session) = (day_of(document.at), document.session.is_some());
@@ -121,13 +126,13 @@ impl Index {
             return;
         };
         *summary = Summary::default();
-        let (speaker, names) = read_subject(document);
+        let &Subject { speaker, ref names } = self.subjects.read(document.subject);
         let words = words(document.text);
         each_term(&words, &mut |term, _| {
             self.postings
                 .remove(term, &|other| Posting(other).doc() < doc, &|other| Posting(other).doc() == doc);
         });
-        for name in names {
+        for &name in names {
             self.speakers.remove(name, &|other| other < speaker, &|other| other == speaker);
         }
         self.updates.remove(doc, speaker, &words, &self.entries);
@@ -229,13 +234,4 @@ fn each_term(words: &[Word], visit: &mut impl FnMut(Term, bool)) {
         visit(word.term, word.is(NAME | CODE));
         word.topic_terms().for_each(|topic| visit(topic, false));
     }
-}
-
-/// The speaker's number, 0 for none, and the terms that name them.
-fn read_subject(document: &Document) -> (u32, impl Iterator<Item = Term>) {
-    let words = document.subject.map(words).unwrap_or_default();
-    let speaker = (words.iter().fold(0, |hash, word| pair(hash, word.term)) >> 32) as u32;
-    // "The" in "The Smiths" names nobody, but a lone "Will" does.
-    let is_lone = words.len() == 1;
-    (speaker, words.into_iter().filter(move |word| is_lone || !word.is(STOP)).map(|word| word.term))
 }

@@ -120,7 +120,7 @@ impl Lexicon {
 }
 
 /// The term of a folded word that the lexicon gives no other.
-fn stem_term(word: &str) -> Term {
+pub(super) fn stem_term(word: &str) -> Term {
     let (stem, ending) = stem(word);
     extend(hash(stem), ending)
 }

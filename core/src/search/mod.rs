@@ -19,6 +19,7 @@ mod semantic;
 mod sentences;
 mod stance;
 mod stem;
+mod subjects;
 mod term_map;
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,6 @@
 //! What kind of message this is, from its small words.
 
-use super::lexicon::Word;
+use super::lexicon::{Word, stem_term};
 use super::traits::*;
 use super::words::{self, traits_of};
 
@@ -23,9 +23,10 @@ impl Stance {
         let traits = traits_of(words);
         let has = |wanted: Traits| traits & wanted != 0;
         let says = |first, second| {
+            let first = stem_term(first);
             words
                 .windows(2)
-                .any(|pair| matches!(pair, [a, b] if b.is(STOP) && b.is_one_of(second) && a.is_one_of(first)))
+                .any(|pair| matches!(pair, [a, b] if a.term == first && b.is(STOP) && b.is_one_of(second)))
         };
         // "Did" alone may be about history; "remember" is not.
         let recalls =

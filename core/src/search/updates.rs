@@ -104,8 +104,10 @@ fn keys(speaker: u32, words: &[Word]) -> Vec<(Key, bool)> {
             None => keys.add_all(has_room.then_some((key, announced))),
         }
     };
-    let is_matter = |word: &&Word| !word.is(CHANGE) && (word.is_telling() || word.is(PREFERENCE));
-    let is_brief = |words: &[Word]| words.iter().filter(is_matter).nth(MAX_STATEMENT_WORDS).is_none();
+    let is_matter = |word: &&Word| !word.is(CHANGE) & (word.is_telling() | word.is(PREFERENCE));
+    let is_brief = |words: &[Word]| {
+        words.iter().fold(0, |count, word| count + usize::from(is_matter(&word))) <= MAX_STATEMENT_WORDS
+    };
     let is_short = is_brief(words);
     let is_fact = is_short && !is_talk(words);
     // Most memories have none of the signs, and need not be read again.

@@ -54,29 +54,24 @@ impl Reader {
         let mut words = Vec::with_capacity(text.len().min(4096) / 4 + 1);
         let (mut sentence_start, mut at) = (0, 0);
         loop {
-            let Run { start, end, spelling } = next_run(text, at);
-            // Most words are parted by one space, which needs no closer look.
-            let is_plain = start == at + 1 && text.as_bytes().get(at) == Some(&b' ') && start < end;
-            let mut gap = "";
-            if !is_plain {
-                gap = text.get(at..start).unwrap_or_default();
-                // The commonest gaps are known without a search.
-                let mark = match gap.as_bytes() {
-                    b"" | b", " | b"'" => None,
-                    b". " | b"! " | b"? " => Some(2),
-                    _ => sentence_end(gap),
-                };
-                if let Some(mark) = mark.or((start == end).then_some(gap.len())) {
-                    let asked = is_question(gap.get(..mark).unwrap_or_default());
-                    close_sentence(words.get_mut(sentence_start..).unwrap_or_default(), asked);
-                    sentence_start = words.len();
-                }
+            let Run { start, end, spelling } = self.pass_familiar(text, &mut at, &mut words);
+            let gap = text.get(at..start).unwrap_or_default();
+            // The commonest gaps are known without a search.
+            let mark = match gap.as_bytes() {
+                b"" | b" " | b", " | b"'" => None,
+                b". " | b"! " | b"? " => Some(2),
+                _ => sentence_end(gap),
+            };
+            if let Some(mark) = mark.or((start == end).then_some(gap.len())) {
+                let asked = is_question(gap.get(..mark).unwrap_or_default());
+                close_sentence(words.get_mut(sentence_start..).unwrap_or_default(), asked);
+                sentence_start = words.len();
             }
             if start == end {
                 return words;
             }
             at = end;
-            if matches!(gap, "'" | "’") && end - start <= 2 && words.len() > sentence_start {
+            if end - start <= 2 && matches!(gap, "'" | "’") && words.len() > sentence_start {
                 // The end of a contraction is no word, and "won't" has nothing to do with "won".
                 if let (Some(word), Some("t" | "T")) = (words.last_mut(), text.get(start..end)) {
                     *word = Word::new(0, STOP | NEGATION);
@@ -84,20 +79,49 @@ impl Reader {
                 continue;
             }
             let first = words.len();
-            match self.recent.get_mut((spelling >> 48) as usize % RECENT_WORDS) {
-                Some((known, word)) if *known == spelling => words.push(*word),
-                slot => {
-                    push_run(&self.lexicon, text.get(start..end).unwrap_or_default(), &mut words);
-                    if let (Some(slot), Some(&[word])) = (slot, words.get(first..)) {
-                        *slot = (spelling, word);
-                    }
-                }
-            }
-            if !gap.is_empty() && first > sentence_start {
+            self.add(text.get(start..end).unwrap_or_default(), spelling, &mut words);
+            if !gap.is_empty() && !gap.ends_with(' ') && first > sentence_start {
                 join_identifier(&mut words, first, gap);
             }
         }
     }
+
+    /// Adds the words of a run. Two spellings may share a slot, so the one that has to leave gets the slot beside it.
+    fn add(&mut self, run: &str, spelling: u64, words: &mut Vec<Word>) {
+        let slot = slot_of(spelling);
+        let Ok([own, beside]) = self.recent.get_disjoint_mut([slot, slot ^ 1]) else { return };
+        if own.0 == spelling || beside.0 == spelling {
+            return words.push(if own.0 == spelling { own.1 } else { beside.1 });
+        }
+        let first = words.len();
+        push_run(&self.lexicon, run, words);
+        if let Some(&[word]) = words.get(first..) {
+            let earlier = std::mem::replace(own, (spelling, word));
+            if earlier.0 != 0 {
+                *beside = earlier;
+            }
+        }
+    }
+
+    /// Adds the recent words that each follow one space, which are most of any text, and gives the next run.
+    /// As a function of its own, this loop keeps its state in registers.
+    #[inline(never)]
+    fn pass_familiar(&self, text: &str, at: &mut usize, words: &mut Vec<Word>) -> Run {
+        loop {
+            let run = next_run(text, *at);
+            let is_spaced = run.start == *at + 1 && text.as_bytes().get(*at) == Some(&b' ');
+            match self.recent.get(slot_of(run.spelling)) {
+                Some(&(known, word)) if is_spaced && known == run.spelling => words.push(word),
+                _ => return run,
+            }
+            *at = run.end;
+        }
+    }
+}
+
+#[inline(always)]
+fn slot_of(spelling: u64) -> usize {
+    (spelling >> 48) as usize % RECENT_WORDS
 }
 
 /// Adds the word that `run` spells, and for an identifier such as `getUserName` its parts as well.

@@ -2,6 +2,7 @@
 
 use macro_rules_attribute::apply;
 
+use super::PackedRows;
 use crate::Wire;
 use crate::api::Scope;
 
@@ -58,6 +59,9 @@ pub struct Page {
     pub head: Head,
     /// Lowest version first. None is newer than the head.
     pub rows: Vec<Row>,
+    /// In place of `rows`, from a driver that can give them so.
+    #[serde(skip)]
+    pub packed: PackedRows,
 }
 
 /// To apply atomically, if the scope's version is still `expected`.

@@ -97,17 +97,17 @@ impl State {
         self.memories.heap_bytes() + self.directives.heap_bytes() + self.record_bytes
     }
 
-    pub(super) fn apply_row(&mut self, key: String, value: Option<&str>) {
-        let record = value.and_then(|json| Record::decode(&key, json));
-        let unreadable = (value.is_some() && record.is_none()).then(|| key.clone());
+    pub(super) fn apply_row(&mut self, key: &str, value: Option<&str>) {
+        let record = value.and_then(|json| Record::decode(key, json));
+        let unreadable = (value.is_some() && record.is_none()).then(|| key.to_owned());
         self.apply(key, record, value.map_or(0, str::len));
         self.unreadable.add_all(unreadable);
     }
 
     /// Replaces or deletes a record, whose JSON is `size` bytes long.
-    pub(super) fn apply(&mut self, key: String, record: Option<Record>, size: usize) {
+    pub(super) fn apply(&mut self, key: &str, record: Option<Record>, size: usize) {
         const BOOKKEEPING: usize = 400;
-        self.unreadable.keep(|other| *other != key);
+        self.unreadable.keep(|other| other != key);
         self.deleted_rows += usize::from(record.is_none());
         match &record {
             Some(Record::Memory(stored)) => {
@@ -129,14 +129,14 @@ impl State {
                 }
             }
         }
-        let found = self.place(&key);
+        let found = self.place(key);
         let (Ok(place) | Err(place)) = found;
         if found.is_ok() {
             self.record_bytes -= self.records.remove(place).bytes;
         }
         if let Some(record) = record {
             self.record_bytes += size + BOOKKEEPING;
-            self.records.insert(place, Entry { key, record, bytes: size + BOOKKEEPING });
+            self.records.insert(place, Entry { key: key.to_owned(), record, bytes: size + BOOKKEEPING });
         }
     }
 }

@@ -1,7 +1,9 @@
 //! Keeps a shelf in step with the store: paged reads, and commits that compare and swap.
 
-use std::any::Any;
+use std::cell::Cell;
 use std::future::poll_fn;
+use std::pin::Pin;
+use std::rc::Rc;
 
 use super::draft::Changes;
 use super::{Commit, Draft, Head, Page, Read, Record, Row, Shelf, State};
@@ -15,7 +17,7 @@ const PAGE_ROWS: u32 = 5000;
 const SWEEP_ROWS: usize = 500;
 const MOST_ATTEMPTS: u32 = 1000;
 
-type AnyChange<'a> = Box<dyn FnMut(&mut Draft) -> Result<Box<dyn Any>> + 'a>;
+type Change<'a> = dyn FnMut(&mut Draft) -> Result<()> + 'a;
 
 impl Shelf {
     /// Applies whatever the store has that the cache lacks.
@@ -25,35 +27,34 @@ impl Shelf {
     }
 
     /// Commits what `change` drafts. It runs again on fresh state whenever another writer got in first.
-    pub fn transact<'a, T: 'static>(
+    pub fn transact<'a, T: 'a>(
         &'a self,
         op: &'a Op,
         mut change: impl FnMut(&mut Draft) -> Result<T> + 'a,
     ) -> impl Future<Output = Result<T>> {
-        // The types are erased, so that the wasm has one state machine for all the callers.
-        let mut flow = Box::pin(self.transact_any(op, Box::new(move |draft| Ok(Box::new(change(draft)?)))));
+        // The outcome goes round by a cell, so that the wasm has one state machine for all the callers.
+        let outcome = Rc::new(Cell::new(None));
+        let slot = Rc::clone(&outcome);
+        let mut flow =
+            self.transact_boxed(op, Box::new(move |draft| change(draft).map(|it| slot.set(Some(it)))));
         poll_fn(move |context| {
-            flow.as_mut().poll(context).map(|any| Ok(*any?.downcast().map_err(|_| busy())?))
+            flow.as_mut().poll(context).map(|done| done.and_then(|()| outcome.take().ok_or_else(busy)))
         })
     }
 
-    async fn transact_any(&self, op: &Op, mut change: AnyChange<'_>) -> Result<Box<dyn Any>> {
-        let mut outcome: Box<dyn Any> = Box::new(());
-        let mut change = |draft: &mut Draft| {
-            draft.state.check_readable()?;
-            outcome = change(draft)?;
-            Ok(())
-        };
-        self.transact_unchecked(op, &mut change).await?;
-        Ok(outcome)
+    fn transact_boxed<'a>(
+        &'a self,
+        op: &'a Op,
+        mut change: Box<Change<'a>>,
+    ) -> Pin<Box<impl Future<Output = Result<()>>>> {
+        Box::pin(async move {
+            let mut checked = |draft: &mut Draft| draft.state.check_readable().and_then(|()| change(draft));
+            self.transact_unchecked(op, &mut checked).await
+        })
     }
 
     /// Like [`Self::transact`], even if some rows cannot be read.
-    pub async fn transact_unchecked(
-        &self,
-        op: &Op,
-        change: &mut dyn FnMut(&mut Draft) -> Result<()>,
-    ) -> Result<()> {
+    pub async fn transact_unchecked(&self, op: &Op, change: &mut Change<'_>) -> Result<()> {
         let patience = op.time_left();
         let mut give_up_at = op.now() + patience;
         let mut lease = None;
@@ -80,14 +81,14 @@ impl Shelf {
         while op.has(Capability::Store) {
             let since = self.state().version;
             let page = ask!(op, Read(Read { scope: self.key.clone(), since, limit: PAGE_ROWS })).await?;
-            if self.state.borrow_mut().absorb(since, page)? {
+            if self.state.borrow_mut().absorb(since, &page)? {
                 break;
             }
         }
         Ok(())
     }
 
-    async fn attempt(&self, op: &Op, change: &mut dyn FnMut(&mut Draft) -> Result<()>) -> Result<bool> {
+    async fn attempt(&self, op: &Op, change: &mut Change<'_>) -> Result<bool> {
         self.catch_up(op).await?;
         let Some((commit, changes)) = self.prepare(op.now(), change)? else { return Ok(true) };
         let Commit { expected, head, .. } = commit;
@@ -106,17 +107,13 @@ impl Shelf {
             state.adopt(head);
             state.version = head.version;
             for ((key, record), size) in changes.list.into_iter().zip(sizes) {
-                state.apply(key, record, size);
+                state.apply(&key, record, size);
             }
         }
         Ok(true)
     }
 
-    fn prepare(
-        &self,
-        now: Timestamp,
-        change: &mut dyn FnMut(&mut Draft) -> Result<()>,
-    ) -> Result<Option<(Commit, Changes)>> {
+    fn prepare(&self, now: Timestamp, change: &mut Change<'_>) -> Result<Option<(Commit, Changes)>> {
         let state = self.state();
         let mut draft = Draft::new(&state, now);
         change(&mut draft)?;
@@ -161,7 +158,8 @@ impl Shelf {
 
 impl State {
     /// Applies the answer to a read from `since`, and tells whether that was the last page.
-    fn absorb(&mut self, since: u64, Page { head, rows }: Page) -> Result<bool> {
+    fn absorb(&mut self, since: u64, page: &Page) -> Result<bool> {
+        let (head, rows) = (page.head, page.all_rows());
         let newest = rows.iter().try_fold(since, |last, row| (row.version > last).then_some(row.version));
         let Some(newest) = newest.filter(|&newest| rows.is_empty() || newest <= head.version) else {
             return Err(Error::new(ErrorCode::StoreFailed, "The store gave rows out of version order."));
@@ -175,17 +173,18 @@ impl State {
             return Ok(false);
         }
 
-        let complete = rows.len() < PAGE_ROWS as usize;
+        // A store may give fewer rows than it was asked for, so only an empty page says that there are no more.
+        let reached = if rows.is_empty() { head.version } else { newest };
         if head.version >= self.head.version {
             self.adopt(head);
         }
         for row in rows {
             // A slow read may repeat what a faster one has applied.
             if row.version > self.version {
-                self.apply_row(row.key, row.value.as_deref());
+                self.apply_row(row.key, row.value);
             }
         }
-        self.version = self.version.max(if complete { head.version } else { newest });
+        self.version = self.version.max(reached);
         Ok(self.version >= self.head.version)
     }
 

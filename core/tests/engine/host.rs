@@ -22,7 +22,7 @@ impl Store {
                         rows.values().filter(|row| row.version > read.since).cloned().collect();
                     rows.sort_by_key(|row| row.version);
                     rows.truncate(read.limit as usize);
-                    Page { head: *head, rows }
+                    Page { head: *head, rows, ..Page::default() }
                 }))
             }
             Effect::Commit(commit) => {

@@ -64,3 +64,14 @@ test("a store's malformed row is refused", async () => {
     await assert.rejects(memory.export({ scope }), { code: "store_failed" }, JSON.stringify(row));
   }
 });
+
+test("a store that gives fewer rows than it was asked for is read to the end", async (t) => {
+  const store = sqliteStore({ path: await filled() });
+  t.after(() => store.close());
+  const read = (scope, since) => store.read(scope, since, 2);
+  const { memories } = await createMemory({ store: { ...store, read } }).export({ scope });
+  assert.deepEqual(
+    memories.map(({ text }) => text),
+    ODD,
+  );
+});

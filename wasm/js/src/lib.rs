@@ -3,11 +3,11 @@
 //! Every export is synchronous and none calls back, so that the driver can catch a trap. Data crosses as JSON
 //! text, which is smaller in code than building JavaScript values field by field, and for large values faster.
 
-mod reply;
 mod request;
 
 use carryover_core::json::{self, parse_input};
-use carryover_core::{Error, ErrorCode, Step, TaskId, Timestamp};
+use carryover_core::storage::PackedRows;
+use carryover_core::{Error, ErrorCode, Failure, Reply, Step, TaskId, Timestamp};
 use wasm_bindgen::prelude::*;
 
 /// It is smaller and faster than the default.
@@ -33,8 +33,16 @@ impl Engine {
         self.step(|engine| Ok(engine.start(Timestamp(now as i64), parse_input(request)?)))
     }
 
-    pub fn resume(&mut self, now: f64, task: TaskId, reply: &str, sizes: &[f64], bytes: &[u8]) -> String {
-        self.step(|engine| Ok(engine.resume(Timestamp(now as i64), task, reply::parse(reply, sizes, bytes))))
+    /// A page's rows may come beside its JSON, as [`PackedRows`].
+    pub fn resume(&mut self, now: f64, task: TaskId, reply: &str, sizes: Vec<f64>, bytes: Vec<u8>) -> String {
+        let mut reply = json::parse(reply).unwrap_or_else(|error| {
+            let message = ["its answer has the wrong shape. ", &error.message].concat();
+            Reply::Failed(Failure { message, code: None })
+        });
+        if let Reply::Read(page) = &mut reply {
+            page.packed = PackedRows { sizes, bytes };
+        }
+        self.step(|engine| Ok(engine.resume(Timestamp(now as i64), task, reply)))
     }
 
     #[wasm_bindgen(js_name = isIdle)]

@@ -7,7 +7,6 @@ records! {
     store::ScopeKey = storage::ScopeKey { tenant, workspace, user }
     store::Head = storage::Head { version, swept, due_at }
     store::Row = storage::Row { key, version, value }
-    store::Page = storage::Page { head, rows }
     store::Change = storage::Commit { scope, expected, head, rows, sweep, erase }
     store::ScopeFilter = storage::ScopeFilter { tenant, user, due_by }
 
@@ -38,5 +37,11 @@ impl IntoWit<errors::Error> for ErrorCode {
 impl IntoCore<ErrorCode> for errors::Error {
     fn into_core(self) -> Result<ErrorCode> {
         self.into_core().map(|error: Error| error.code)
+    }
+}
+
+impl IntoCore<storage::Page> for store::Page {
+    fn into_core(self) -> Result<storage::Page> {
+        Ok(storage::Page { head: self.head.into_core()?, rows: self.rows.into_core()?, ..Default::default() })
     }
 }
