@@ -17,8 +17,7 @@ PROFILE := $(if $(QUICK),wasm-quick,wasm)
 JS_WASM := --locked -p carryover-js --profile $(PROFILE) --target wasm32-unknown-unknown
 # A standard library that is built for size, and in which a panic is a bare trap. See docs/architecture.md.
 SMALL_STD := -Zbuild-std=std,panic_abort -Zbuild-std-features=optimize_for_size \
-	-Zpanic-immediate-abort --config 'profile.wasm.panic="immediate-abort"' \
-	--config 'target.wasm32-unknown-unknown.rustflags=["-Zfmt-debug=none"]'
+	-Zpanic-immediate-abort --config wasm/js/small.toml
 # Inlining and merging make the file smaller, and its gzip larger.
 SMALL_GZIP := -ocimfs=0 -fimfs=0 --skip-pass=merge-similar-functions --skip-pass=local-cse \
 	--low-memory-unused --zero-filled-memory --gufa-optimizing -Oz --flatten --rereloop -Oz -Oz --dealign \

@@ -1,9 +1,9 @@
-import type { InitInput } from "./generated/core.js";
 import type { Store } from "./store.ts";
 
 /** What differs between runtimes. The entry file that the runtime's export condition picks supplies it. */
 export interface Platform {
-  wasm(): InitInput;
+  /** Instantiates the wasm, at once or in a promise. */
+  start(): unknown;
   /** Throws where no default would last. */
   defaultStore(): Store;
   waitUntil?(promise: Promise<void>): void;

@@ -1,7 +1,9 @@
 //! The one table of operations. A row that ends with a [`Reach`] is served over HTTP, and no other is.
 
-use std::future::poll_fn;
 use std::pin::Pin;
+use std::task::{self, Poll};
+
+use pin_project_lite::pin_project;
 
 use super::*;
 use crate::json::{self, ToJson, Value};
@@ -11,13 +13,23 @@ use crate::{Digest, Result, ops, remote, server, turn};
 
 type Answering<'a> = Pin<Box<dyn Future<Output = Result<Response>> + 'a>>;
 
-/// As trait objects the operations stay apart, which makes less code than one state machine for them all.
-fn answering<'a, T>(
-    flow: impl Future<Output = Result<T>> + 'a,
-    name: impl Fn(T) -> Response + 'a,
-) -> Answering<'a> {
-    let mut flow = Box::pin(flow);
-    Box::pin(poll_fn(move |context| flow.as_mut().poll(context).map_ok(&name)))
+pin_project! {
+    /// An operation, and the variant that names its answer. Boxed one by one they make less code than one state
+    /// machine for them all.
+    struct Named<Flow, Name> {
+        #[pin]
+        flow: Flow,
+        name: Name,
+    }
+}
+
+impl<T, Flow: Future<Output = Result<T>>, Name: Fn(T) -> Response> Future for Named<Flow, Name> {
+    type Output = Result<Response>;
+
+    fn poll(self: Pin<&mut Self>, context: &mut task::Context) -> Poll<Self::Output> {
+        let this = self.project();
+        this.flow.poll(context).map_ok(this.name)
+    }
 }
 
 macro_rules! operations {
@@ -52,7 +64,7 @@ macro_rules! operations {
                     return Box::pin(remote::forward(op, route, body, read));
                 }
                 match self {
-                    $(Self::$name(request) => answering($run(op, request), Response::$name),)*
+                    $(Self::$name(request) => Box::pin(Named { flow: $run(op, request), name: Response::$name }),)*
                 }
             }
 

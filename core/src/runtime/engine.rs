@@ -4,13 +4,12 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::task::{Context, Waker};
 
-use hashbrown::HashMap;
 use macro_rules_attribute::apply;
-use rustc_hash::FxBuildHasher;
 
 use super::op::{Flow, Instance};
 use super::{Effect, Op, Reply, Span};
 use crate::api::{Config, Request, Response};
+use crate::lean::List;
 use crate::storage::Cache;
 use crate::time::MINUTE;
 use crate::{Error, ErrorCode, Result, Timestamp, Wire};
@@ -44,6 +43,7 @@ pub enum Notice {
 }
 
 struct Task {
+    id: TaskId,
     op: Op,
     flow: Flow,
     abandoned_at: Timestamp,
@@ -52,7 +52,7 @@ struct Task {
 /// Carryover's whole state: its settings, a cache of scopes, and the operations under way.
 pub struct Engine {
     instance: Rc<Instance>,
-    tasks: HashMap<TaskId, Task, FxBuildHasher>,
+    tasks: Vec<Task>,
     last_task: TaskId,
 }
 
@@ -64,12 +64,12 @@ impl Engine {
         let rng = RefCell::new(fastrand::Rng::with_seed(seed));
         let instance =
             Instance { config, cache, rng, backend_pause: Cell::default(), outbox: Default::default() };
-        Ok(Self { instance: Rc::new(instance), tasks: HashMap::default(), last_task: 0 })
+        Ok(Self { instance: Rc::new(instance), tasks: Vec::new(), last_task: 0 })
     }
 
     /// Runs a new operation as far as its first effect.
     pub fn start(&mut self, now: Timestamp, request: Request) -> Step {
-        self.tasks.retain(|_, task| task.abandoned_at > now);
+        self.tasks.keep(|task| task.abandoned_at > now);
         self.last_task = self.last_task.wrapping_add(1);
         let op = Op::new(Rc::clone(&self.instance), now);
         if self.last_task == 1 && self.is_only_copy() {
@@ -83,16 +83,17 @@ impl Engine {
 
     /// Runs a task on, to its next effect.
     pub fn resume(&mut self, now: Timestamp, task: TaskId, reply: Reply) -> Step {
-        let Some(Task { op, flow, .. }) = self.tasks.remove(&task) else {
+        let Some(place) = self.tasks.iter().rposition(|other| other.id == task) else {
             return Step::failed(Error::new(ErrorCode::Timeout, "The operation was given up as abandoned."));
         };
+        let Task { op, flow, .. } = self.tasks.swap_remove(place);
         op.deliver(now, reply);
         self.step(task, op, flow)
     }
 
     /// Keeps a task until it is resumed, however long that takes. For a driver that puts work off.
     pub fn hold(&mut self, task: TaskId) {
-        if let Some(task) = self.tasks.get_mut(&task) {
+        if let Some(task) = self.tasks.iter_mut().find(|other| other.id == task) {
             task.abandoned_at = Timestamp(i64::MAX);
         }
     }
@@ -118,7 +119,7 @@ impl Engine {
         let mut step = op.take_step(task);
         if running {
             let abandoned_at = op.now() + i64::from(step.timeout_ms) + ABANDONED_AFTER;
-            self.tasks.insert(task, Task { op, flow, abandoned_at });
+            self.tasks.push(Task { id: task, op, flow, abandoned_at });
         } else {
             drop(flow);
             if let lost @ 1.. = self.instance.cache.trim() {

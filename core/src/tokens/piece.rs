@@ -116,8 +116,7 @@ fn lookup(table: &[i8], index: usize) -> i64 {
 
 #[inline(always)]
 fn hashed(table: &[u8], characters: u32) -> i64 {
-    let index = (characters.wrapping_mul(0x9e37_79b1) >> 16) as usize & (table.len() - 1);
-    table
-        .get(index)
-        .map_or(0, |&level| (i64::from(level) - i64::from(b'8')) * i64::from(WEIGHT_PER_TOKEN / 8))
+    let index = (characters.wrapping_mul(0x9e37_79b1) >> 16) as usize & (2 * table.len() - 1);
+    let level = table.get(index / 2).map_or(8, |&pair| pair >> (index % 2 * 4) & 15);
+    (i64::from(level) - 8) * i64::from(WEIGHT_PER_TOKEN / 8)
 }

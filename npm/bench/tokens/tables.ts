@@ -23,6 +23,14 @@ function levels(name: string, values: number[]): string {
   return `pub static ${name}: &[u8; ${values.length}] = b"\\\n${text.replace(/.{1,104}/g, "    $&\\\n")}";`;
 }
 
+/** Two values to a byte, the first in the low half. */
+function nibbles(values: number[]): Uint8Array {
+  return Uint8Array.from(
+    { length: values.length / 2 },
+    (_, at) => values[2 * at] | (values[2 * at + 1] << 4),
+  );
+}
+
 export function writeTables(weights: Float64Array): void {
   const scaled = Array.from(weights, (weight) => weight * model.WEIGHT_PER_TOKEN);
   const grams = (from: number, to: number) =>
@@ -42,11 +50,11 @@ ${numbers("PLACES", scaled.slice(model.PLACES, model.SCRIPTS))}
 /// By a letter's script.
 ${numbers("SCRIPTS", scaled.slice(model.SCRIPTS, model.TRIGRAMS))}
 
-/// By the hash of three Latin letters or symbols, in eighths of a token above or below \`8\`.
-${levels("TRIGRAMS", grams(model.TRIGRAMS, model.BIGRAMS))}
+/// By the hash of three Latin letters or symbols, in eighths of a token above or below 8. Two go in a byte.
+pub static TRIGRAMS: &[u8] = include_bytes!("trigrams.bin");
 
 /// The same for two letters of another alphabet.
-${levels("BIGRAMS", grams(model.BIGRAMS, model.SIZE))}
+pub static BIGRAMS: &[u8] = include_bytes!("bigrams.bin");
 
 /// For each 64 code points: the most tokens in one that is not known, plus 4 if a space before it adds one.
 ${levels("PAGES", model.pages)}
@@ -61,5 +69,7 @@ pub const SAMPLES: &[(&str, u32)] = &[${samples.join(", ")}];
   const known = new Uint8Array((Math.max(...model.known) >> 3) + 1);
   for (const code of model.known) known[code >> 3] |= 1 << (code & 7);
   writeFileSync(new URL("tables.rs", folder), source);
+  writeFileSync(new URL("trigrams.bin", folder), nibbles(grams(model.TRIGRAMS, model.BIGRAMS)));
+  writeFileSync(new URL("bigrams.bin", folder), nibbles(grams(model.BIGRAMS, model.SIZE)));
   writeFileSync(new URL("known.bin", folder), known);
 }

@@ -1,5 +1,5 @@
 import { MemoryError, messageOf } from "../error.ts";
-import init, { __wbg_reset_state, buildRequest, Engine, initSync } from "../generated/core.js";
+import { __wbg_reset_state, buildRequest, Engine } from "../generated/core.js";
 import type { Config, HttpRequest, Step } from "../generated/types.ts";
 import { platform } from "../platform.ts";
 import { toJson } from "./json.ts";
@@ -13,7 +13,7 @@ const MOST_SPARE_BYTES = 16e6;
 /** An engine that holds the only copy of replay records or of unsaved writes goes only when memory is at stake. */
 const MOST_ONLY_COPIES = 1000;
 
-let loading: Promise<unknown> | undefined;
+let loading: unknown;
 let loaded = false;
 /** The least recently used first. */
 const engines = new Map<Core, Engine>();
@@ -25,7 +25,7 @@ export function isLoaded(): boolean {
 /** Callers may share this promise even on Workers, where the wasm comes compiled and there is no IO to wait for. */
 export async function load(): Promise<void> {
   try {
-    loading ??= instantiate();
+    loading ??= platform.start();
     await loading;
     loaded = true;
   } catch (cause) {
@@ -36,13 +36,6 @@ export async function load(): Promise<void> {
       { cause },
     );
   }
-}
-
-async function instantiate(): Promise<unknown> {
-  const source = platform.wasm();
-  if (!(source instanceof Uint8Array)) return init({ module_or_path: source });
-  // `init` looks at the global `Request`, which makes Node load its whole HTTP client.
-  return initSync({ module: await WebAssembly.compile(source) });
 }
 
 /** The standard `Request`, unless the runtime refuses its URL. */

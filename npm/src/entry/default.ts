@@ -1,3 +1,4 @@
+import { initSync } from "../generated/core.js";
 import { base64 } from "../generated/inline.ts";
 import { setPlatform } from "../platform.ts";
 import { defaultSqliteStore } from "../stores/sqlite.ts";
@@ -11,6 +12,9 @@ function bytes(): Uint8Array<ArrayBuffer> {
   return decoded;
 }
 
-setPlatform({ wasm: bytes, defaultStore: defaultSqliteStore });
+// The asynchronous `init` looks at the global `Request`, which makes Node load its whole HTTP client.
+const start = async (): Promise<unknown> => initSync({ module: await WebAssembly.compile(bytes()) });
+
+setPlatform({ start, defaultStore: defaultSqliteStore });
 
 export * from "../index.ts";

@@ -1,7 +1,8 @@
+import init from "../generated/core.js";
 import wasm from "../generated/core.wasm?module";
 import { setPlatform } from "../platform.ts";
 import { noDefaultStore } from "./edge.ts";
 
-setPlatform({ wasm: () => wasm, defaultStore: noDefaultStore });
+setPlatform({ start: () => init({ module_or_path: wasm }), defaultStore: noDefaultStore });
 
 export * from "../index.ts";

@@ -1,8 +1,9 @@
 import { waitUntil } from "cloudflare:workers";
+import { initSync } from "../generated/core.js";
 import wasm from "../generated/core.wasm";
 import { setPlatform } from "../platform.ts";
 import { noDefaultStore } from "./edge.ts";
 
-setPlatform({ wasm: () => wasm, defaultStore: noDefaultStore, waitUntil });
+setPlatform({ start: () => initSync({ module: wasm }), defaultStore: noDefaultStore, waitUntil });
 
 export * from "../index.ts";
