@@ -66,15 +66,17 @@ fn fold_tables() -> String {
             _ => expansions.extend([' ', c].iter().chain(&folded)),
         }
     }
-    // A column for each field compresses better than rows.
-    let column = |field: &dyn Fn(&Run) -> u32| runs.iter().map(field).collect::<Vec<_>>();
+    // Columns compress better than rows, and as characters small numbers take one byte.
+    let column =
+        |numbers: &mut dyn Iterator<Item = u32>| numbers.filter_map(char::from_u32).collect::<String>();
+    let mut previous = 0;
+    let gaps = column(&mut runs.iter().map(|run| run.first - std::mem::replace(&mut previous, run.first)));
+    let shapes = column(&mut runs.iter().map(|run| run.length << 1 | run.step));
+    let targets = column(&mut runs.iter().map(|run| run.target));
+    assert!([&gaps, &shapes, &targets].iter().all(|column| column.chars().count() == runs.len()));
     format!(
-        "static FIRSTS: [u16; {n}] = {:?};\nstatic SHAPES: [u8; {n}] = {:?};\n\
-         static TARGETS: [u16; {n}] = {:?};\nconst EXPANSIONS: &str = {expansions:?};\n",
-        column(&|run| run.first),
-        column(&|run| run.length << 1 | run.step),
-        column(&|run| run.target),
-        n = runs.len(),
+        "const GAPS: &str = {gaps:?};\nconst SHAPES: &str = {shapes:?};\n\
+         const TARGETS: &str = {targets:?};\nconst EXPANSIONS: &str = {expansions:?};\n"
     )
 }
 

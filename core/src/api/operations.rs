@@ -32,6 +32,18 @@ impl<T, Flow: Future<Output = Result<T>>, Name: Fn(T) -> Response> Future for Na
     }
 }
 
+/// `perform!(op, Recall(request))` runs that operation, here or on the server, and gives its answer.
+macro_rules! perform {
+    ($op:expr, $name:ident($request:expr)) => {
+        match $crate::api::Request::$name($request).run($op).await {
+            Ok($crate::api::Response::$name(answer)) => Ok(answer),
+            Ok(_) => Err($crate::Error::invalid("The answer is another operation's.")),
+            Err(error) => Err(error),
+        }
+    };
+}
+pub(crate) use perform;
+
 macro_rules! operations {
     ($($(#[doc = $doc:literal])* $name:ident($request:ty) -> $response:ty = $run:path $(, $reach:ident)?;)*) => {
         /// Something to do, by name: `{ "recall": { … } }` in JSON.

@@ -8,7 +8,7 @@ use super::{ToJson, Writer};
 macro_rules! __json {
     (@of null) => { &() };
     (@of [$($items:tt)*]) => { &$crate::json::Items(&$crate::__json!(@items [] [] $($items)*)) };
-    (@of {$($fields:tt)*}) => { &$crate::json::Fields(&$crate::__json!(@fields [] $($fields)*)) };
+    (@of {$($fields:tt)*}) => { &$crate::__json!(@fields [] $($fields)*) };
     (@of $value:expr) => { &$value };
 
     // Each gathers tokens up to the next comma.
@@ -19,10 +19,10 @@ macro_rules! __json {
     (@items $done:tt [$($item:tt)*] $next:tt $($rest:tt)*) => {
         $crate::__json!(@items $done [$($item)* $next] $($rest)*)
     };
-    (@fields [$($done:expr,)*]) => { [$($done),*] };
-    (@fields $done:tt $key:tt : $($rest:tt)+) => { $crate::__json!(@field $done $key [] $($rest)+) };
-    (@field [$($done:expr,)*] $key:tt [$($value:tt)+] $(, $($rest:tt)*)?) => {
-        $crate::__json!(@fields [$($done,)* ($key, $crate::__json!(@of $($value)+)),] $($($rest)*)?)
+    (@fields [$($key:tt $value:expr,)*]) => { $crate::json::Fields(concat!($($key, "\n"),*), &[$($value),*]) };
+    (@fields $done:tt $key:literal : $($rest:tt)+) => { $crate::__json!(@field $done $key [] $($rest)+) };
+    (@field [$($done:tt)*] $key:tt [$($value:tt)+] $(, $($rest:tt)*)?) => {
+        $crate::__json!(@fields [$($done)* $key $crate::__json!(@of $($value)+),] $($($rest)*)?)
     };
     (@field $done:tt $key:tt [$($value:tt)*] $next:tt $($rest:tt)*) => {
         $crate::__json!(@field $done $key [$($value)* $next] $($rest)*)
@@ -40,11 +40,11 @@ impl ToJson for Items<'_> {
     }
 }
 
-/// An object whose fields are borrowed.
-pub struct Fields<'a>(pub &'a [(&'a str, &'a dyn ToJson)]);
+/// An object: its keys, one to a line, and their values.
+pub struct Fields<'a>(pub &'a str, pub &'a [&'a dyn ToJson]);
 
 impl ToJson for Fields<'_> {
     fn write(&self, out: &mut Writer) {
-        out.entries(&mut self.0.iter().copied());
+        out.entries(&mut self.0.split('\n').zip(self.1.iter().copied()));
     }
 }

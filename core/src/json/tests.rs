@@ -87,7 +87,7 @@ fn errors_name_the_field() {
 
 #[test]
 fn the_macro_nests_and_takes_expressions() {
-    let (key, name) = ("k", Some("x"));
-    let value = json!({ "a": [1, null, { "b": name.map(str::len) }], key: 1 + 2, "c": [], });
+    let name = Some("x");
+    let value = json!({ "a": [1, null, { "b": name.map(str::len) }], "k": 1 + 2, "c": [], });
     assert_eq!(value.to_string(), r#"{"a":[1,null,{"b":1}],"k":3,"c":[]}"#);
 }

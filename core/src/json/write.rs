@@ -66,7 +66,7 @@ impl Writer {
 
     /// `{ "name": value }`
     pub(crate) fn keyed(&mut self, variants: Members, index: usize, value: &dyn ToJson) {
-        Fields(&[(variants.names().nth(index).unwrap_or(""), value)]).write(self);
+        Fields(variants.names().nth(index).unwrap_or(""), &[value]).write(self);
     }
 
     pub(super) fn entries(&mut self, entries: &mut dyn Iterator<Item = (&str, &dyn ToJson)>) {
@@ -152,8 +152,8 @@ impl<T: ToJson> ToJson for Option<T> {
 impl<T: ToJson, E: ToJson> ToJson for Result<T, E> {
     fn write(&self, out: &mut Writer) {
         match self {
-            Ok(value) => Fields(&[("Ok", value)]).write(out),
-            Err(error) => Fields(&[("Err", error)]).write(out),
+            Ok(value) => Fields("Ok", &[value]).write(out),
+            Err(error) => Fields("Err", &[error]).write(out),
         }
     }
 }

@@ -1,15 +1,14 @@
 //! What a model may do to its own scope. It is trusted less than the app: it cannot get past the veto, and
 //! cannot erase a directive.
 
-use super::{forget, recall, remember};
+use super::recall;
 use crate::api::{
-    BuildContextRequest, Candidate, Capability, ForgetRequest, Forgotten, MemoryKind, MemoryToolCall,
-    MemoryToolRequest, MemoryToolResult, NewMemory, RecallRequest, RememberRequest, Scope, ToolMemory,
+    BuildContextRequest, Candidate, Capability, ForgetRequest, MemoryKind, MemoryToolCall, MemoryToolRequest,
+    MemoryToolResult, NewMemory, RecallRequest, RememberRequest, Scope, ScopeRequest, ToolMemory, perform,
 };
-use crate::json::Value;
 use crate::lean::Listed;
 use crate::runtime::Op;
-use crate::{Error, Result, Timestamp, backends, limits, remote, write};
+use crate::{Error, Result, Timestamp, limits, write};
 
 pub async fn run(op: &Op, request: &MemoryToolRequest) -> Result<MemoryToolResult> {
     let mut result = MemoryToolResult::default();
@@ -30,11 +29,7 @@ async fn search(op: &Op, request: &MemoryToolRequest, query: &str) -> Result<Vec
         limit: None,
         retrieval_profile: None,
     };
-    let recall = if op.config().is_remote() {
-        remote::answer(&op, "recall", Value::of(&searching)).await?
-    } else {
-        recall::recall(&op, &searching).await?
-    };
+    let recall = perform!(&op, Recall(searching))?;
     let packing = BuildContextRequest { recall, token_budget: request.token_budget, output: None };
     let fitting = recall::build_context(&op, &packing).await?.memory_ids;
     let memories = fitting.iter().filter_map(|id| packing.recall.memories.iter().find(|it| it.id == *id));
@@ -62,31 +57,17 @@ async fn save(
         text: None,
         idempotency_key: None,
     };
-    let saved = if op.config().is_remote() {
-        remote::answer(op, "remember", Value::of(&request)).await?
-    } else {
-        remember::remember(op, &request).await?
-    };
+    let saved = perform!(op, Remember(request))?;
     Ok(saved.memories.first().map(|it| shown(&it.id, &it.text, it.at, &it.subject)))
 }
 
 async fn forget_memory(op: &Op, scope: &Scope, id: &str) -> Result<bool> {
-    let shelf = op.shelf(scope)?;
-    shelf.refresh(op).await?;
-    if op.config().is_remote() {
-        remote::copy_directives(op, scope, &shelf).await?;
-    }
-    let is_stored_directive = shelf.state().directives.get(id).is_some();
-    if is_stored_directive || backends::listed(op, &shelf.key).await?.iter().any(|it| it.id == id) {
+    let listed = perform!(op, ListDirectives(ScopeRequest { scope: scope.clone() }))?;
+    if listed.directives.iter().any(|directive| directive.id == id) {
         return Ok(false);
     }
     let request = ForgetRequest { scope: scope.clone(), memory_id: id.to_owned() };
-    let Forgotten { forgotten } = if op.config().is_remote() {
-        remote::answer(op, "forget", Value::of(&request)).await?
-    } else {
-        forget::forget(op, &request).await?
-    };
-    Ok(forgotten > 0)
+    Ok(perform!(op, Forget(request))?.forgotten > 0)
 }
 
 fn shown(id: &str, text: &str, at: Timestamp, subject: &Option<String>) -> ToolMemory {

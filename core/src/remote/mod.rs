@@ -7,7 +7,7 @@ mod tools;
 mod turn;
 
 pub(crate) use outbox::{Outbox, flush};
-pub(crate) use tools::{answer, copy_directives};
+pub(crate) use tools::copy_directives;
 pub(crate) use turn::{close, context_for, plan};
 
 use crate::api::{BackendKind, Capability, Config, Response, Scope};

@@ -1,5 +1,9 @@
 //! One spelling for every case, accent and normalisation form of a word.
 
+use std::sync::OnceLock;
+
+use crate::lean::Listed;
+
 include!(concat!(env!("OUT_DIR"), "/fold_tables.rs"));
 
 /// Lower case, without accents or other combining marks. Every normalisation form gives the same result.
@@ -30,11 +34,23 @@ pub(super) fn is_dropped(c: char) -> bool {
 }
 
 fn mapped(c: char) -> Option<u32> {
-    let code = u16::try_from(c).ok()?;
-    let run = FIRSTS.partition_point(|&first| first <= code).checked_sub(1)?;
-    let offset = u32::from(code - FIRSTS.get(run)?);
-    let shape = u32::from(*SHAPES.get(run)?);
-    (offset < shape >> 1).then_some(u32::from(*TARGETS.get(run)?) + offset * (shape & 1))
+    let (code, runs) = (u32::from(c), runs());
+    let &[first, shape, target] =
+        runs.get(runs.partition_point(|&[first, ..]| first <= code).checked_sub(1)?)?;
+    (code - first < shape >> 1).then_some(target + (code - first) * (shape & 1))
+}
+
+/// Each run's first code, twice its length plus its step, and its first target.
+fn runs() -> &'static [[u32; 3]] {
+    static RUNS: OnceLock<Vec<[u32; 3]>> = OnceLock::new();
+    RUNS.get_or_init(|| {
+        let (mut first, mut shapes, mut targets) = (0, SHAPES.chars(), TARGETS.chars());
+        let run = |gap| {
+            first += u32::from(gap);
+            [first, shapes.next().map_or(0, u32::from), targets.next().map_or(0, u32::from)]
+        };
+        GAPS.chars().map(run).list()
+    })
 }
 
 /// The few letters that fold to several, such as "ß" and "ﬁ".

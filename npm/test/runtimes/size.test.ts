@@ -5,8 +5,8 @@ import { gzipSync } from "node:zlib";
 import { packedProject } from "../support/packed.ts";
 import { dryRun } from "./wrangler.ts";
 
-/** The aim is 250,000. docs/architecture.md says where the bytes go. */
-const MOST_BYTES = 264_000;
+/** docs/architecture.md says where the bytes go. */
+const MOST_BYTES = 250_000;
 
 const bundle = dryRun(packedProject("npm/test/runtimes/fixtures/worker"), "minimal.js");
 
