@@ -96,6 +96,11 @@ impl Updates {
 /// A memory's distinct keys, attributes first, each with whether the memory announces it.
 fn keys(speaker: u32, words: &[Word]) -> Vec<(Key, bool)> {
     let mut keys: Vec<(Key, bool)> = Vec::new();
+    // Most memories are talk with none of the signs, and need not be read again.
+    let (signs, is_talk) = (traits_of(words), is_talk(words));
+    if is_talk && signs & (WORKS | LIVES | OWN | CHANGE) == 0 {
+        return keys;
+    }
     let mut add = |matter: Term, votes: u32, announced: bool| {
         let key = Key((pair(speaker.into(), matter) >> 32) as u32 & !7 | votes);
         let has_room = keys.len() < 4 * MAX_KEYS;
@@ -109,9 +114,7 @@ fn keys(speaker: u32, words: &[Word]) -> Vec<(Key, bool)> {
         words.iter().fold(0, |count, word| count + usize::from(is_matter(&word))) <= MAX_STATEMENT_WORDS
     };
     let is_short = is_brief(words);
-    let is_fact = is_short && !is_talk(words);
-    // Most memories have none of the signs, and need not be read again.
-    let signs = traits_of(words);
+    let is_fact = is_short && !is_talk;
     let sentences = |wanted: bool| by_sentence(if wanted { words } else { &[] });
     // Sentences are read twice, so that attributes are kept when there is no room for more.
     for sentence in

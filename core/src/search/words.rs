@@ -56,14 +56,7 @@ impl Reader {
         loop {
             let Run { start, end, spelling } = self.pass_familiar(text, &mut at, &mut words);
             let gap = text.get(at..start).unwrap_or_default();
-            // The commonest gaps are known without a search.
-            let mark = match gap.as_bytes() {
-                b"" | b" " | b", " | b"'" => None,
-                b". " | b"! " | b"? " => Some(2),
-                _ => sentence_end(gap),
-            };
-            if let Some(mark) = mark.or((start == end).then_some(gap.len())) {
-                let asked = is_question(gap.get(..mark).unwrap_or_default());
+            if let Some(asked) = ending(gap, start == end) {
                 close_sentence(words.get_mut(sentence_start..).unwrap_or_default(), asked);
                 sentence_start = words.len();
             }
@@ -90,8 +83,9 @@ impl Reader {
     fn add(&mut self, run: &str, spelling: u64, words: &mut Vec<Word>) {
         let slot = slot_of(spelling);
         let Ok([own, beside]) = self.recent.get_disjoint_mut([slot, slot ^ 1]) else { return };
-        if own.0 == spelling || beside.0 == spelling {
-            return words.push(if own.0 == spelling { own.1 } else { beside.1 });
+        match (*own, *beside) {
+            ((known, word), _) | (_, (known, word)) if known == spelling => return words.push(word),
+            _ => {}
         }
         let first = words.len();
         push_run(&self.lexicon, run, words);
@@ -103,19 +97,28 @@ impl Reader {
         }
     }
 
-    /// Adds the recent words that each follow one space, which are most of any text, and gives the next run.
+    /// Adds the recent words that each follow a space or a comma, which are most of any text, and gives the next run.
     /// As a function of its own, this loop keeps its state in registers.
     #[inline(never)]
     fn pass_familiar(&self, text: &str, at: &mut usize, words: &mut Vec<Word>) -> Run {
         loop {
             let run = next_run(text, *at);
-            let is_spaced = run.start == *at + 1 && text.as_bytes().get(*at) == Some(&b' ');
+            let is_spaced = matches!(text.as_bytes().get(*at..run.start), Some(b" " | b", "));
             match self.recent.get(slot_of(run.spelling)) {
                 Some(&(known, word)) if is_spaced && known == run.spelling => words.push(word),
                 _ => return run,
             }
             *at = run.end;
         }
+    }
+}
+
+/// If the gap between two runs ends a sentence, whether that is a question. The commonest are known without a search.
+fn ending(gap: &str, is_last: bool) -> Option<bool> {
+    match (gap.as_bytes(), is_last) {
+        (b"" | b" " | b", " | b"'", false) => None,
+        (b". " | b"! ", _) | (b"." | b"!", true) => Some(false),
+        _ => Some(is_question(gap.get(..sentence_end(gap).or(is_last.then_some(gap.len()))?)?)),
     }
 }
 

@@ -8,7 +8,7 @@ import { typedArraySearch } from "./floor.ts";
 import { inNewProcess, median, race } from "./timing.ts";
 
 const SIZE = 10_000;
-const ROUNDS = 7;
+const ROUNDS = 15;
 const MINISEARCH = "MiniSearch, stop words and stems";
 
 export async function first(corpus: Corpus): Promise<void> {
@@ -16,12 +16,13 @@ export async function first(corpus: Corpus): Promise<void> {
   const memories = Array.from({ length: ROUNDS + 1 }, () => open(path));
   const contenders = {
     Carryover: (call: number) => memories[call].contextFor(ask(question)),
+    // Not reported. Left open, a scope would be freed in a later round's time, while the peers' garbage is not.
+    closing: (call: number) => memories[call].close(),
     FlexSearch: () => flexSearch(lines)(question),
     [MINISEARCH]: () => miniSearch(lines, "stems")(question),
     "Bare BM25 in typed arrays": () => typedArraySearch(lines)(question),
   };
-  const running = await race(contenders, ROUNDS);
-  for (const memory of memories) await memory.close();
+  const { closing, ...running } = await race(contenders, ROUNDS);
 
   const linesPath = join(corpus.folder, "lines.json");
   writeFileSync(linesPath, JSON.stringify(lines));
