@@ -39,7 +39,7 @@ export const erasableRows = [
 
 /** Given a scope's three parts, a version and a limit, gives the `sizes` and `bytes` of a `PackedPage`. */
 export const SELECT_PACKED = `SELECT
-    '[' || coalesce(group_concat(concat_ws(',', version, octet_length(key), coalesce(length, -1))), '') || ']' AS sizes,
+    '[' || coalesce(group_concat(version || ',' || length(CAST(key AS BLOB)) || ',' || coalesce(length, -1)), '') || ']' AS sizes,
     CAST(group_concat(key || coalesce(substr(bytes, 1, length), ''), '') AS BLOB) AS bytes
   FROM (SELECT version, key, length, bytes FROM carryover_keys LEFT JOIN carryover_cells ON id = cell
     WHERE scope = (SELECT id FROM carryover_scopes WHERE tenant = ?1 AND user_id = ?2 AND workspace = ?3)
