@@ -60,13 +60,24 @@ struct Cursor<'a>(&'a [u8]);
 
 impl Cursor<'_> {
     fn skip(&mut self, any_of: &[u8]) -> bool {
-        self.0.first().is_some_and(|byte| any_of.contains(byte)) && self.0.split_off_first().is_some()
+        let [next, rest @ ..] = self.0 else { return false };
+        let mut others = any_of;
+        while let [other, later @ ..] = others {
+            if other == next {
+                self.0 = rest;
+                return true;
+            }
+            others = later;
+        }
+        false
     }
 
     fn digits(&mut self, fewest: usize, most: usize) -> Option<i64> {
-        let count = self.0.iter().take(most).take_while(|byte| byte.is_ascii_digit()).count();
-        let digits = self.0.split_off(..count).filter(|_| count >= fewest)?;
-        Some(digits.iter().fold(0, |number, digit| number * 10 + i64::from(digit - b'0')))
+        let (mut number, mut count) = (0, 0);
+        while let ([digit @ b'0'..=b'9', rest @ ..], true) = (self.0, count < most) {
+            (number, count, self.0) = (number * 10 + i64::from(digit - b'0'), count + 1, rest);
+        }
+        (count >= fewest).then_some(number)
     }
 
     /// Minutes or seconds, which may be left out.
