@@ -1,11 +1,12 @@
 //! Decides which memories a conversation should be shown.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::{Packed, find, fit, pack};
 use crate::api::{Context, MemoryKind, Output};
 use crate::backends::Account;
-use crate::conversation::Conversation;
+use crate::conversation::{Conversation, Exchange};
 use crate::lean::{List, Listed};
 use crate::runtime::Op;
 use crate::search::{Evidence, RetrievalProfile, WEAK_LINES};
@@ -103,6 +104,9 @@ fn standing(op: &Op, shelf: &Shelf, budget: u32) -> Vec<Found> {
         }
     }
     profiles.keep(|stored| !stored.is_expired(op.now()));
+    if profiles.is_empty() {
+        return Vec::new();
+    }
     StoredMemory::sort(&mut profiles);
     let (vital, others): (Vec<Rc<_>>, Vec<Rc<_>>) =
         profiles.into_iter().rev().partition(|stored| statements::is_vital(&stored.memory.text));
@@ -116,24 +120,29 @@ struct Prompt<'a> {
     latest: &'a str,
     /// The system prompt and the earlier user messages.
     earlier: String,
-    said: Vec<Digest>,
+    exchanges: &'a [Exchange],
+    /// Only a memory that was captured needs these, and they are slow to make.
+    said: OnceCell<Vec<Digest>>,
 }
 
 impl<'a> Prompt<'a> {
     fn of(conversation: &'a Conversation) -> Self {
         let mut texts: Vec<&str> =
             conversation.exchanges.iter().map(|exchange| exchange.said.as_str()).list();
-        let said = texts.iter().map(|text| write::said(&secrets::mask(text))).list();
         let latest = texts.pop().unwrap_or("").trim();
         texts.push(&conversation.instructions);
-        Self { latest, earlier: texts.join("\n"), said }
+        Self { latest, earlier: texts.join("\n"), exchanges: &conversation.exchanges, said: OnceCell::new() }
+    }
+
+    fn said(&self) -> &[Digest] {
+        self.said.get_or_init(|| self.exchanges.iter().map(|it| write::said(&secrets::mask(&it.said))).list())
     }
 
     /// The latest message may quote a memory in order to ask about it, so containing one is not enough there.
     fn shows(&self, stored: &StoredMemory) -> bool {
         let text = stored.memory.text.as_str();
         text == self.latest
-            || stored.sources.iter().any(|source| self.said.contains(source))
+            || stored.sources.iter().any(|source| self.said().contains(source))
             || ((DISTINCTIVE_BYTES..=self.earlier.len()).contains(&text.len()) && self.earlier.contains(text))
     }
 }

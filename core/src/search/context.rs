@@ -96,7 +96,7 @@ fn is_in_conversation(index: &Index, doc: DocId) -> bool {
     memory.is_talk || {
         let (previous, next) = index.neighbours(doc);
         let (previous, next) = (index.summary(previous), index.summary(next));
-        let is_reply = |other: Summary| other.is_talk && other.speaker != memory.speaker;
+        let is_reply = |other: &Summary| other.is_talk && other.speaker != memory.speaker;
         previous.traits & ASKED != 0 || is_reply(previous) || is_reply(next)
     }
 }

@@ -33,7 +33,7 @@ impl Posting {
 }
 
 /// What every match is weighed by. Kept apart from [`Entry`], and small, to stay in the cache.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Summary {
     /// Those of all its words together.
     pub traits: Traits,
@@ -48,6 +48,17 @@ pub(super) struct Summary {
     /// What it takes of [`Query::room`]: its words, or nothing if it has overlapping fragments for words.
     pub size: u8,
 }
+
+const ABSENT: Summary = Summary {
+    traits: 0,
+    speaker: 0,
+    day: 0,
+    appeal: 0.0,
+    is_live: false,
+    in_session: false,
+    is_talk: false,
+    size: 0,
+};
 
 /// A memory's place in time and in its conversation.
 #[derive(Clone, Copy)]
@@ -100,23 +111,16 @@ impl Index {
             self.speakers.insert(name, speaker, &|other| other <= speaker);
         }
         let (day, in_session) = (day_of(document.at), document.session.is_some());
-        let (traits, is_talk) = (traits_of(&words), is_talk(&words));
+        let traits = traits_of(&words);
+        let is_talk = is_talk(&words, traits);
         let appeal = appeal(traits, length);
         let size = if traits & FRAGMENT == 0 { words.len().min(MOST_SIZE) as u8 } else { 0 };
-        self.summaries.push(Summary {
-            traits,
-            speaker,
-            day,
-            appeal,
-            is_live: true,
-            in_session,
-            is_talk,
-            size,
-        });
+        let summary = Summary { traits, speaker, day, appeal, is_live: true, in_session, is_talk, size };
+        self.summaries.push(summary);
         self.tallies.push(Tally::default());
         self.live += 1;
         self.link(doc, document);
-        self.updates.insert(doc, speaker, &words, &self.entries);
+        self.updates.insert(doc, summary, &words, &self.entries);
         doc
     }
 
@@ -125,7 +129,7 @@ impl Index {
         let Some(summary) = self.summaries.get_mut(doc as usize).filter(|summary| summary.is_live) else {
             return;
         };
-        *summary = Summary::default();
+        let summary = std::mem::replace(summary, ABSENT);
         let &Subject { speaker, ref names } = self.subjects.read(document.subject);
         let words = words(document.text);
         each_term(&words, &mut |term, _| {
@@ -135,7 +139,7 @@ impl Index {
         for &name in names {
             self.speakers.remove(name, &|other| other < speaker, &|other| other == speaker);
         }
-        self.updates.remove(doc, speaker, &words, &self.entries);
+        self.updates.remove(doc, summary, &words, &self.entries);
         self.vectors.remove(doc);
         self.live -= 1;
         if let Some(&Entry { thread, previous, next, .. }) = self.entries.get(doc as usize) {
@@ -179,8 +183,8 @@ impl Index {
 
     /// All zero for a memory that is not there.
     #[inline(always)]
-    pub(super) fn summary(&self, doc: DocId) -> Summary {
-        self.summaries.get(doc as usize).copied().unwrap_or_default()
+    pub(super) fn summary(&self, doc: DocId) -> &Summary {
+        self.summaries.get(doc as usize).unwrap_or(&ABSENT)
     }
 
     /// The memories before and after `doc` in its thread. Either may be an id that no memory has.

@@ -231,7 +231,7 @@ impl<'a> Matches<'a> {
         if !(by_date || anyone || by_speaker) {
             return;
         }
-        for (doc, &memory) in (0..).zip(&index.summaries).filter(|(_, memory)| memory.is_live) {
+        for (doc, memory) in (0..).zip(&index.summaries).filter(|(_, memory)| memory.is_live) {
             let mut score = if by_date { DATE_ALONE * self.prior.timeliness(memory) } else { 0.0 };
             if anyone || by_speaker && self.prior.speakers.contains(&memory.speaker) {
                 score += SPEAKER_ALONE;

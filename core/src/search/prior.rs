@@ -59,7 +59,7 @@ impl Prior {
 
     /// The factor on a memory's score.
     #[inline(always)]
-    pub fn of(&self, memory: Summary) -> f32 {
+    pub fn of(&self, memory: &Summary) -> f32 {
         let has = |traits| memory.traits & traits != 0;
         let pick =
             |factors: &[f32; 2], applies: bool| factors.get(usize::from(applies)).map_or(1.0, |&it| it);
@@ -80,7 +80,7 @@ impl Prior {
     }
 
     /// From 0 to 1: how well the memory's date fits the period asked about. People tell of things some days later.
-    pub fn timeliness(&self, memory: Summary) -> f32 {
+    pub fn timeliness(&self, memory: &Summary) -> f32 {
         let Some(period) = self.period else { return 0.0 };
         let fit = match period.days_after(memory.day) {
             0 => 1.0,

@@ -1,4 +1,4 @@
-//! Reads memories' subjects. A scope has few, so the latest are not read again.
+//! Reads memories' subjects. A scope has few, so the first ones are not read again.
 
 use super::lexicon::{Term, hash, pair};
 use super::traits::STOP;
@@ -6,6 +6,7 @@ use super::words::words;
 use crate::lean::Listed;
 
 const MOST_KEPT: usize = 16;
+const NOBODY: &Subject = &Subject { speaker: 0, names: Vec::new() };
 
 pub(super) struct Subject {
     /// 0 for none.
@@ -22,13 +23,12 @@ impl Subjects {
     pub fn read(&mut self, subject: Option<&str>) -> &Subject {
         let subject = subject.unwrap_or_default();
         let spelling = hash(subject.as_bytes());
-        let known = self.0.iter().position(|(other, _)| *other == spelling);
-        let entry = match known {
-            Some(place) => self.0.swap_remove(place),
-            None => (spelling, Subject::new(subject)),
-        };
-        self.0.truncate(MOST_KEPT - 1);
-        &self.0.push_mut(entry).1
+        let place = self.0.iter().position(|(other, _)| *other == spelling).unwrap_or_else(|| {
+            self.0.truncate(MOST_KEPT - 1);
+            self.0.push((spelling, Subject::new(subject)));
+            self.0.len() - 1
+        });
+        self.0.get(place).map_or(NOBODY, |(_, subject)| subject)
     }
 }
 

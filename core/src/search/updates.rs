@@ -4,11 +4,11 @@
 //! change. A wrong guess only shows one more memory, so the rules lean towards guessing.
 
 use super::DocId;
-use super::index::{Entry, said};
+use super::index::{Entry, Summary, said};
 use super::lexicon::{Term, Word, pair};
 use super::lists::Lists;
 use super::traits::*;
-use super::words::{by_sentence, is_talk, traits_of};
+use super::words::{by_sentence, traits_of};
 use crate::lean::List;
 
 /// The most keys that are kept for one memory.
@@ -48,9 +48,9 @@ pub(super) struct Updates {
 }
 
 impl Updates {
-    pub fn insert(&mut self, doc: DocId, speaker: u32, words: &[Word], entries: &[Entry]) {
+    pub fn insert(&mut self, doc: DocId, summary: Summary, words: &[Word], entries: &[Entry]) {
         let start = self.keys.len();
-        for (key, announced) in keys(speaker, words) {
+        for (key, announced) in keys(summary, words) {
             if self.keys.len() < start + MAX_KEYS {
                 self.keys.push(key);
             }
@@ -62,8 +62,8 @@ impl Updates {
         self.ends.push(self.keys.len() as u32);
     }
 
-    pub fn remove(&mut self, doc: DocId, speaker: u32, words: &[Word], entries: &[Entry]) {
-        for (key, _) in keys(speaker, words) {
+    pub fn remove(&mut self, doc: DocId, summary: Summary, words: &[Word], entries: &[Entry]) {
+        for (key, _) in keys(summary, words) {
             let precedes = |other| said(entries, other) < said(entries, doc);
             self.announcements.remove(key.term(), &precedes, &|other| other == doc);
         }
@@ -94,10 +94,9 @@ impl Updates {
 }
 
 /// A memory's distinct keys, attributes first, each with whether the memory announces it.
-fn keys(speaker: u32, words: &[Word]) -> Vec<(Key, bool)> {
+fn keys(Summary { speaker, traits: signs, is_talk, .. }: Summary, words: &[Word]) -> Vec<(Key, bool)> {
     let mut keys: Vec<(Key, bool)> = Vec::new();
     // Most memories are talk with none of the signs, and need not be read again.
-    let (signs, is_talk) = (traits_of(words), is_talk(words));
     if is_talk && signs & (WORKS | LIVES | OWN | CHANGE) == 0 {
         return keys;
     }

@@ -37,10 +37,10 @@ pub(super) fn traits_of(words: &[Word]) -> Traits {
 }
 
 /// Whether `words` read as a turn of talk, which leans on its neighbours, rather than as a fact that stands alone.
-pub(super) fn is_talk(words: &[Word]) -> bool {
+pub(super) fn is_talk(words: &[Word], traits: Traits) -> bool {
     let opening = words.iter().take(2).any(|word| word.is(REFERS_BACK) || word.is(COURTESY) && word.is(STOP));
     let praise = matches!(words, [first, second, ..] if first.is(COURTESY) && second.is(COURTESY | NAME));
-    opening || praise || traits_of(words) & (LISTENER | ASKED) != 0
+    opening || praise || traits & (LISTENER | ASKED) != 0
 }
 
 struct Reader {

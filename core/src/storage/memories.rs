@@ -1,14 +1,12 @@
 //! A scope's memories, and their index.
 
-use std::cell::Cell;
-use std::hash::BuildHasher;
+use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
-use hashbrown::HashTable;
 use macro_rules_attribute::apply;
-use rustc_hash::FxBuildHasher;
 
 use super::Embedding;
+use super::lookup::Lookup;
 use crate::api::{MemoryKind, MemoryRecord};
 use crate::lean::{List, Listed};
 use crate::search::{DocId, Document, Evidence, Index, Query};
@@ -105,22 +103,14 @@ pub struct Memories {
     index: Index,
     /// By [`DocId`]. A removed memory leaves a hole until the next rebuild.
     docs: Vec<Option<Rc<StoredMemory>>>,
-    by_id: HashTable<(u32, DocId)>,
-    by_text: HashTable<(u32, DocId)>,
+    by_id: Lookup,
+    /// Only a write needs it, so the first recall does not wait for it.
+    by_text: OnceCell<Lookup>,
     profiles: Vec<Rc<StoredMemory>>,
     /// Only this model's vectors are in the index.
     model: Option<Digest>,
     embedded: usize,
     bytes: usize,
-}
-
-fn hash(text: &str) -> u32 {
-    FxBuildHasher.hash_one(text) as u32
-}
-
-/// The table reads both the low bits and the top ones.
-fn spread(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
 }
 
 impl Memories {
@@ -145,23 +135,30 @@ impl Memories {
     }
 
     pub fn get(&self, id: &str) -> Option<&Rc<StoredMemory>> {
-        self.doc(self.find(&self.by_id, id, &|memory| memory.id == id)?)
+        self.doc(self.find(id)?)
     }
 
     /// The memory with the same text and subject.
     pub fn repeated_by(&self, new: &MemoryRecord) -> Option<&Rc<StoredMemory>> {
-        self.doc(
-            self.find(&self.by_text, &new.text, &|old| old.text == new.text && old.subject == new.subject)?,
-        )
+        let by_text = self.by_text.get_or_init(|| {
+            let mut by_text = Lookup::default();
+            for (doc, stored) in (0..).zip(&self.docs) {
+                stored.as_ref().inspect(|stored| by_text.insert(&stored.memory.text, doc));
+            }
+            by_text
+        });
+        let is_same =
+            |old: &Rc<StoredMemory>| old.memory.text == new.text && old.memory.subject == new.subject;
+        self.doc(by_text.find(&new.text, &|doc| self.doc(doc).is_some_and(is_same))?)
     }
 
     /// Replaces any memory with the same id.
     pub fn insert(&mut self, stored: Rc<StoredMemory>) {
         self.remove(&stored.memory.id);
         let doc = self.index.insert(&stored.document());
-        for (table, key) in [(&mut self.by_id, &stored.memory.id), (&mut self.by_text, &stored.memory.text)] {
-            let hash = hash(key);
-            table.insert_unique(spread(hash), (hash, doc), |&(hash, _)| spread(hash));
+        self.by_id.insert(&stored.memory.id, doc);
+        if let Some(by_text) = self.by_text.get_mut() {
+            by_text.insert(&stored.memory.text, doc);
         }
         self.index_vector(doc, &stored);
         if stored.memory.kind == MemoryKind::Profile {
@@ -172,13 +169,12 @@ impl Memories {
     }
 
     pub fn remove(&mut self, id: &str) {
-        let Some(doc) = self.find(&self.by_id, id, &|memory| memory.id == id) else { return };
+        let Some(doc) = self.find(id) else { return };
         let Some(stored) = self.docs.get_mut(doc as usize).and_then(Option::take) else { return };
         self.index.remove(doc, &stored.document());
-        for (table, key) in [(&mut self.by_id, id), (&mut self.by_text, &stored.memory.text)] {
-            if let Ok(entry) = table.find_entry(spread(hash(key)), |&(_, other)| other == doc) {
-                entry.remove();
-            }
+        self.by_id.remove(id, doc);
+        if let Some(by_text) = self.by_text.get_mut() {
+            by_text.remove(&stored.memory.text, doc);
         }
         if stored.memory.kind == MemoryKind::Profile {
             self.profiles.keep(|other| !Rc::ptr_eq(other, &stored));
@@ -194,7 +190,7 @@ impl Memories {
     pub fn restore_vector(&self, stored: &StoredMemory) {
         let Some(Embedding { vector, .. }) = &stored.embedding else { return };
         if vector.0.borrow().is_none() && stored.is_embedded_by(self.model) {
-            let doc = self.find(&self.by_id, &stored.memory.id, &|memory| memory.id == stored.memory.id);
+            let doc = self.find(&stored.memory.id);
             vector.0.replace(doc.and_then(|doc| self.index.vector(doc)));
         }
     }
@@ -250,16 +246,8 @@ impl Memories {
         self.docs.get(doc as usize)?.as_ref()
     }
 
-    fn find(
-        &self,
-        table: &HashTable<(u32, DocId)>,
-        key: &str,
-        is: &dyn Fn(&MemoryRecord) -> bool,
-    ) -> Option<DocId> {
-        let wanted = hash(key);
-        let matches =
-            |&(hash, doc): &(u32, DocId)| hash == wanted && self.doc(doc).is_some_and(|it| is(&it.memory));
-        table.find(spread(wanted), matches).map(|&(_, doc)| doc)
+    fn find(&self, id: &str) -> Option<DocId> {
+        self.by_id.find(id, &|doc| self.doc(doc).is_some_and(|stored| stored.memory.id == id))
     }
 
     fn index_vector(&mut self, doc: DocId, stored: &StoredMemory) {

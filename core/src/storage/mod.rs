@@ -4,6 +4,7 @@ mod base64;
 mod cache;
 mod draft;
 mod embedding;
+mod lookup;
 mod memories;
 mod packed;
 mod protocol;
