@@ -205,7 +205,8 @@ impl Index {
         });
         let written = |doc| written(&self.entries, doc);
         let place = self.threads.insert(thread, doc, &|other| written(other) < written(doc));
-        let member = |place| self.threads.get(thread).get(place).copied().unwrap_or(NOBODY);
+        let members = self.threads.get(thread);
+        let member = |place| members.get(place).copied().unwrap_or(NOBODY);
         let (previous, next) = (member(place.wrapping_sub(1)), member(place + 1));
         self.join(previous, doc);
         self.join(doc, next);

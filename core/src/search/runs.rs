@@ -62,6 +62,6 @@ fn leading_alphanumerics(bytes: u64) -> u32 {
 
 #[inline(always)]
 fn mix(hash: u64, unit: u64) -> u64 {
-    let stir = |value: u64| (value ^ value >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93);
-    stir(stir(hash ^ unit))
+    let value = hash ^ unit;
+    (value ^ value >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93)
 }

@@ -13,6 +13,7 @@ use crate::letters;
 
 /// How many spellings are remembered. A few thousand make up nearly all of any text.
 const RECENT_WORDS: usize = 16_384;
+const CURLY_APOSTROPHE: &[u8] = "’".as_bytes();
 
 thread_local! {
     static READER: RefCell<Reader> = RefCell::new(Reader {
@@ -54,8 +55,8 @@ impl Reader {
         let mut words = Vec::with_capacity(text.len().min(4096) / 4 + 1);
         let (mut sentence_start, mut at) = (0, 0);
         loop {
-            let Run { start, end, spelling } = self.pass_familiar(text, &mut at, &mut words);
-            let gap = text.get(at..start).unwrap_or_default();
+            let (passed, Run { start, end, spelling }) = self.pass_familiar(text, at, &mut words);
+            let gap = text.get(passed..start).unwrap_or_default();
             if let Some(asked) = ending(gap, start == end) {
                 close_sentence(words.get_mut(sentence_start..).unwrap_or_default(), asked);
                 sentence_start = words.len();
@@ -64,16 +65,19 @@ impl Reader {
                 return words;
             }
             at = end;
-            if end - start <= 2 && matches!(gap, "'" | "’") && words.len() > sentence_start {
+            if end - start <= 2
+                && matches!(gap.as_bytes(), b"'" | CURLY_APOSTROPHE)
+                && words.len() > sentence_start
+            {
                 // The end of a contraction is no word, and "won't" has nothing to do with "won".
-                if let (Some(word), Some("t" | "T")) = (words.last_mut(), text.get(start..end)) {
+                if let (Some(word), Some(b"t" | b"T")) = (words.last_mut(), text.as_bytes().get(start..end)) {
                     *word = Word::new(0, STOP | NEGATION);
                 }
                 continue;
             }
             let first = words.len();
             self.add(text.get(start..end).unwrap_or_default(), spelling, &mut words);
-            if !gap.is_empty() && !gap.ends_with(' ') && first > sentence_start {
+            if !matches!(gap.as_bytes(), [] | [.., b' ']) && first > sentence_start {
                 join_identifier(&mut words, first, gap);
             }
         }
@@ -97,18 +101,19 @@ impl Reader {
         }
     }
 
-    /// Adds the recent words that each follow a space or a comma, which are most of any text, and gives the next run.
-    /// As a function of its own, this loop keeps its state in registers.
+    /// Adds the recent words that each follow a space or a comma, which are most of any text, and gives where they end
+    /// and the next run. As a function of its own, this loop keeps its state in registers.
     #[inline(never)]
-    fn pass_familiar(&self, text: &str, at: &mut usize, words: &mut Vec<Word>) -> Run {
+    fn pass_familiar(&self, text: &str, mut at: usize, words: &mut Vec<Word>) -> (usize, Run) {
+        let recent = self.recent.as_slice();
         loop {
-            let run = next_run(text, *at);
-            let is_spaced = matches!(text.as_bytes().get(*at..run.start), Some(b" " | b", "));
-            match self.recent.get(slot_of(run.spelling)) {
-                Some(&(known, word)) if is_spaced && known == run.spelling => words.push(word),
-                _ => return run,
+            let Run { start, end, spelling } = next_run(text, at);
+            let is_spaced = matches!(text.as_bytes().get(at..start), Some(b" " | b", "));
+            match recent.get(slot_of(spelling)) {
+                Some((known, word)) if is_spaced && *known == spelling => words.push(*word),
+                _ => return (at, Run { start, end, spelling }),
             }
-            *at = run.end;
+            at = end;
         }
     }
 }
