@@ -16,7 +16,9 @@ pub fn find(text: &str, mut from: usize) -> Option<Range<usize>> {
         let head = between(text, text.ceil_char_boundary(dash.saturating_sub(MAX_COMMAND)), dash);
         let rest = after(text, from);
         let (command, value) = match rest.as_bytes() {
+            [b'p', b' ', ..] if position(head, " login ").is_some() => (" -u ", after(rest, 2)),
             [b'p', b' ', ..] => ("sshpass", after(rest, 2)),
+            [b'a', b' ', ..] => ("redis-cli", after(rest, 2)),
             [b'p', ..] => ("mysql", after(rest, 1)),
             [b'u', b' ', ..] => ("curl", after_user(after(rest, 2))),
             _ => ("curl", rest.strip_prefix("-user ").map_or("", after_user)),
@@ -24,7 +26,7 @@ pub fn find(text: &str, mut from: usize) -> Option<Range<usize>> {
         let start = match command {
             // Only right after it: to the `ssh` that follows, `-p` is a port.
             "sshpass" => head.len().saturating_sub(command.len()),
-            "mysql" => last_position(head, b'\n').unwrap_or(0),
+            "mysql" | "redis-cli" | " -u " => last_position(head, b'\n').unwrap_or(0),
             // Its flags often have a line each.
             _ => 0,
         };

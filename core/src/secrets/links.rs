@@ -2,16 +2,19 @@
 
 use std::ops::Range;
 
+use super::MASK;
 use super::labels::label_at;
-use super::scan::{after, between, byte_at, count, entries, is_listed, skip, take, trim_end, window};
+use super::scan::{
+    after, between, byte_at, count, entries, is_listed, skip, starts_with, take, trim_end, window,
+};
 use super::values::{self, Kind, Link};
 
 /// Words that say what a secret is.
-const VERBS: &str = "is was 's ist lautet war es era est c'est é è är er jest adalah là — это";
+const VERBS: &str = "is was are 's it's ist lautet war es era est c'est é è är er jest adalah là — это";
 /// The same in scripts that put no space around them.
-const PARTICLES: &str = "是 为 為 成 は を 는 은 คือ هي هو היא";
+const PARTICLES: &str = "是 为 為 成 了 は を 는 은 คือ هي هو היא";
 /// Words that may come before a secret, and before much else.
-const HINTS: &str = "to be as je s - – : ：";
+const HINTS: &str = "to be as a je s - – : ： | →";
 const PREPOSITIONS: &str = "for to at on of für de del du para pour per voor от для";
 /// After one of these, the sentence is about something else: "my password manager is 1Password".
 const TOPICS: &str = "manager app policy hint length limit field hash hashing expires expired count";
@@ -107,7 +110,9 @@ fn in_prose(head: &str, kind: Kind, tail: &str) -> Option<Range<usize>> {
         return None;
     }
     let is_owned = entries(head).any(|word| is_listed(POSSESSIVES, word));
-    let mut link = Some(Link::Beside);
+    // Three digits beside "pin" may be a chip's.
+    let is_cvv = starts_with(after(head, head.len().saturating_sub(3)), "cv");
+    let mut link = Some(if is_cvv { Link::Hinted } else { Link::Beside });
     // What a verb at this point would say about the next word.
     let mut stated = if is_owned { Link::Owned } else { Link::Stated };
     for _ in 0..=MAX_GAP {
@@ -124,6 +129,10 @@ fn in_prose(head: &str, kind: Kind, tail: &str) -> Option<Range<usize>> {
         link = match link {
             _ if particle.is_some() => Some(Link::Stated),
             _ if is_listed(VERBS, word) => Some(stated),
+            // "My passwords are [secret] and hunter3."
+            _ if word == MASK || (link == Some(Link::Hinted) && is_listed("and or", word)) => {
+                Some(Link::Hinted)
+            }
             Some(Link::Beside) if is_listed("code -code number -код", word) => link,
             Some(Link::Owned | Link::Stated) if is_listed(": now still just currently actually", word) => {
                 link

@@ -59,8 +59,10 @@ fn secret_len(text: &str) -> Option<usize> {
         if is_secret && !continues(byte_at(rest, 0), byte_at(rest, 1)) {
             return Some(text.len() - rest.len());
         }
-        let next =
-            rest.chars().next().filter(|c| matches!(c, ' ' | '-' | '\u{a0}' | '–' | '\u{3000}' | '－'))?;
+        let next = rest
+            .chars()
+            .next()
+            .filter(|c| matches!(c, ' ' | '-' | '.' | '\u{a0}' | '–' | '\u{3000}' | '－'))?;
         if *separator.get_or_insert(next) != next {
             return None;
         }

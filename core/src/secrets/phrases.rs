@@ -1,19 +1,34 @@
 //! Passwords made of plain words, which only the sentence around them gives away.
 
-use super::scan::{after, between, count, is_listed, take};
+use super::scan::{after, between, count, is_listed, skip, take};
 use super::values::{LITERALS, Link, is_value, is_variable};
 
 /// Words that go on with a sentence, so a passphrase ends before them.
 const FUNCTION_WORDS: &str = "a an the and or but so if in on at of for to by with from as is it its this that \
     not no my your i too very way also always never what which where how like about only all one please you we \
-    because since und zu nicht sehr y muy et trop très e muito не и очень";
+    because since und zu nicht sehr y muy demasiado et trop très e muito не и очень";
 
 /// Words that describe a password.
 const DESCRIPTIONS: &str = "weak strong long short wrong right correct incorrect invalid valid safe secure insecure \
     unsafe easy hard simple complex good bad fine okay great terrible same different empty blank private secret \
     unique random gone lost reset stolen forgotten written hidden broken kept sent unknown missing working case \
     something somewhere here there still just really pretty quite super much more less important mandatory \
-    optional necessary temporary falsch sicher schwach abgelaufen segura débil incorrecta faible fraca forte errada";
+    optional necessary temporary falsch sicher schwach abgelaufen segura débil incorrecta faible expiré fraca forte errada";
+
+/// The length of the seed phrase that `text` starts with. Its words have three to eight letters, and any may be one
+/// that would end a passphrase.
+pub fn seed_len(text: &str) -> Option<usize> {
+    let (mut len, mut words) = (0, 0);
+    let mut rest = text;
+    while let word = take(rest, |c| c.is_ascii_alphabetic())
+        && (3..=8).contains(&word.len())
+        && words < 24
+    {
+        (len, words) = (text.len() - rest.len() + word.len(), words + 1);
+        rest = skip(after(text, len), |c| matches!(c, ' ' | ',' | '\n'));
+    }
+    (words >= 12).then_some(len)
+}
 
 /// The length of the passphrase that `text` starts with, or 0.
 pub fn phrase_len(text: &str, link: Link) -> usize {

@@ -66,6 +66,21 @@ My password is: ⟦hunter2⟧
 my API key is ⟦0123456789abcdef⟧
 My PIN is ⟦4821⟧.
 PIN code ⟦4821⟧
+My seed phrase is ⟦abandon ability able about above absent absorb abstract absurd abuse access accident⟧.
+My password was ⟦Hunt3r22⟧ but now it's ⟦Hunt3r33⟧
+My passwords are ⟦Hunt3r22⟧ and ⟦Hunt3r33⟧
+My login is ada and pass is ⟦Hunt3r22⟧
+My 2FA secret is ⟦JBSWY3DPEHPK3PXP⟧
+My recovery code is ⟦8F3K-22LM-9QPX-77AB⟧
+My card is ⟦4111.1111.1111.1111⟧, exp 12/27, CVV ⟦737⟧
+Cambié mi contraseña a ⟦Gato1234⟧
+Mi clave es ⟦Gato1234⟧
+Mon mdp est ⟦Chat1234⟧
+我的密码改成了⟦abc12345⟧
+docker login -u ada -p ⟦Hunt3r22⟧
+redis-cli -h cache -a ⟦Hunt3r22⟧
+CREATE USER ada IDENTIFIED BY '⟦Hunt3r22⟧';
+| password | ⟦Hunt3r22⟧ |
 暗証番号は⟦４８２１⟧です
 パスワードは⟦ｈｕｎｔｅｒ２⟧です
 ⟦hunter2⟧ is my password.
@@ -102,6 +117,9 @@ A password is required, and the password is stored in the vault.
 The password must be 12 characters long.
 The password policy is strict. My password manager is 1Password.
 I need to reset my password on Monday.
+Mi contraseña es demasiado corta. Mon mot de passe est expiré.
+Passwords are hard. The suspect was identified by witnesses. I lost my seed phrase last year.
+docker run -u ada -p 8080:80 web
 1Password is my password manager. What is my password? This is the password that I forgot.
 Windows11 is the reason for my password reset. GPIO17 is the pin that drives the LED.
 注文番号は４１１１１１１１１１１１１１１２です

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::MASK;
-use super::phrases::phrase_len;
+use super::phrases::{phrase_len, seed_len};
 use super::scan::{
     after, between, byte_at, count, entries, is_listed, position, skip, starts_with, take, trim_end, window,
 };
@@ -14,6 +14,8 @@ use crate::letters::is_digit;
 pub enum Kind {
     /// Anything that a person might choose.
     Password,
+    /// A wallet's twelve or more words.
+    Seed,
     /// Digits.
     Pin,
     /// Something that a machine made.
@@ -74,6 +76,9 @@ pub fn is_placeholder(value: &str) -> bool {
 
 /// The secret that `text` starts with, if it does.
 pub fn read(text: &str, kind: Kind, link: Link) -> Option<Range<usize>> {
+    if kind == Kind::Seed {
+        return seed_len(text).map(|len| 0..len).or_else(|| read(text, Kind::Password, link));
+    }
     if link == Link::Element {
         let value = take(text, |c| c != '<' && c != '\n');
         let is_secret =
@@ -178,6 +183,7 @@ fn is_bare_secret(value: &str, kind: Kind, link: Link) -> bool {
         (Kind::Key, _) => digits > 0 && len >= 8,
         (Kind::Vague, _) => digits >= 4 && len >= 24 && count(value, |byte| b"-_/:.".contains(byte)) < 3,
         (_, Link::Setting | Link::Colon) => digits > 0 && digits < len && len >= 6,
+        (_, Link::Owned | Link::Stated) => digits > 0 && digits < len && len >= 8,
         _ => digits >= 3 && len >= 12,
     };
     fits && !is_reference(value, kind, digits)
