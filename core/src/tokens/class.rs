@@ -19,6 +19,8 @@ pub enum Class {
     Letter,
     Digit,
     Newline,
+    /// A Hebrew or Arabic vowel sign. These are rare in print, so each is a token and breaks its word.
+    Point,
     /// Has no token of its own, so the tokenizer spells out its bytes.
     Spelled,
 }
@@ -33,6 +35,7 @@ impl Class {
             '\n' => Self::Newline,
             '\t' | '!'..='~' => Self::Symbol,
             _ if !is_known(c) => Self::Spelled,
+            '\u{591}'..='\u{5c7}' | '\u{64b}'..='\u{670}' => Self::Point,
             ..'\u{c0}' | '\u{2000}'..'\u{3040}' | '\u{e000}'.. => Self::WideSymbol,
             ..'\u{370}' | '\u{1e00}'..'\u{1f00}' => Self::Accented,
             _ => Self::Letter,

@@ -13,7 +13,7 @@ export const BIGRAMS = TRIGRAMS + 4096;
 export const SIZE = BIGRAMS + 512;
 
 const [NONE, SPACE, SYMBOL, WIDE_SYMBOL, LOWER, UPPER, ACCENTED, LETTER] = [0, 1, 2, 3, 4, 5, 6, 7];
-const [DIGIT, NEWLINE, SPELLED] = [8, 9, 10];
+const [DIGIT, NEWLINE, POINT, SPELLED] = [8, 9, 10, 11];
 
 const codes = Array.from({ length: 0x20000 }, (_, code) => code);
 const cost = (code: number, lead = "") => countTokens(lead + String.fromCodePoint(code));
@@ -41,6 +41,7 @@ function classOf(code: number | undefined): number {
   if (code >= 97 && code <= 122) return LOWER;
   if (code === 9 || (code > 32 && code < 127)) return SYMBOL;
   if (!known.has(code)) return SPELLED;
+  if ((code >= 0x591 && code <= 0x5c7) || (code >= 0x64b && code <= 0x670)) return POINT;
   if (inSymbolBlock(code)) return WIDE_SYMBOL;
   return code < 0x370 || code >> 8 === 0x1e ? ACCENTED : LETTER;
 }

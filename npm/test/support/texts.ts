@@ -123,6 +123,8 @@ export const textKinds: Record<string, TextKind> = {
   "Japanese chat": everyday("Japanese"),
   "Korean chat": everyday("Korean"),
   "Russian chat": everyday("Russian"),
+  "Arabic with vowel signs": everyday("pointed Arabic"),
+  "Hebrew with vowel signs": everyday("pointed Hebrew"),
   "Arabic chat": everyday("Arabic"),
   "Hindi chat": everyday("Hindi"),
   "Thai chat": everyday("Thai"),
