@@ -1,4 +1,5 @@
 import { createReadStream } from "node:fs";
+import { open, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { messageOf } from "../error.ts";
 
 /** Half of the longest string that Node can hold. */
@@ -32,4 +33,26 @@ function encodingOf([first, second]: Buffer): string {
   if ((first === 0xff && second === 0xfe) || second === 0) return "utf-16le";
   if ((first === 0xfe && second === 0xff) || first === 0) return "utf-16be";
   return "utf-8";
+}
+
+/** An earlier export stays whole if this one fails, and only the owner can read the new one. */
+export async function writeText(path: string, text: string): Promise<void> {
+  const target = await realpath(path).catch(() => path);
+  const draft = `${target}.${process.pid}.tmp`;
+  try {
+    const existing = await stat(target).catch(() => undefined);
+    if (existing && !existing.isFile()) return await writeFile(target, text);
+    if (existing && (await isDatabase(target))) throw new Error("it is a SQLite database");
+    await writeFile(draft, text, { mode: 0o600, flag: "wx" });
+    await rename(draft, target);
+  } catch (cause) {
+    await rm(draft, { force: true });
+    throw new Error(`Cannot write ${path}: ${messageOf(cause)}.`, { cause });
+  }
+}
+
+async function isDatabase(path: string): Promise<boolean> {
+  const file = await open(path);
+  const { buffer } = await file.read(Buffer.alloc(15)).finally(() => file.close());
+  return buffer.toString() === "SQLite format 3";
 }

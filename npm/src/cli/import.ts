@@ -19,13 +19,22 @@ export const importFile: Command = {
     atMostWords(args, 1);
     const [scope, path] = [scopeOf(args), args.words[0]];
     if (!path) throw new Misuse("Give the file to import.");
-    const batches = batchesOf(parse(path, await readText(path)));
+    const document = parse(path, await readText(path));
+    const batches = batchesOf(document);
+    if (document.cutShort)
+      note(args, { cutShort: true }, "This export was cut short, so its source may hold more.");
 
     async function eachBatch(stage: string, work: (data: ExportDocument) => Promise<unknown>): Promise<void> {
       const total = batches.reduce((sum, batch) => sum + (batch.memories?.length ?? 0), 0);
       let done = 0;
       for (const batch of batches) {
-        await work(batch);
+        await work(batch).catch((error: Error) => {
+          // The core counts from the start of the batch.
+          error.message = error.message.replace(/(?<=`memories\[)\d+/, (place) =>
+            String(done + Number(place)),
+          );
+          throw error;
+        });
         if (batches.length === 1) return;
         done += batch.memories.length;
         note(args, { progress: { stage, done, total } }, `${stage} ${done} of ${total}`);
@@ -67,7 +76,13 @@ function batchesOf(document: ExportDocument): ExportDocument[] {
   let batch: ExportDocument = { ...document, memories: [] };
   const batches = [batch];
   let chars = 0;
+  const texts = new Map<string, string>();
   for (const memory of document.memories) {
+    // In a later batch, the second would pass for one that the scope already has.
+    if (memory?.id && (texts.get(memory.id) ?? memory.text) !== memory.text) {
+      throw new Error(`Two memories in the file have the id \`${memory.id}\`. Nothing was changed.`);
+    }
+    texts.set(memory?.id, memory?.text);
     if (batch.memories.length === BATCH_MEMORIES || chars > BATCH_CHARS) {
       batch = { format: document.format, version: document.version, memories: [], directives: [] };
       batches.push(batch);

@@ -45,7 +45,11 @@ function parse(args: string[], declared: Record<string, Option>) {
     ]),
   );
   try {
-    return parseArgs({ args, options, allowPositionals: true });
+    const parsed = parseArgs({ args, options, allowPositionals: true, tokens: true });
+    const names = parsed.tokens.flatMap((token) => (token.kind === "option" ? token.name : []));
+    const repeated = names.find((name, place) => names.indexOf(name) < place && declared[name]?.value);
+    if (repeated) throw new Error(`--${repeated} is given twice.`);
+    return parsed;
   } catch (cause) {
     throw new Misuse(messageOf(cause).replace(/ To specify a positional.*/s, ""));
   }

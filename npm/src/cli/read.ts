@@ -1,8 +1,7 @@
-import { rename, rm, writeFile } from "node:fs/promises";
-import { messageOf } from "../error.ts";
 import { atMostWords, type Command, Misuse, SCOPE_OPTIONS, scopeOf, wholeNumber } from "./command.ts";
+import { writeText } from "./files.ts";
 import { SOURCE_OPTIONS, withMemory } from "./open.ts";
-import { print } from "./output.ts";
+import { print, writeOut } from "./output.ts";
 
 export const search: Command = {
   usage: "search --user ID [options] WORDS...",
@@ -49,28 +48,15 @@ export const exportScope: Command = {
     const exported = await withMemory(args, {}, (memory) => memory.export(request));
     const text = typeof exported === "string" ? exported : JSON.stringify(exported, null, 2);
     const path = args.text("out");
-    if (path !== undefined) {
-      await replaceFile(path, `${text}\n`);
+    if (path !== undefined && path !== "-") {
+      await writeText(path, `${text}\n`);
       print(args, { path }, [`Wrote ${path}.`]);
     } else if (typeof exported === "string") {
       print(args, { markdown: text }, text.split("\n"));
     } else {
       // Windows PowerShell reads a program's output in a legacy code page, which only ASCII survives.
-      console.log(
-        text.replace(/[^\n -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`),
-      );
+      const escaped = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+      writeOut(`${text.replace(/[^\n -~]/g, escaped)}\n`);
     }
   },
 };
-
-/** An earlier export stays whole if this one fails, and only the owner can read the new one. */
-async function replaceFile(path: string, text: string): Promise<void> {
-  const draft = `${path}.${process.pid}.tmp`;
-  try {
-    await writeFile(draft, text, { mode: 0o600, flag: "wx" });
-    await rename(draft, path);
-  } catch (cause) {
-    await rm(draft, { force: true });
-    throw new Error(`Cannot write ${path}: ${messageOf(cause)}.`, { cause });
-  }
-}

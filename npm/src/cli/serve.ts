@@ -95,7 +95,7 @@ async function listen(
 ): Promise<Server> {
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (incoming, outgoing) => {
     outgoing.once("close", () => stopping.aborted && server.closeIdleConnections());
-    if (incoming.url === "/health") outgoing.writeHead(204).end();
+    if (incoming.url?.split("?")[0] === "/health") outgoing.writeHead(204).end();
     else api(incoming, outgoing);
   });
   await once(server.listen(port, host), "listening").catch((cause) => {

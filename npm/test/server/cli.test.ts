@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -136,4 +136,34 @@ test("serve drains due jobs, and can confine its token to a tenant", { timeout: 
   await memory.jobs.enqueueRemember({ scope: own, messages: [user(TEA)], idempotencyKey: "k" });
   while ((await memory.jobs.list({ scope: own })).jobs[0].status !== "succeeded") await sleep(200);
   assert.deepEqual(textsOf(await memory.export({ scope: own })), [TEA]);
+});
+
+test("export writes through a link, and never over a database", async (t) => {
+  const { folder, db, run, stored } = workplace(t);
+  await run(["import", "-"], { input: exportOf([TEA]) });
+  const [file, link] = [join(folder, "old.json"), join(folder, "latest.json")];
+  writeFileSync(file, "");
+  symlinkSync(file, link);
+  await run(["export", "--out", link]);
+  assert.deepEqual(textsOf(JSON.parse(readFileSync(file, "utf8"))), [TEA]);
+  assert.deepEqual(textsOf(JSON.parse((await run(["export", "--out", "-"])).stdout)), [TEA]);
+
+  assert.match((await run(["export", "--out", db])).stderr, /it is a SQLite database/);
+  assert.match((await run(["forget", "user", "--user", "bob"])).stderr, /--user is given twice/);
+  assert.deepEqual(await stored(), [TEA]);
+});
+
+test("a fault in a later batch of an import is named by its place in the file", async (t) => {
+  const { run } = workplace(t);
+  const document = JSON.parse(exportOf(Array.from({ length: 5001 }, (_, at) => `Note ${at}`)));
+  const withLast = (last) =>
+    JSON.stringify({ ...document, memories: [...document.memories, { ...document.memories[0], ...last }] });
+  assert.match(
+    (await run(["import", "-"], { input: withLast({ text: "Another" }) })).stderr,
+    /have the id `m0`/,
+  );
+  assert.match(
+    (await run(["import", "-"], { input: withLast({ id: "x", text: "" }) })).stderr,
+    /`memories\[5001\]`/,
+  );
 });
