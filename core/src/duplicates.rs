@@ -108,7 +108,14 @@ impl Wording {
             "doesnt" => self.push_all(&["does", "not"]),
             "cannot" | "cant" => self.push_all(&["can", "not"]),
             // A capital makes it a name, as in "my blood type is A positive".
-            "a" if word == "A" && self.last() != PAUSE => self.push(word),
+            "a" | "the" if matches!(word, "A" | "The") && self.last() != PAUSE => self.push(word),
+            // 10 Mb is not 10 MB.
+            _ if word.len() == 2
+                && word.ends_with(['b', 'B', 'W'])
+                && self.last().ends_with(letters::is_digit) =>
+            {
+                self.push(word)
+            }
             filler if FILLERS.contains(&filler) => {}
             filler if INTENSIFIERS.contains(&filler) && !self.is_negated() => {}
             _ => self.push(&spelled),

@@ -28,6 +28,8 @@ const SAME: &[(&str, &str)] = &[
 const DIFFERENT: &[(&str, &str)] = &[
     // Numbers
     ("I have 2 cats", "I have 3 cats"),
+    ("My link is 10 Mb", "My link is 10 MB"),
+    ("I like The Who", "I like who"),
     ("I have two cats", "I have three cats"),
     ("I have a cat", "I have cats"),
     ("The dose is 2.5 mg", "The dose is 25 mg"),

@@ -8,6 +8,7 @@ use super::index::{Entry, Summary, said};
 use super::lexicon::{Term, Word, pair};
 use super::lists::Lists;
 use super::traits::*;
+use super::vocabulary::PLACES;
 use super::words::{by_sentence, traits_of};
 use crate::lean::List;
 
@@ -178,8 +179,10 @@ fn attribute(sentence: &[Word], at: usize) -> Option<(Term, Certainty)> {
                 || next.is(STOP) && after.next().is_some_and(leads_to_place) && !next.is_one_of("with on")
         });
     // "I work", "we just moved" and a bare "Moved" are about the speaker; "Ana works" is about Ana.
-    let is_doer =
-        |word: &&Word| word.is(SELF | LISTENER | REFERS_BACK) || word.is_telling() && !word.is(CHANGE);
+    // A place may come before its verb: "nach Hamburg gezogen", "大阪に引っ越した".
+    let is_someone =
+        |word: &Word| word.is_telling() && !word.is(CHANGE | FRAGMENT) && word.topics[0] != PLACES;
+    let is_doer = |word: &&Word| word.is(SELF | LISTENER | REFERS_BACK) || is_someone(word);
     match before.iter().rev().take(8).find(is_doer) {
         Some(doer) if !doer.is(SELF) => has_place.then_some((pair(doer.term, attribute), Certainty::Likely)),
         _ => Some((attribute, if has_place { Certainty::Plain } else { Certainty::Mention })),

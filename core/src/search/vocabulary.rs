@@ -85,7 +85,8 @@ pub(super) const CONTENT_WORDS: [(Traits, &str); 9] = [
     (PREFERENCE, "dislike hate avoid refuse allergic allergy intolerant averse aversion afraid strict"),
     (
         CHANGE,
-        "switch change move quit leave stop cancel replace migrate rename reschedule postpone sell divorce",
+        "switch change move quit leave stop cancel replace migrate rename reschedule postpone sell divorce \
+         mude mudei demenage gezogen umgezogen trasferito trasferita переехал 搬 越 이사",
     ),
     (
         VAGUE | TIME,
@@ -95,7 +96,8 @@ pub(super) const CONTENT_WORDS: [(Traits, &str); 9] = [
     (WORKS, "work job employ employer hire join trabajo travaille arbeite trabalho lavoro работаю 工作 働"),
     (
         LIVES,
-        "live move relocate reside based settle vivo mude habite demenage wohne gezogen umgezogen moro abito живу переехал 住 搬",
+        "live move relocate reside based settle vivo mude habite demenage wohne gezogen umgezogen moro mudei \
+         abito trasferito trasferita живу переехал 住 搬 越 살 이사",
     ),
 ];
 

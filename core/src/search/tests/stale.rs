@@ -2,7 +2,7 @@
 
 use super::*;
 
-const CHANGES: [(&str, &str, &str); 15] = [
+const CHANGES: [(&str, &str, &str); 20] = [
     ("I live in Berlin", "I'm in Lisbon now", "where do I live?"),
     ("I work at Acme", "I now work at Initech", "Do I work at Acme?"),
     ("I work at Acme", "I got a new job at Initech", "where do I work?"),
@@ -17,6 +17,11 @@ const CHANGES: [(&str, &str, &str); 15] = [
     ("I drink coffee every morning", "I don't drink coffee", "Do I drink coffee every morning?"),
     ("The review is on Monday", "The review was rescheduled to Friday", "What do I have on Monday?"),
     ("Vivo en Madrid", "Me mudé a Sevilla", "Madrid"),
+    ("Ich wohne in Berlin", "Ich bin nach Hamburg gezogen", "Wo wohne ich?"),
+    ("Moro em Lisboa", "Mudei para o Porto", "Onde eu moro?"),
+    ("Abito a Roma", "Mi sono trasferito a Milano", "Dove abito?"),
+    ("東京に住んでいます", "大阪に引っ越しました", "私はどこに住んでいますか？"),
+    ("저는 서울에 살아요", "부산으로 이사했어요", "제가 어디 살아요?"),
     ("我住在北京", "我搬到上海了", "北京"),
 ];
 

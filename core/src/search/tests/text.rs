@@ -59,7 +59,7 @@ fn case_accents_and_normal_form_do_not_matter() {
 fn questions_find_facts_in_other_languages() {
     assert_finds(&[
         ("Mi perro se llama Rayo", "¿Cómo se llama mi perro?"),
-        ("J'habite à Lyon", "Où est-ce que j'habite ?"),
+        ("J'étudie à Lyon", "Où est-ce que j'étudie ?"),
         ("Ich arbeite bei Siemens", "Wo arbeite ich?"),
         ("Мою собаку зовут Шарик", "Как зовут мою собаку?"),
         ("أعمل في القاهرة", "أين أعمل؟"),
