@@ -37,7 +37,8 @@ test("bad input gets a MemoryError that names the cause, and nothing is lost or 
 
 test("a bad message or imported memory is named by its place, and a message that holds itself is refused", async () => {
   const { memory, remember } = setUp();
-  await remember("tea", "coffee");
+  await remember("tea");
+  await remember("coffee");
   const data = await memory.export({ scope });
   data.memories[1].text = " ";
   await assert.rejects(memory.import({ scope, data }), /`text` is empty. It is in `memories\[1\]`/);
@@ -197,4 +198,25 @@ test("a `<` or a line break is escaped wherever in a text it falls", async () =>
       assert.match(content, special === "<" ? /a&lt;b/ : /a\n {2}b/, JSON.stringify(memories));
     }
   }
+});
+
+test("an id that JSON would drop still isolates, or is refused", async () => {
+  const { memory, remember, stored } = setUp();
+  const inTenant = (tenantId) => Object.assign(Object.create({ tenantId }), scope);
+  await remember("no tenant's");
+  await remember("acme's", inTenant("acme"));
+  assert.deepEqual([await stored(), await stored(inTenant("other"))], [["no tenant's"], []]);
+  const { context } = await memory.beginTurn({
+    scope: inTenant("acme"),
+    messages: [user("What is acme's?")],
+  });
+  assert.match(context.content, /acme's/);
+  for (const tenantId of [Number.NaN, () => "acme"]) {
+    await assert.rejects(memory.forgetUser({ ...scope, tenantId }), /`tenantId`: expected a string/);
+    await assert.rejects(stored({ ...scope, tenantId }), /`tenantId`: expected a string/);
+  }
+});
+
+test("text that masking takes past the limit is refused, since its export could not be imported", async () => {
+  await assert.rejects(setUp().remember("PIN=1234, ".repeat(1500)), { code: "too_large" });
 });

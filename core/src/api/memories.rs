@@ -104,6 +104,8 @@ pub struct CaptureRequest {
     pub scope: Scope,
     pub messages: Vec<Message>,
     pub idempotency_key: Option<String>,
+    /// For a call that was held up: when it was first tried. If the scope has been wiped since, nothing is kept.
+    pub queued_at: Option<Timestamp>,
 }
 
 #[apply(Data!)]

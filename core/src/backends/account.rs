@@ -57,6 +57,7 @@ impl<'a> Account<'a> {
         // An id reaches anyone's memory, so there the vendor must name the owner.
         let is_scoped = !matches!(ask, Ask::Get(_));
         let own = self.owner();
+        page.cut_short |= !is_scoped && page.rows.iter().any(|row| row.owner.is_none());
         page.rows.keep(|row| row.owner.as_ref().map_or(is_scoped, |owner| *owner == own));
 
         let mut texts = Vec::new();

@@ -9,7 +9,7 @@ use crate::api::{BackendKind, MemoryRecord, Revision};
 use crate::lean::List;
 use crate::storage::{Advised, Draft, Shelf, StoredMemory};
 use crate::turn::Turn;
-use crate::write::{self, Idempotency, StoredJob};
+use crate::write::{self, Idempotency};
 use crate::{ErrorCode, Result, SpanName, ops};
 
 /// How often a list that was cut short is emptied and read again.
@@ -99,14 +99,8 @@ impl Account<'_> {
 fn erase_copies(draft: &mut Draft, id: &str, row: Option<&Row>) {
     draft.erase = true;
     if let Some(row) = row.filter(|row| !row.memory.text.is_empty()) {
-        let mut stored = StoredMemory::from(row.memory.clone());
-        // The vendor's words are seldom the user's, but the job that wrote them knows the message.
-        for job in
-            draft.all::<StoredJob>().iter().filter(|it| it.job.memory_ids.iter().any(|other| other == id))
-        {
-            stored.add_sources(&[job.content]);
-        }
-        write::erase_memory(draft, &stored);
+        let sources = super::sources(draft, Some(id));
+        write::erase_memory(draft, &StoredMemory { sources, ..row.memory.clone().into() });
     }
     for mut advised in draft.all::<Advised>().into_iter().map(Rc::unwrap_or_clone) {
         if advised.fired.iter().any(|directive| directive.id == id) {

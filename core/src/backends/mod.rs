@@ -8,9 +8,11 @@ mod directives;
 mod erase;
 mod read;
 mod row;
+mod sent;
 mod vendors;
 mod write;
 
 pub(crate) use account::{Account, refuse};
 pub(crate) use directives::{add_fired, listed};
+pub(crate) use sent::{note_sent, sources};
 pub(crate) use write::{deliver, may_retry};

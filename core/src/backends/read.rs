@@ -89,10 +89,14 @@ impl Account<'_> {
         if id.bytes().all(|byte| byte == b'.') {
             return Ok(None);
         }
-        let page = match self.call(Ask::Get(id)) {
-            Some(_) => self.ask(Ask::Get(id)).await?,
-            None => self.list().await?,
-        };
+        let mut page = Page { cut_short: true, ..Page::default() };
+        if self.call(Ask::Get(id)).is_some() {
+            page = self.ask(Ask::Get(id)).await?;
+        }
+        // Where the vendor does not say whose it is, only the scope's list can.
+        if page.cut_short {
+            page = self.list().await?;
+        }
         Ok(page.rows.into_iter().find(|row| row.memory.id == id))
     }
 }

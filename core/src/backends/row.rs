@@ -3,7 +3,7 @@
 use crate::api::{MemoryKind, MemoryRecord};
 use crate::directives::Directive;
 use crate::json::{Value, json};
-use crate::limits;
+use crate::{limits, write};
 
 /// Starts the id of a line that a vendor rendered itself, and that may come from any of its memories.
 pub const RENDERED: &str = "context-";
@@ -41,10 +41,15 @@ impl Row {
     pub fn new(item: &Value, id: &Value, text: &Value) -> Option<Self> {
         let id = id.as_str().filter(|id| limits::id("id", id).is_ok())?.to_owned();
         let ours = &item["metadata"];
-        let mut dates = [&ours["carryover_at"]].into_iter().chain(DATE_FIELDS.map(|field| &item[field]));
+        let text = text.as_str().unwrap_or("").trim();
+        // Our date is that of the text that we wrote, and a revision leaves it behind.
+        let is_as_written =
+            ours["carryover_of"].as_str().is_some_and(|of| of == write::said(text).to_string());
+        let our_date = is_as_written.then(|| &ours["carryover_at"]);
+        let mut dates = our_date.into_iter().chain(DATE_FIELDS.map(|field| &item[field]));
         let memory = MemoryRecord {
             id,
-            text: text.as_str().unwrap_or("").trim().to_owned(),
+            text: text.to_owned(),
             at: dates.find_map(|date| date.as_str()?.parse().ok()).unwrap_or_default(),
             subject: string(&ours["carryover_subject"]).filter(|subject| limits::id("", subject).is_ok()),
             ..MemoryRecord::default()
@@ -88,7 +93,7 @@ impl Page {
 /// What a vendor has no field for, to be read back by [`Row::new`].
 pub fn metadata(memory: &MemoryRecord) -> Value {
     let subject = memory.subject.as_deref().unwrap_or("");
-    json!({ "carryover_at": memory.at, "carryover_kind": memory.kind, "carryover_subject": subject })
+    json!({ "carryover_at": memory.at, "carryover_of": write::said(&memory.text), "carryover_kind": memory.kind, "carryover_subject": subject })
 }
 
 pub fn string(value: &Value) -> Option<String> {

@@ -25,7 +25,8 @@ impl Account<'_> {
         self.require("remember", Ask::Remember(&MemoryRecord::default()))?;
         limits::at_most("memories", new.len(), MOST_MEMORIES, "memories")?;
         if let Some(ids) = self.receipt(shelf, idempotency).await? {
-            return Ok(new.into_iter().zip(ids).map(|(it, id)| MemoryRecord { id, ..it.memory }).list());
+            let left = new.into_iter().zip(ids).filter(|(it, _)| !shelf.state().is_gone(it.identity()));
+            return Ok(left.map(|(it, id)| MemoryRecord { id, ..it.memory }).list());
         }
         for stored in &mut new {
             stored.memory.id = self.store(&stored.memory).await?;
@@ -128,6 +129,14 @@ pub async fn deliver(
             Ok(page) => distilled.delivered.add_all(page.rows.into_iter().map(|row| row.memory)),
             Err(error) if sent == 0 => return Err(error),
             Err(_) => return Err(account.error(ErrorCode::BackendFailed, "took only some of the messages")),
+        }
+    }
+    distilled.sent = wanted.iter().filter(|it| it.is_user()).map(|it| write::said(&it.content)).list();
+
+    // A wipe could not list what was still on its way.
+    if shelf.load(op).await.is_ok() && shelf.state().was_wiped_since(distilled.since) {
+        while let Some(memory) = distilled.delivered.pop() {
+            account.change(Ask::Delete(&memory.id)).await?;
         }
     }
     Ok(())

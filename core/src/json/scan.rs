@@ -167,7 +167,14 @@ impl<'a> Scanner<'a> {
     }
 
     pub(crate) fn integer(&mut self, least: i64, most: i64) -> Result<i64> {
-        let integer = self.number()?.parse().ok().filter(|integer| (least..=most).contains(integer));
+        // Python writes a whole float so.
+        let number = self.number()?;
+        let integer = number
+            .strip_suffix(".0")
+            .unwrap_or(number)
+            .parse()
+            .ok()
+            .filter(|integer| (least..=most).contains(integer));
         integer.ok_or_else(|| self.bad(&format!("expected a whole number from {least} to {most}")))
     }
 

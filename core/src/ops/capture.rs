@@ -6,7 +6,7 @@ use crate::write::{self, Idempotency};
 use crate::{Result, backends};
 
 pub async fn capture(op: &Op, request: &CaptureRequest) -> Result<Captured> {
-    let CaptureRequest { scope, messages, idempotency_key } = request;
+    let CaptureRequest { scope, messages, idempotency_key, queued_at } = request;
     let shelf = op.shelf(scope)?;
     let idempotency = Idempotency::optional("capture", idempotency_key.as_deref(), messages)?;
     if idempotency.is_some() {
@@ -15,6 +15,9 @@ pub async fn capture(op: &Op, request: &CaptureRequest) -> Result<Captured> {
     let mut messages = write::screen(op, messages).await?;
 
     shelf.refresh(op).await?;
+    if shelf.state().meta.wiped.zip(*queued_at).is_some_and(|(wiped, queued_at)| wiped.at > queued_at) {
+        messages.clear();
+    }
     if idempotency.as_ref().is_some_and(|it| shelf.state().get::<Receipt>(&it.id.to_string()).is_some()) {
         // The receipt has the answer, so `extract` need not be paid for again.
         messages.clear();

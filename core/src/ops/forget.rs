@@ -57,8 +57,13 @@ async fn wipe_matching(op: &Op, tenant: &str, user: Option<&String>) -> Result<F
     // No vendor can list a user's or a tenant's scopes, and erasing only some must not pass for all.
     backends::refuse(op, if user.is_some() { "forgetUser" } else { "forgetTenant" })?;
     let filter = ScopeFilter { tenant: Some(tenant.to_owned()), user: user.cloned(), due_by: None };
-    // A scope may so far exist only in this engine's outbox.
-    let mut keys = op.cache().unsaved();
+    // A scope's first write may still be on its way, here or in another instance.
+    let mut keys = op.cache().keys(&|_| true);
+    if let Some(user) = user {
+        let usual = ScopeKey { tenant: tenant.to_owned(), workspace: String::new(), user: user.clone() };
+        keys.keep(|key| *key != usual);
+        keys.push(usual);
+    }
     let stored = super::list_scopes(op, filter).await?;
     keys.keep(|key| !stored.contains(key));
     keys.add_all(stored);

@@ -50,7 +50,7 @@ fn add(
             continue;
         }
         if draft.get::<StoredMemory>(id).is_some() {
-            return Err(Error::invalid(&["Two memories in `data` have the id `", id, "`."].concat()));
+            return Err(twice("memories", id));
         }
         ids.push(write::keep(draft, new).memory.id.clone());
         imported.memories += 1;
@@ -59,6 +59,8 @@ fn add(
         if draft.get::<Directive>(&new.id).is_none() {
             draft.put(new.clone());
             imported.directives += 1;
+        } else if draft.state.directives.get(&new.id).is_none() {
+            return Err(twice("directives", &new.id));
         }
     }
     for new in sessions {
@@ -70,6 +72,10 @@ fn add(
     let offered = (memories.len() + directives.len() + sessions.len()) as u32;
     imported.unchanged = offered - imported.memories - imported.directives - imported.sessions;
     Ok((imported, ids))
+}
+
+fn twice(what: &str, id: &str) -> Error {
+    Error::invalid(&["Two ", what, " in `data` have the id `", id, "`."].concat())
 }
 
 /// Reads the version first, since a newer export may have any shape.

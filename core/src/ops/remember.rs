@@ -33,6 +33,8 @@ pub async fn remember(op: &Op, request: &RememberRequest) -> Result<Remembered> 
         None => limits::each("memories", memories, add)?,
     }
     write::mask_all(op, new.iter_mut().map(|stored| &mut stored.memory.text).list()).await?;
+    // A mask may be longer than its secret, and what is stored must be fit to import.
+    limits::each("memories", &new, |it| limits::short_enough("text", &it.memory.text, limits::TEXT_CHARS))?;
 
     if let Some(account) = Account::of(op, &shelf.key)? {
         let memories = account.remember(&shelf, new, idempotency.as_ref()).await?;

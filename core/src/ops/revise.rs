@@ -26,6 +26,7 @@ pub async fn revise(op: &Op, request: &ReviseRequest) -> Result<Revised> {
     let mut texts = vec![&mut new.memory.text, &mut revision.reason];
     texts.add_all(&mut revision.evidence);
     write::mask_all(op, texts).await?;
+    limits::short_enough("text", &new.memory.text, limits::TEXT_CHARS)?;
 
     shelf.settle(op).await?;
     if let Some(account) = Account::of(op, &shelf.key)? {

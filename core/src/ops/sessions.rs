@@ -119,7 +119,7 @@ fn summarize(draft: &Draft, distilled: &Distilled) -> Option<StoredMemory> {
     }
     let mut summary = StoredMemory::clone(points.first()?);
     let texts: Vec<&str> = points.iter().rev().map(|point| point.memory.text.as_str()).list();
-    summary.memory.text = format!("Session summary:\n{}", texts.join("\n"));
+    summary.memory.text = [write::SUMMARY_TITLE, "\n", &texts.join("\n")].concat();
     (summary.memory.kind, summary.memory.origin) = (MemoryKind::Fact, Some(Origin::Summary));
     summary
         .memory

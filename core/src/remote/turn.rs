@@ -57,7 +57,8 @@ pub async fn plan(
             subject: options.subject,
             ..turn::message("user", &latest.said)
         };
-        let body = json!({ "scope": scope, "messages": [half], "idempotencyKey": op.new_id() });
+        let body =
+            json!({ "scope": scope, "messages": [half], "idempotencyKey": op.new_id(), "queuedAt": half.at });
         let identity = conversation.prefixes(scope.session_id.as_deref()).pop();
         outbox::owe(op, key, "capture", json::to_string(&body), json::to_string(&identity));
     }

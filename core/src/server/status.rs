@@ -36,6 +36,7 @@ impl From<Error> for Refusal {
     fn from(error: Error) -> Self {
         let status = match error.code {
             ErrorCode::InvalidInput => 400,
+            ErrorCode::Forbidden => 403,
             ErrorCode::NotFound => 404,
             ErrorCode::Conflict => 409,
             ErrorCode::TooLarge => 413,

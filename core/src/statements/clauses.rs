@@ -81,13 +81,16 @@ pub fn clauses(text: &str, sentence: &Span) -> Vec<Clause> {
 fn joints(text: &str, sentence: &Span) -> Vec<usize> {
     let mut joints = Vec::new();
     let mut at = sentence.start;
-    for token in cut(text, sentence).split_inclusive([' ', '，', '、', '；', '：', '—']) {
+    for token in cut(text, sentence).split_inclusive([' ', ',', '，', '、', '；', '：', '—']) {
         let word = token.trim_end();
         let is_conjunction = word.len() < 16 && CONJUNCTION.strip(&plain(word)) == Some("");
         if is_conjunction && at > *joints.last().unwrap_or(&sentence.start) {
             joints.push(at);
         }
         at += token.len();
+        if token.ends_with(',') && cut(text, &(at..sentence.end)).starts_with(letters::is_digit) {
+            continue;
+        }
         let is_pause = word == "-" || word.ends_with([',', ';', ':', '،', '，', '；', '：', '—', '–', '데']);
         // In Japanese this comma parts clauses after kana, and the items of a list otherwise.
         let ends_japanese_clause =

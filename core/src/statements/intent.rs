@@ -135,6 +135,10 @@ fn asks_to_remember(clause: &Clause) -> bool {
 
 /// Whether a request tells something about the speaker on the way: "a hotel for my trip to Lisbon".
 pub fn discloses(words: &str, kind: Skip) -> bool {
+    // Many languages run on from "I have an allergy" to "what can I eat" with no mark between.
+    if SPEAKER.opens(words) && QUESTION_WORD.occurs(words) && HEALTH.occurs(words) {
+        return true;
+    }
     let words = QUESTION.strip(words).or_else(|| COMMAND.strip(words)).unwrap_or(words);
     let mut previous = "";
     for rest in tails(words) {

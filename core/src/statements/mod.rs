@@ -15,6 +15,7 @@ mod profile;
 mod voice;
 
 use layout::{Span, cut, trim};
+pub use parts::is_off_the_record;
 use parts::{Part, Role, parts};
 pub use profile::is_vital;
 

@@ -10,9 +10,11 @@ use super::profile::is_profile;
 use super::voice::{Voice, attribute};
 use super::{MAX_STATEMENT_BYTES, Skip};
 use crate::lean::List;
+use crate::limits;
 
 /// A longer clause would crowd the rest of the profile out of its share of the budget.
 const PROFILE_BYTES: usize = 400;
+const END_BYTES: usize = 1_000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
@@ -63,6 +65,18 @@ pub fn parts(message: &str) -> Vec<Part> {
     reader.parts
 }
 
+/// Whether the user asks that `message` be left out of memory.
+pub fn is_off_the_record(message: &str) -> bool {
+    // Reading it in parts is slow, and seldom needed. Such a request stands at one end of a long paste.
+    let (head, tail) = (
+        limits::clip(message, END_BYTES),
+        message.ceil_char_boundary(message.len().saturating_sub(END_BYTES)),
+    );
+    let may_ask = |text: &str| OFF_THE_RECORD.occurs(&plain(text));
+    (may_ask(head) || (tail > 0 && may_ask(cut(message, &(tail..message.len())))))
+        && matches!(parts(message).as_slice(), [Part { role: Role::Withheld, .. }])
+}
+
 struct Reader<'a> {
     text: &'a str,
     parts: Vec<Part>,
@@ -76,7 +90,8 @@ impl Reader<'_> {
         let clauses = clauses(self.text, sentence);
         let (mut start, mut role) = (0, Role::Fact);
         for (index, clause) in clauses.iter().enumerate() {
-            self.off_the_record |= OFF_THE_RECORD.opens(clause.body());
+            // With no "please", "don't remember that" is what people say of themselves.
+            self.off_the_record |= OFF_THE_RECORD.opens(clause.body()) || OFF_THE_RECORD.opens(&clause.words);
             self.pretending = (self.pretending && !ASIDE.occurs(&clause.words)) || starts_pretence(clause);
             let next = self.role(clause, role, voice);
             if next != role {

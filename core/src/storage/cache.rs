@@ -109,7 +109,11 @@ impl Cache {
 
     /// The scopes that owe the store something.
     pub fn unsaved(&self) -> Vec<ScopeKey> {
-        self.0.borrow().queue.iter().filter(|shelf| shelf.is_unsaved()).map(|shelf| shelf.key.clone()).list()
+        self.keys(&Shelf::is_unsaved)
+    }
+
+    pub fn keys(&self, is_wanted: &dyn Fn(&Shelf) -> bool) -> Vec<ScopeKey> {
+        self.0.borrow().queue.iter().filter(|shelf| is_wanted(shelf)).map(|shelf| shelf.key.clone()).list()
     }
 
     pub fn bytes(&self) -> u64 {

@@ -9,22 +9,17 @@ use crate::ops::upkeep;
 use crate::runtime::Op;
 use crate::storage::{Kept, Queued, Shelf, StoredMemory};
 use crate::write::{self, StoredJob};
-use crate::{Error, ErrorCode, Result, limits, remote, secrets};
+use crate::{Error, ErrorCode, Result, limits, remote, secrets, statements};
 
-/// Whether a turn that opens with `said` is to be captured. One that resends something forgotten is not.
+/// Whether a turn that opens with `said` is to be captured. One that resends something forgotten is not, nor is
+/// one that is off the record.
 pub fn is_wanted(shelf: &Shelf, options: &TurnOptions, said: &str) -> bool {
-    options.capture != Some(false) && !shelf.state().is_gone(write::said(&secrets::mask(said)))
+    options.capture != Some(false)
+        && !statements::is_off_the_record(said)
+        && !shelf.state().is_gone(write::said(&secrets::mask(said)))
 }
 
-pub fn queue_user_half(
-    op: &Op,
-    shelf: &Rc<Shelf>,
-    scope: &Scope,
-    options: &TurnOptions,
-    turn_id: &str,
-    said: &str,
-) {
-    let message = Message { subject: options.subject.clone(), ..message("user", said) };
+pub fn queue_user_half(op: &Op, shelf: &Rc<Shelf>, scope: &Scope, turn_id: &str, message: Message) {
     let (shelf, scope, turn_id) = (Rc::clone(shelf), scope.clone(), turn_id.to_owned());
     op.later(async move |op| queue_half(op, &shelf, &scope, &turn_id, &message).await);
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::record::Block;
 use super::trail::Trail;
 use super::{Turn, capture};
-use crate::api::{Context, Placement, Plan, Scope, TurnOptions};
+use crate::api::{Context, Message, Placement, Plan, Scope, TurnOptions};
 use crate::backends::Account;
 use crate::context::{self, Packed, gather};
 use crate::conversation::{Conversation, Injection};
@@ -66,7 +66,12 @@ pub async fn plan(
     let context = Context { dropped, ..turn.block.as_ref().map(Block::context).unwrap_or_default() };
     let turn_id = turn.id.clone();
     if let Some(latest) = latest.filter(|_| fresh && turn.capture) {
-        capture::queue_user_half(op, &shelf, scope, options, &turn_id, &latest.said);
+        let half = Message {
+            at: trail.said_at,
+            subject: options.subject.clone(),
+            ..capture::message("user", &latest.said)
+        };
+        capture::queue_user_half(op, &shelf, scope, &turn_id, half);
     }
     shelf.queue_turn(op, turn);
     upkeep::after_turn(op, &shelf);

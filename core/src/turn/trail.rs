@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use super::Turn;
-use crate::Digest;
 use crate::conversation::{Conversation, Exchange};
 use crate::lean::List;
 use crate::runtime::Op;
 use crate::storage::Shelf;
 use crate::time::MINUTE;
+use crate::{Digest, Timestamp};
 
 /// After this, the same request is a new turn and not a retry.
 const RETRY_WINDOW: i64 = 5 * MINUTE;
@@ -22,6 +22,8 @@ pub struct Trail {
     pub prefix: String,
     /// The `take` of a new record.
     pub take: u32,
+    /// When the user's message was first sent, if this request only regenerates its answer.
+    pub said_at: Option<Timestamp>,
 }
 
 impl Trail {
@@ -42,11 +44,14 @@ impl Trail {
         };
         // Where the provider holds the history, a step of a tool loop has no user message at all.
         let Some((exchange, prefix)) = latest else {
-            return Self { anchor: None, current: anchor, prefix: String::new(), take: 0 };
+            return Self { anchor: None, current: anchor, prefix: String::new(), take: 0, said_at: None };
         };
 
         let kin = turns(&prefix);
         let take = kin.iter().map(|turn| turn.take + 1).max().unwrap_or(0);
+        // With nothing before it, the same message may as well open a new conversation.
+        let is_resent = conversation.exchanges.len() > 1;
+        let said_at = kin.iter().filter(|_| is_resent).map(|turn| turn.used_at).min();
         let is_under_way =
             |turn: &Rc<Turn>| !turn.finished && turn.marks.iter().any(|it| exchange.marks.contains(it));
         let current = if exchange.has_tool_results || kin.iter().any(is_under_way) {
@@ -61,7 +66,7 @@ impl Trail {
             });
             retried.max_by_key(|turn| turn.take)
         };
-        Self { anchor, current, prefix, take }
+        Self { anchor, current, prefix, take, said_at }
     }
 }
 

@@ -44,7 +44,9 @@ pub fn keep(draft: &mut Draft, new: &StoredMemory) -> Rc<StoredMemory> {
         return draft.put(StoredMemory { order, ..new.clone() });
     };
     let mut merged = StoredMemory::clone(&old);
-    if new.memory.at > old.memory.at {
+    // Said twice in one batch, it takes the later place.
+    let is_of_this_draft = draft.state.memories.get(&old.memory.id).is_none();
+    if new.memory.at > old.memory.at || (is_of_this_draft && new.memory.at == old.memory.at) {
         merged.order = draft.next_order();
         merged.memory.at = new.memory.at;
         merged.memory.session_id = new.memory.session_id.clone().or(merged.memory.session_id);
@@ -54,7 +56,11 @@ pub fn keep(draft: &mut Draft, new: &StoredMemory) -> Rc<StoredMemory> {
     }
     merged.memory.expires_at = old.memory.expires_at.and(new.memory.expires_at);
     merged.add_sources(&new.sources);
-    if merged.memory == old.memory && merged.sources == old.sources { old } else { draft.put(merged) }
+    if merged.memory == old.memory && merged.sources == old.sources && merged.order == old.order {
+        old
+    } else {
+        draft.put(merged)
+    }
 }
 
 /// Captured memories may not undo a `forget`.

@@ -1,5 +1,7 @@
 //! Decides what is worth keeping of some screened messages.
 
+use std::rc::Rc;
+
 use super::{admit, extract, keep, new_memory, revise, said};
 use crate::api::{
     Candidate, Capability, Captured, MemoryKind, MemoryRecord, Message, Origin, Revision, Scope, SkipReason,
@@ -9,7 +11,7 @@ use crate::lean::Listed;
 use crate::runtime::{Op, ask};
 use crate::statements::{self, Skip, Statement};
 use crate::storage::{Draft, Moment, ScopeKey, Shelf, StoredMemory};
-use crate::{Error, ErrorCode, Result, SpanName};
+use crate::{Digest, Error, ErrorCode, Result, SpanName, backends};
 
 /// An assistant's message up to this long is kept whole, where the policy allows it.
 const WHOLE_ANSWER_BYTES: usize = 2000;
@@ -20,6 +22,8 @@ pub struct Distilled {
     pub since: Moment,
     /// What a vendor made of the proposals.
     pub delivered: Vec<MemoryRecord>,
+    /// The user's messages that it was sent.
+    pub sent: Vec<Digest>,
 }
 
 pub struct Proposal {
@@ -33,19 +37,26 @@ pub struct Proposal {
 /// Asks `extract` if there is one and it works, and the built-in policy otherwise. Then asks the veto.
 pub async fn distill(op: &Op, shelf: &Shelf, scope: &Scope, messages: &[Message]) -> Result<Distilled> {
     let since = shelf.state().moment(op.now());
-    let mut distilled =
-        Distilled { proposals: Vec::new(), skipped: Vec::new(), since, delivered: Vec::new() };
+    let mut distilled = Distilled {
+        proposals: Vec::new(),
+        skipped: Vec::new(),
+        since,
+        delivered: Vec::new(),
+        sent: Vec::new(),
+    };
     let mut readable = Vec::new();
-    let mut answers_forgotten = false;
+    // What keeps a user's message out keeps its answer out too, which may well repeat it.
+    let mut barred = None;
     for (index, message) in (0..).zip(messages) {
-        let forgotten = shelf.state().is_gone(said(&message.content));
+        let forgotten = shelf.state().is_gone(said(&message.content)).then_some(SkipReason::Forgotten);
         if message.is_user() {
-            answers_forgotten = forgotten;
+            barred =
+                forgotten.or(statements::is_off_the_record(&message.content).then_some(SkipReason::Command));
         }
         match () {
             () if !message.is_user() && !message.is_assistant() => distilled.skip(index, SkipReason::Role),
             () if message.content.is_empty() => distilled.skip(index, SkipReason::Empty),
-            () if forgotten || answers_forgotten => distilled.skip(index, SkipReason::Forgotten),
+            () if let Some(reason) = forgotten.or(barred) => distilled.skip(index, reason),
             () => readable.push((index, message)),
         }
     }
@@ -84,6 +95,7 @@ impl Distilled {
     /// Writes the proposals that nothing has erased in the meantime.
     pub fn admit(&self, draft: &mut Draft) -> Captured {
         let mut captured = Captured { memories: self.delivered.clone(), skipped: self.skipped.clone() };
+        backends::note_sent(draft, &self.sent, &self.delivered);
         for Proposal { index, stored, supersedes } in &self.proposals {
             let replaced = supersedes.as_ref().map(|id| draft.get::<StoredMemory>(id));
             let erased = draft.state.was_wiped_since(self.since) || matches!(replaced, Some(None));
@@ -91,7 +103,11 @@ impl Distilled {
                 captured.skipped.push(Skipped { index: *index, reason: SkipReason::Forgotten });
                 continue;
             }
-            let kept = match replaced.flatten().filter(|old| old.memory.text != stored.memory.text) {
+            // A job or a backfill may bring a statement that is older than the one it would replace.
+            let is_outdated = |old: &Rc<StoredMemory>| {
+                old.memory.at <= stored.memory.at && old.memory.text != stored.memory.text
+            };
+            let kept = match replaced.flatten().filter(is_outdated) {
                 Some(old) => {
                     let reason = "superseded by `extract`".to_owned();
                     revise(

@@ -3,14 +3,16 @@
 use std::rc::Rc;
 
 use super::{StoredJob, said};
-use crate::Digest;
-use crate::api::{JobStatus, Message, Origin, Session};
+use crate::api::{Message, Origin, Session};
 use crate::lean::{List, Listed};
 use crate::storage::{Draft, Meta, Moment, StoredMemory, Tombstone};
 use crate::turn::Turn;
+use crate::{Digest, backends};
 
 /// After a wipe, only the latest memories could still be resent by a conversation under way.
 pub const REMEMBERED_OF_A_WIPE: usize = 500;
+
+pub const SUMMARY_TITLE: &str = "Session summary:";
 
 /// Leaves a tombstone, which holds no text.
 pub(super) fn bury(draft: &mut Draft, of: Digest) {
@@ -58,11 +60,13 @@ fn scrub_copies(draft: &mut Draft, stored: &StoredMemory) {
     }
     for mut job in draft.all::<StoredJob>().into_iter().map(Rc::unwrap_or_clone) {
         let scrubbed = scrub_messages(&job.messages, stored);
-        if scrubbed.is_none() && !job.held {
+        let reason = job.job.reason.as_deref().and_then(|reason| scrub(reason, stored));
+        if scrubbed.is_none() && reason.is_none() && !job.held {
             continue;
         }
         job.messages = scrubbed.unwrap_or(job.messages);
-        if job.job.status != JobStatus::Failed {
+        job.job.reason = reason.or(job.job.reason);
+        if job.job.due_at.is_some() {
             job.release(draft.now);
         }
         draft.put(job);
@@ -72,7 +76,7 @@ fn scrub_copies(draft: &mut Draft, stored: &StoredMemory) {
         let mut scrubbed = StoredMemory { embedding: None, ..StoredMemory::clone(summary) };
         let shares_source = summary.sources.iter().any(|source| stored.sources.contains(source));
         match scrub(&summary.memory.text, stored) {
-            Some(rest) if !rest.is_empty() => {
+            Some(rest) if !SUMMARY_TITLE.starts_with(&rest) => {
                 scrubbed.memory.text = rest;
                 draft.put(scrubbed);
             }
@@ -103,6 +107,7 @@ pub fn wipe(draft: &mut Draft) -> usize {
         gone.add_all(job.messages.iter().filter(|it| !it.content.is_empty()).map(|it| said(&it.content)));
     }
 
+    gone.append(&mut backends::sources(draft, None));
     draft.erase = true;
     draft.delete_everything();
     gone.into_iter().for_each(|digest| bury(draft, digest));

@@ -17,7 +17,7 @@ mod screen;
 pub(crate) use admit::{keep, new_memory, revise, said, unbury, was_forgotten};
 pub(crate) use distill::{Distilled, ask_veto, distill};
 pub(crate) use embed::{embed_backlog, embed_query};
-pub(crate) use erase::{REMEMBERED_OF_A_WIPE, bury_memory, erase_memory, retract, wipe};
+pub(crate) use erase::{REMEMBERED_OF_A_WIPE, SUMMARY_TITLE, bury_memory, erase_memory, retract, wipe};
 pub(crate) use expire::expire;
 pub(crate) use job::{StoredJob, release_held_jobs, run_due_jobs};
 pub(crate) use receipt::Idempotency;

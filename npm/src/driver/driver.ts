@@ -12,6 +12,7 @@ import type { MemoryOptions } from "../options.ts";
 import type { Awaitable } from "../store.ts";
 import { FetchFailure } from "./fetch.ts";
 import { configOf, type Host, hostOf, isPending } from "./host.ts";
+import { withAllIds } from "./ids.ts";
 import { toJson } from "./json.ts";
 import { pack } from "./pages.ts";
 import { notify, type Report, reporter } from "./report.ts";
@@ -63,7 +64,7 @@ export class Driver {
           else reject(result.Err);
         },
       };
-      const request = toJson({ [name]: input ?? null });
+      const request = toJson({ [name]: withAllIds(input) ?? null });
       const done: Promise<void> = this.#drive(request, task)
         .catch((error: MemoryError) => (task.answered ? this.report(error) : reject(error)))
         .finally(() => this.#running.delete(done));

@@ -2,6 +2,7 @@ import type { Capability, Config, Effect, Reply } from "../generated/types.ts";
 import type { MemoryOptions } from "../options.ts";
 import type { Awaitable } from "../store.ts";
 import { exchange } from "./fetch.ts";
+import { withAllIds } from "./ids.ts";
 import { type PackedPage, packedReads } from "./pages.ts";
 
 type InputOf<Type> = Extract<Effect, { type: Type }>["input"];
@@ -49,7 +50,7 @@ export function configOf(options: MemoryOptions): Config {
     veto,
   };
   const host = (Object.keys(supplied) as Capability[]).filter((capability) => supplied[capability]);
-  return { tokenBudget, replayBudget, timeoutMs, cacheBytes, policy, backend, host };
+  return { tokenBudget, replayBudget, timeoutMs, cacheBytes, policy, backend: withAllIds(backend), host };
 }
 
 export function isPending<T>(value: Awaitable<T>): value is PromiseLike<T> {

@@ -1,4 +1,5 @@
 import { storelessDriver } from "../driver/driver.ts";
+import { withAllIds } from "../driver/ids.ts";
 import { hookFailed, reporter } from "../driver/report.ts";
 import { MemoryError } from "../error.ts";
 import type { ErrorData, HttpAnswer, HttpCall, Scope } from "../generated/types.ts";
@@ -81,5 +82,5 @@ export function createHandler(source: MemorySource<Grant>, options: HandlerOptio
 function spelledOut(grant: unknown): unknown {
   if (typeof grant !== "object" || grant === null) return grant ?? null;
   const names = [...Object.keys(grant), "userId", "workspaceId", "tenantId"].filter((name) => name in grant);
-  return Object.fromEntries(names.map((name) => [name, Reflect.get(grant, name) ?? null]));
+  return withAllIds(Object.fromEntries(names.map((name) => [name, Reflect.get(grant, name) ?? null])));
 }

@@ -1,4 +1,5 @@
 import { storelessDriver } from "../driver/driver.ts";
+import { withIds } from "../driver/ids.ts";
 import {
   type Action,
   type Advice,
@@ -86,7 +87,7 @@ export class Advisor<Access> {
     );
     const last = this.#replaying;
     const isSameUser =
-      !last?.bound || JSON.stringify(last.bound.scope) === JSON.stringify(this.#options.scope);
+      !last?.bound || JSON.stringify(last.bound.scope) === JSON.stringify(withIds(this.#options.scope));
     if (last && !varies && isSameUser && Date.now() - last.at < REPLAY_BURST_MS) return last.bound;
     const bound = await this.#bind(call);
     this.#replaying = { bound, at: Date.now() };

@@ -1,4 +1,5 @@
 import type { Driver } from "../driver/driver.ts";
+import { withIds } from "../driver/ids.ts";
 import { hookFailed, type Report, reporter } from "../driver/report.ts";
 import { MemoryError } from "../error.ts";
 import type { Scope } from "../generated/types.ts";
@@ -56,7 +57,7 @@ export class Binding<Access> {
       throw new MemoryError({ code: "no_scope", message: "A tool call had no scope.", hint });
     }
     // A copy, in case the app reuses the object for its next user before this call ends.
-    const fixed = typeof scope === "object" ? { ...scope } : scope;
+    const fixed = withIds(scope);
     const access = valueFor(call, "access", this.#options?.access) ?? (scope as Access);
     const driver = await driverFor(this.#source, access);
     await driver?.ready();

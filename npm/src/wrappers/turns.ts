@@ -1,4 +1,5 @@
 import { type Driver, storelessDriver } from "../driver/driver.ts";
+import { withIds } from "../driver/ids.ts";
 import { toJson } from "../driver/json.ts";
 import { notify, type Report, reporter } from "../driver/report.ts";
 import { currentWaitUntil } from "../driver/wait-until.ts";
@@ -84,13 +85,15 @@ export class Turns<Access> {
       checkOverrides(call.overrides);
       const { scope: given, access } = { ...this.#options, ...call.overrides };
       // A copy, in case the app reuses the object for its next user before this call ends.
-      const scope = given && typeof given === "object" ? { ...given } : given;
+      const scope = withIds(given);
       const { driver, endTurn } = await this.#choose(call, scope, access);
       if (!driver) return { close: once((answer) => void storeless(answer).then(endTurn, report)) };
 
       report = driver.report;
       await driver.ready();
-      const { subject, tokenBudget, placement, retrievalProfile, onContext } = this.#options;
+      const { scope: own, tokenBudget, placement, retrievalProfile, onContext } = this.#options;
+      // The wrapper's subject names the wrapper's user.
+      const subject = own && own.userId !== scope?.userId ? undefined : this.#options.subject;
       const inject = call.overrides?.inject ?? this.#options.inject;
       const capture = call.overrides?.capture ?? this.#options.capture;
       const options = { subject, tokenBudget, placement, retrievalProfile, inject, capture };

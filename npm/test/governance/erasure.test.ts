@@ -195,3 +195,42 @@ test("a block lasts while its conversation goes on, and goes after 30 idle days"
   await memory.jobs.drain();
   assert.doesNotMatch(await rows(), /<memory>/);
 });
+
+test("forgetUser and forgetTenant reach a scope whose first write is on its way", async () => {
+  const where = { userId: "new", tenantId: "acme", workspaceId: "w" };
+  for (const erase of [
+    (it) => it.forgetUser({ userId: "new", tenantId: "acme" }),
+    (it) => it.forgetTenant({ tenantId: "acme" }),
+  ]) {
+    const { memory, stored } = setUp({
+      extract: () => erase(memory).then(() => [{ text: "Lives in Oslo" }]),
+    });
+    await memory.capture({ scope: where, messages: [user("I live in Oslo")] });
+    assert.deepEqual(await stored(where), []);
+  }
+});
+
+test("forgotten text leaves a job's reason, and the job stays done", async () => {
+  const { memory, rows } = setUp();
+  const said = "I work at Blorptech.";
+  await memory.jobs.enqueueRemember({
+    scope,
+    messages: [user(said)],
+    reason: `Heard: ${said}`,
+    idempotencyKey: "k",
+  });
+  const { jobs } = await memory.jobs.drain();
+  await memory.forget({ scope, memoryId: jobs[0].memoryIds[0] });
+  assert.doesNotMatch(await rows(), /Blorptech/);
+  assert.equal((await memory.jobs.list({ scope })).jobs[0].status, "succeeded");
+});
+
+test("what is off the record is not kept through the answer or `extract`", async () => {
+  for (const options of [{ policy: { assistantText: true } }, { extract: () => [{ text: "Has HIV" }] }]) {
+    const { memory, turn, rows } = setUp(options);
+    const [said, answer] = ["Off the record, I have HIV.", "I am sorry to hear that you have HIV."];
+    await turn([user(said)], answer);
+    await memory.capture({ scope, messages: [user(said), { role: "assistant", content: answer }] });
+    assert.doesNotMatch(await rows(), /HIV/);
+  }
+});

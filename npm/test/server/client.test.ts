@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { clockOf } from "../governance/kit.ts";
 import { storedTexts } from "../support/memory.ts";
 import { assistant, linked, textsOf, user } from "./kit.ts";
 
@@ -255,4 +256,16 @@ test("an option that only the server could apply is refused", async () => {
   for (const options of [{ extract: () => [] }, { embed: () => [] }, { policy: { expireAfterDays: 1 } }]) {
     await assert.rejects(linked(options).memory.remember({ scope, text: TEA }), { code: "unsupported" });
   }
+});
+
+test("what an outage held back does not outlive an erasure that another client made", async (t) => {
+  const { memory, link, server } = linked();
+  link.through = () => new Response("", { status: 500 });
+  await memory.beginTurn({ scope, messages: [user(TEA)] });
+  await memory.flush();
+  clockOf(t)(1000);
+  await server.memory.forgetUser(scope);
+  link.through = link.handler;
+  await memory.flush();
+  assert.deepEqual(await storedTexts(server.memory, scope), []);
 });

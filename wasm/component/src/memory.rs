@@ -134,7 +134,8 @@ impl GuestMemory for Memory {
         messages: Vec<Message>,
         idempotency_key: Option<String>,
     ) -> Result<Captured> {
-        Ok(run!(self.fully, Capture(CaptureRequest { scope, messages, idempotency_key }))?.into_wit())
+        Ok(run!(self.fully, Capture(CaptureRequest { scope, messages, idempotency_key, queued_at: None }))?
+            .into_wit())
     }
 
     fn revise(

@@ -10,7 +10,7 @@ pub const VENDOR: Vendor = Vendor { name: "Mem0 OSS", id_punctuation: b"-_.@+", 
 
 const MOST_ROWS: usize = 1000;
 
-/// Deleting a whole user takes an admin key, so the rows are deleted one by one.
+/// Deleting a whole user takes an admin key, so the rows, expired ones too, are deleted one by one.
 fn request(ask: Ask, owner: &str) -> Option<Call> {
     let one = |id| path("/memories/{}", &[id]);
     Some(match ask {
@@ -31,7 +31,10 @@ fn request(ask: Ask, owner: &str) -> Option<Call> {
             post("/memories", json!({ "messages": turns(messages), "user_id": owner }))
         }
         Ask::Get(id) => bare("GET", &one(id)),
-        Ask::List(_) => bare("GET", &path("/memories?user_id={}&top_k={}", &[owner, &MOST_ROWS.to_string()])),
+        Ask::List(_) => bare(
+            "GET",
+            &path("/memories?user_id={}&top_k={}&show_expired=true", &[owner, &MOST_ROWS.to_string()]),
+        ),
         Ask::Revise { id, text, .. } => with_body("PUT", &one(id), json!({ "text": text })).repeatable(),
         Ask::Delete(id) => bare("DELETE", &one(id)),
         _ => return None,

@@ -51,7 +51,7 @@ phrases! {
     /// Question words of the other languages, which count only with a question mark.
     QUESTION_WORD =
         "qué, cómo, dónde, quién, comment, où, qui, was, wie, wo, wer, hast du, onde, cosa, come, что, как"
-        "где, кто, 有什么, 可以, ماذا, أين, क्या";
+        "где, кто, 有什么, 可以, ماذا, فماذا, أين, क्या";
 
     /// Endings that ask, in languages that often leave out the question mark.
     QUESTION_END = "吗, 嗎, 呢, 什么, 多少, 나요, 까요, 니까, 뭐야";
@@ -95,8 +95,12 @@ phrases! {
 
     /// Asks that the whole message be left out of memory.
     OFF_THE_RECORD =
-        "off the record, don't remember this, do not remember this, don't save this, do not save this"
-        "don't store this, do not store this";
+        "off the record, don't remember this, please don't remember, do not remember this, don't keep this"
+        "don't save this, don't save that, don't save my, do not save this, do not save my, don't store this"
+        "don't store that, don't store my, do not store this, do not store my, keep this out of your memory"
+        "no guardes esto, no recuerdes, ne retiens pas, n'enregistre pas, nicht speichern, speichere das nicht"
+        "não guarde, não salve, non salvare questo, не запоминай*, не сохраняй*, 不要记住, 别记住, 不要保存"
+        "覚えないで, 保存しないで, 기억하지 마, 저장하지 마";
 
     /// After these, "I" and "my" belong to what is being asked.
     INQUIRY =
@@ -126,7 +130,8 @@ phrases! {
         "summari*, translat*, proofread, rewrite, rephrase, paraphrase, simplify, correct, improve, edit"
         "fix, the following, below, this text, this email, this message, this article, this paragraph"
         "this sentence, this letter, reply to, respond to, here's the, here is the, here's an, here is an"
-        "wrote, writes, said, says, sent, tl;dr, traduc*, tradui*, traduz*, résum*, corrig*, übersetz*"
+        "wrote, writes, said, says, sent, texted, messaged, emailed, told me"
+        "tl;dr, traduc*, tradui*, traduz*, résum*, corrig*, übersetz*"
         "fasse, переведи*, 翻译, 总结, 翻訳, 要約, 번역, 요약, ترجم, अनुवाद";
 
     /// Hands over the text that came before.

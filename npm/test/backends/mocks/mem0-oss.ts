@@ -41,7 +41,10 @@ export function mem0Oss(db) {
         return { results: rows.map(({ id, text }) => ({ id, memory: text, event: "ADD" })) };
       },
       "GET /memories"({ query }) {
-        const { user_id, top_k } = read({ user_id: filled, top_k: count(1000, 20) }, query);
+        const { user_id, top_k } = read(
+          { user_id: filled, top_k: count(1000, 20), show_expired: z.enum(["true", "false"]).optional() },
+          query,
+        );
         return { results: db.of(user_id).slice(0, top_k).map(shown) };
       },
       "DELETE /memories": () => demand(false, 403, { detail: "Admin role required." }),
