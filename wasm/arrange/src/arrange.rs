@@ -4,10 +4,10 @@ use std::convert::Infallible;
 
 use anyhow::Result;
 use wasm_encoder::reencode::{Error, Reencode};
-use wasm_encoder::{CodeSection, FunctionSection, Module};
-use wasmparser::{CodeSectionReader, FunctionBody, FunctionSectionReader, Parser};
+use wasm_encoder::{CodeSection, FunctionSection};
+use wasmparser::{CodeSectionReader, FunctionBody, FunctionSectionReader};
 
-use crate::{Outline, order};
+use crate::{Outline, order, rewrite};
 
 /// The same module, with its functions reordered.
 pub fn arrange(wasm: &[u8]) -> Result<Vec<u8>> {
@@ -18,9 +18,7 @@ pub fn arrange(wasm: &[u8]) -> Result<Vec<u8>> {
     for (index, function) in (imports as u32..).zip(&order) {
         indexes[imports + function] = index;
     }
-    let mut module = Module::new();
-    Arrangement { order, indexes }.parse_core_module(&mut module, Parser::new(0), wasm)?;
-    Ok(module.finish())
+    rewrite(wasm, Arrangement { order, indexes })
 }
 
 struct Arrangement {

@@ -9,12 +9,10 @@ use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result};
 use wasm_encoder::reencode::{Error, Reencode, utils};
-use wasm_encoder::{CodeSection, Function, FunctionSection, Instruction, MemArg, Module};
-use wasmparser::{
-    CodeSectionReader, FuncType, FunctionBody, FunctionSectionReader, Operator, Parser, ValType,
-};
+use wasm_encoder::{CodeSection, Function, FunctionSection, Instruction, MemArg};
+use wasmparser::{CodeSectionReader, FuncType, FunctionBody, FunctionSectionReader, Operator, ValType};
 
-use crate::Outline;
+use crate::{Outline, operators, rewrite};
 
 const SIZES: RangeInclusive<i32> = 8..=256;
 /// A function for a rarer size would take more bytes than it saves.
@@ -22,7 +20,7 @@ const LEAST_USES: usize = 30;
 
 /// The same module, with the new functions at its end.
 pub fn share(wasm: &[u8]) -> Result<Vec<u8>> {
-    let Outline { types, imports, bodies } = Outline::of(wasm)?;
+    let Outline { types, imports, bodies, .. } = Outline::of(wasm)?;
     let mut uses = BTreeMap::new();
     for body in &bodies {
         for size in operators(body)?.windows(2).filter_map(copied_size) {
@@ -35,13 +33,7 @@ pub fn share(wasm: &[u8]) -> Result<Vec<u8>> {
     let two_addresses = FuncType::new([ValType::I32; 2], []);
     let signature =
         types.iter().position(|it| *it == two_addresses).context("no type takes two addresses")?;
-    let mut module = Module::new();
-    Copies { functions, signature: signature as u32 }.parse_core_module(&mut module, Parser::new(0), wasm)?;
-    Ok(module.finish())
-}
-
-fn operators<'a>(body: &FunctionBody<'a>) -> wasmparser::Result<Vec<Operator<'a>>> {
-    body.get_operators_reader()?.into_iter().collect()
+    rewrite(wasm, Copies { functions, signature: signature as u32 })
 }
 
 /// The size of the copy that `code` starts with, if that is a constant.

@@ -1,20 +1,38 @@
 //! `carryover-arrange FILE.wasm`: rewrites a module in place, so that it does the same and compresses better.
 
-#![expect(clippy::indexing_slicing, reason = "a build tool may panic, and every index is a function's")]
+#![expect(clippy::indexing_slicing, reason = "a build tool may panic, and every index is the module's own")]
 
 mod arrange;
+mod constants;
 mod copies;
+mod frames;
 mod order;
 
+use std::convert::Infallible;
 use std::fs;
 
 use anyhow::{Context, Result};
-use wasmparser::{FuncType, FunctionBody, Parser, Payload, TypeRef};
+use wasm_encoder::Module;
+use wasm_encoder::reencode::Reencode;
+use wasmparser::{FuncType, FunctionBody, Operator, Parser, Payload, TypeRef};
 
 fn main() -> Result<()> {
     let path = std::env::args().nth(1).context("usage: carryover-arrange FILE.wasm")?;
-    let wasm = copies::share(&fs::read(&path)?)?;
-    Ok(fs::write(path, arrange::arrange(&wasm)?)?)
+    let mut wasm = fs::read(&path)?;
+    for pass in [copies::share, constants::share, frames::renumber, arrange::arrange] {
+        wasm = pass(&wasm)?;
+    }
+    Ok(fs::write(path, wasm)?)
+}
+
+fn rewrite(wasm: &[u8], mut pass: impl Reencode<Error = Infallible>) -> Result<Vec<u8>> {
+    let mut module = Module::new();
+    pass.parse_core_module(&mut module, Parser::new(0), wasm)?;
+    Ok(module.finish())
+}
+
+fn operators<'a>(body: &FunctionBody<'a>) -> wasmparser::Result<Vec<Operator<'a>>> {
+    body.get_operators_reader()?.into_iter().collect()
 }
 
 /// What the passes need to know of a module before they rewrite it.
@@ -23,6 +41,8 @@ struct Outline<'a> {
     types: Vec<FuncType>,
     /// How many functions are imported. They are numbered first.
     imports: usize,
+    /// The type of each body.
+    signatures: Vec<u32>,
     bodies: Vec<FunctionBody<'a>>,
 }
 
@@ -38,6 +58,9 @@ impl<'a> Outline<'a> {
                     for import in section.into_imports() {
                         outline.imports += usize::from(matches!(import?.ty, TypeRef::Func(_)));
                     }
+                }
+                Payload::FunctionSection(section) => {
+                    outline.signatures = section.into_iter().collect::<Result<_, _>>()?;
                 }
                 Payload::CodeSectionEntry(body) => outline.bodies.push(body),
                 _ => {}
