@@ -3,7 +3,6 @@
 #![expect(clippy::indexing_slicing, reason = "a build tool may panic, and every index is the module's own")]
 
 mod arrange;
-mod constants;
 mod copies;
 mod frames;
 mod order;
@@ -19,7 +18,7 @@ use wasmparser::{FuncType, FunctionBody, Operator, Parser, Payload, TypeRef};
 fn main() -> Result<()> {
     let path = std::env::args().nth(1).context("usage: carryover-arrange FILE.wasm")?;
     let mut wasm = fs::read(&path)?;
-    for pass in [copies::share, constants::share, frames::renumber, arrange::arrange] {
+    for pass in [copies::share, frames::renumber, arrange::arrange] {
         wasm = pass(&wasm)?;
     }
     Ok(fs::write(path, wasm)?)
