@@ -1,6 +1,8 @@
 //! The write policy, on labelled messages and on generated ones.
 
-use carryover_core::statements::{MAX_STATEMENT_BYTES, MAX_STATEMENTS, Skip, Statement, is_vital, select};
+use carryover_core::statements::{
+    MAX_STATEMENT_BYTES, MAX_STATEMENTS, Skip, Statement, Urgency, select, urgency,
+};
 
 const MESSAGES: &str = concat!(
     include_str!("fixtures/messages/skipped.txt"),
@@ -67,10 +69,10 @@ fn a_blank_message_is_empty() {
 fn health_is_vital_and_the_rest_of_the_profile_is_not() {
     for text in ["I'm allergic to sesame", "I can't eat gluten", "Ich habe eine Nussallergie", "我对花生过敏"]
     {
-        assert!(is_vital(text), "{text}");
+        assert_ne!(urgency(text), Urgency::Other, "{text}");
     }
     for text in ["My name is Sam", "I'm vegetarian", "Always answer in French", "我叫王小明", ""] {
-        assert!(!is_vital(text), "{text}");
+        assert_eq!(urgency(text), Urgency::Other, "{text}");
     }
 }
 

@@ -10,6 +10,7 @@ use crate::conversation::{Conversation, Exchange};
 use crate::lean::{List, Listed};
 use crate::runtime::Op;
 use crate::search::{Evidence, RetrievalProfile, WEAK_LINES};
+use crate::statements::Urgency;
 use crate::storage::{Found, ScopeKey, Shelf, StoredMemory};
 use crate::{Digest, Result, SpanName, secrets, statements, tokens, write};
 
@@ -108,9 +109,12 @@ fn standing(op: &Op, shelf: &Shelf, budget: u32) -> Vec<Found> {
         return Vec::new();
     }
     StoredMemory::sort(&mut profiles);
-    let (vital, others): (Vec<Rc<_>>, Vec<Rc<_>>) =
-        profiles.into_iter().rev().partition(|stored| statements::is_vital(&stored.memory.text));
-    let ranked: Vec<Found> = vital.into_iter().chain(others).map(Found::from).list();
+    let urgencies = profiles.iter().map(|stored| statements::urgency(&stored.memory.text)).list();
+    let mut ranked = Vec::new();
+    for wanted in [Urgency::Allergy, Urgency::Health, Urgency::Other] {
+        let alike = profiles.iter().zip(&urgencies).rev().filter(|&(_, &urgency)| urgency == wanted);
+        ranked.add_all(alike.map(|(stored, _)| Found::from(Rc::clone(stored))));
+    }
     let (chosen, _) = pack::select(&ranked, tokens::capacity(budget) / 4, Output::Prompt);
     chosen.into_iter().map(Found::from).list()
 }

@@ -17,7 +17,7 @@ mod voice;
 use layout::{Span, cut, trim};
 pub use parts::is_off_the_record;
 use parts::{Part, Role, parts};
-pub use profile::is_vital;
+pub use profile::{Urgency, urgency};
 
 /// The most statements that one message gives. Profile statements are the last to be left out.
 pub const MAX_STATEMENTS: usize = 24;

@@ -11,9 +11,24 @@ use crate::search::fold;
 /// The most words between "I have" and a condition, as in "I have a very severe tree nut allergy".
 const REACH: usize = 8;
 
-/// Whether `text` is about health or safety. Such profile memories are shown first.
-pub fn is_vital(text: &str) -> bool {
-    tails(&plain(text)).any(|rest| after_condition(rest).is_some() || CANNOT_EAT.opens(rest))
+/// The order in which profile memories are shown.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub enum Urgency {
+    /// An allergy is said once and holds for good, so later news of other ailments must not crowd it out.
+    Allergy,
+    Health,
+    Other,
+}
+
+pub fn urgency(text: &str) -> Urgency {
+    let words = plain(text);
+    if ALLERGY.occurs(&words) {
+        Urgency::Allergy
+    } else if tails(&words).any(|rest| after_condition(rest).is_some() || CANNOT_EAT.opens(rest)) {
+        Urgency::Health
+    } else {
+        Urgency::Other
+    }
 }
 
 /// Whether the clause gives the speaker's name, health, diet or a standing wish. `text` is the clause's.

@@ -2,8 +2,8 @@
 
 use super::intent::{opens_as_request, speaks_of_self};
 use super::layout::{QUOTED, Span, cut, sentences, trim};
-use super::lexicon::{ASIDE, HANDOVER, HANDOVER_AFTER, LEAD_IN, PREPOSITION, REMEMBER, STANDING};
-use super::phrases::{first_word, plain, tails};
+use super::lexicon::{ASIDE, FORM_FIELD, HANDOVER, HANDOVER_AFTER, LEAD_IN, PREPOSITION, REMEMBER, STANDING};
+use super::phrases::{after_word, first_word, plain, tails};
 use crate::lean::Listed;
 use crate::secrets::MASK;
 
@@ -43,7 +43,11 @@ pub fn attribute(text: &str, passage: &Span) -> Vec<(Span, Voice)> {
     let mut all = sentences(text, passage);
     let found = handed_over(text, &mut all).or_else(|| handed_over_after(text, &all));
     let Some((first, paste)) = found.or_else(|| article(text, &all)) else {
-        return all.into_iter().map(|sentence| (sentence, Voice::Own)).list();
+        let is_transcript = all.iter().filter(|sentence| has_speaker(cut(text, sentence))).nth(1).is_some();
+        let voice = |sentence: &Span| {
+            if is_transcript && has_speaker(cut(text, sentence)) { Voice::Doubtful } else { Voice::Own }
+        };
+        return all.iter().map(|sentence| (sentence.clone(), voice(sentence))).list();
     };
     let remark = closing_remark(text, &all, first);
     let paste_says_i = all
@@ -63,6 +67,17 @@ pub fn attribute(text: &str, passage: &Span) -> Vec<(Span, Voice)> {
         _ => Voice::Pasted,
     };
     all.iter().enumerate().map(|(index, sentence)| (sentence.clone(), voice(index, sentence))).list()
+}
+
+/// "Anna: I'm vegan". One such line may be "Note: I'm vegan", but several are a pasted chat.
+fn has_speaker(sentence: &str) -> bool {
+    sentence.split_once(": ").is_some_and(|(label, said)| {
+        let name = plain(label);
+        after_word(&name).is_empty()
+            && !LEAD_IN.opens(&name)
+            && !FORM_FIELD.opens(&name)
+            && speaks_of_self(&plain(said))
+    })
 }
 
 /// Finds "Summarize this:" and the like, ends the sentence there, and gives the index of the next.

@@ -3,6 +3,9 @@
 use crate::statements::phrases::phrases;
 
 phrases! {
+    /// The part of [`HEALTH`] that comes first.
+    ALLERGY = "allerg*, anaphyla*, alérgi*, аллерги*, 过敏, 過敏, アレルギー, 알레르기, 알러지, حساسية, एलर्जी";
+
     /// Health and safety.
     HEALTH =
         "allerg*, anaphyla*, epipen, intoleran*, celiac, coeliac, diabet*, prediabet*, asthma*, epilep*"
