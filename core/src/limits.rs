@@ -79,3 +79,8 @@ pub(crate) fn each<T>(
 pub(crate) fn clip(text: &str, bytes: usize) -> &str {
     text.split_at(text.floor_char_boundary(bytes)).0
 }
+
+/// At most the last `bytes` of `text`.
+pub(crate) fn tail(text: &str, bytes: usize) -> &str {
+    text.get(text.ceil_char_boundary(text.len().saturating_sub(bytes))..).unwrap_or_default()
+}

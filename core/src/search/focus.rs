@@ -4,6 +4,7 @@ use super::sentences::{is_question, sentences};
 use super::traits::{ADVICE, OWN, RECALLS, SELF};
 use super::words::{traits_of, words};
 use crate::lean::{List, Listed};
+use crate::limits::tail;
 
 /// The most that is read closely, in bytes. A message that fits is read whole.
 const FOCUS_BYTES: usize = 480;
@@ -58,9 +59,4 @@ pub(super) fn focus(message: &str) -> String {
 /// At most the first `bytes` of `text`.
 pub(super) fn head(text: &str, bytes: usize) -> &str {
     text.get(..text.floor_char_boundary(bytes)).unwrap_or_default()
-}
-
-/// At most the last `bytes` of `text`.
-pub(super) fn tail(text: &str, bytes: usize) -> &str {
-    text.get(text.ceil_char_boundary(text.len().saturating_sub(bytes))..).unwrap_or_default()
 }

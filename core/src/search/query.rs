@@ -1,7 +1,7 @@
 //! What to look up for a turn.
 
 use super::Vector;
-use super::focus::{focus, head, tail};
+use super::focus::{focus, head};
 use super::lexicon::{Term, Word};
 use super::period::{Period, day_of};
 use super::stance::{Stance, is_courtesy, is_follow_up, settle_senses};
@@ -9,6 +9,7 @@ use super::traits::*;
 use super::words::{by_sentence, traits_of, words};
 use crate::json::{FromJson, ToJson};
 use crate::lean::List;
+use crate::limits::tail;
 
 /// One bit for each of a query's terms.
 pub(super) type TermSet = u64;

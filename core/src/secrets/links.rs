@@ -8,6 +8,7 @@ use super::scan::{
     after, between, byte_at, count, entries, is_listed, skip, starts_with, take, trim_end, window,
 };
 use super::values::{self, Kind, Link};
+use crate::limits;
 
 /// Words that say what a secret is.
 const VERBS: &str = "is was are 's it's ist lautet war es era est c'est é è är er jest adalah là — это";
@@ -26,7 +27,7 @@ const MAX_GAP: usize = 6;
 
 /// The secret in `tail`, which follows the label that `head` ends with.
 pub fn value_after(head: &str, kind: Kind, tail: &str) -> Option<Range<usize>> {
-    let head = after(head, head.ceil_char_boundary(head.len().saturating_sub(40)));
+    let head = limits::tail(head, 40);
     let suffix = take(tail, |c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_');
     let unquoted = skip(after(tail, suffix.len()), |c| matches!(c, '"' | '\'' | '\\' | ']' | '*' | '`'));
     let Some((link, rest)) = assignment(unquoted) else {
@@ -72,7 +73,7 @@ pub fn value_before(head: &str, kind: Kind, tail: &str) -> Option<Range<usize>> 
 
 /// The last word of `text`, or its end if it is very long.
 fn last_word(text: &str) -> Range<usize> {
-    let start = text.ceil_char_boundary(text.len().saturating_sub(128));
+    let start = text.len() - limits::tail(text, 128).len();
     let words = trim_end(after(text, start), is_space);
     start + trim_end(words, |c| !c.is_whitespace()).len()..start + words.len()
 }

@@ -68,12 +68,9 @@ pub fn parts(message: &str) -> Vec<Part> {
 /// Whether the user asks that `message` be left out of memory.
 pub fn is_off_the_record(message: &str) -> bool {
     // Reading it in parts is slow, and seldom needed. Such a request stands at one end of a long paste.
-    let (head, tail) = (
-        limits::clip(message, END_BYTES),
-        message.ceil_char_boundary(message.len().saturating_sub(END_BYTES)),
-    );
+    let (head, tail) = (limits::clip(message, END_BYTES), limits::tail(message, END_BYTES));
     let may_ask = |text: &str| OFF_THE_RECORD.occurs(&plain(text));
-    (may_ask(head) || (tail > 0 && may_ask(cut(message, &(tail..message.len())))))
+    (may_ask(head) || (message.len() > END_BYTES && may_ask(tail)))
         && matches!(parts(message).as_slice(), [Part { role: Role::Withheld, .. }])
 }
 
