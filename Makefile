@@ -7,7 +7,7 @@ export DO_NOT_TRACK := 1
 BIN := $(CURDIR)/node_modules/.bin
 NODE := $(BIN)/node --disable-warning=ExperimentalWarning
 GENERATED := npm/src/generated
-RUST_SOURCES := Cargo.toml Cargo.lock $(shell find core/src core/derive core/build.rs core/Cargo.toml .cargo wasm/js wasm/arrange -type f)
+RUST_SOURCES := Cargo.toml Cargo.lock $(shell find core .cargo wasm/js \( -name '*.rs' -o -name '*.toml' -o -name '*.bin' \) -not -path '*/tests/*')
 TS_SOURCES := npm/tsconfig.json $(shell find npm/src -name '*.ts' -not -path '$(GENERATED)/*')
 JS_TESTS := $(shell find npm/test -name '*.test.ts' -not -path '*/node_modules/*' -not -path 'npm/test/full/*' | sort)
 FULL_TESTS := $(sort $(wildcard npm/test/full/*.test.ts))
@@ -15,13 +15,6 @@ FULL_TESTS := $(sort $(wildcard npm/test/full/*.test.ts))
 # `make build QUICK=1` skips the optimisers, for working on the core.
 PROFILE := $(if $(QUICK),wasm-quick,wasm)
 JS_WASM := --locked -p carryover-js --profile $(PROFILE) --target wasm32-unknown-unknown
-# A standard library that is built for size, and in which a panic is a bare trap. See docs/architecture.md.
-SMALL_STD := -Zbuild-std=std,panic_abort -Zbuild-std-features=optimize_for_size \
-	-Zpanic-immediate-abort --config wasm/js/small.toml
-# Inlining and merging make the file smaller, and its gzip larger.
-SMALL_GZIP := -ocimfs=0 -fimfs=0 --skip-pass=merge-similar-functions --skip-pass=local-cse \
-	--low-memory-unused --zero-filled-memory --gufa-optimizing -Oz --flatten --rereloop -Oz -Oz --dealign \
-	--strip-debug --strip-producers --strip-target-features
 
 COMPONENT := dist/carryover.component.wasm
 COMPONENT_PROFILE := $(if $(QUICK),wasm-quick,component)
@@ -126,18 +119,11 @@ $(GENERATED)/$(PROFILE).profile:
 
 $(GENERATED)/core.wasm: $(RUST_SOURCES) $(GENERATED)/$(PROFILE).profile
 	rustup target add wasm32-unknown-unknown
-ifdef QUICK
 	cargo build $(JS_WASM)
-else
-	rustup component add rust-src
-	RUSTC_BOOTSTRAP=1 cargo build $(JS_WASM) $(SMALL_STD) || \
-		{ echo "This Rust has changed its unstable flags, so the wasm will be larger." >&2; cargo build $(JS_WASM); }
-endif
 	cargo run --locked -q -p carryover-bindgen -- target/wasm32-unknown-unknown/$(PROFILE)/carryover_js.wasm $(GENERATED)
 	mv $(GENERATED)/core_bg.wasm $@
 ifndef QUICK
-	$(BIN)/wasm-opt $(SMALL_GZIP) $@ -o $@
-	cargo run --locked -q -p carryover-arrange -- $@
+	$(BIN)/wasm-opt -Os --strip-debug --strip-producers $@ -o $@
 endif
 	$(NODE) npm/scripts/inline-wasm.ts < $@ > $(GENERATED)/inline.ts
 

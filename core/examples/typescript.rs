@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use carryover_core::api::{Config, Request, Response};
 use carryover_core::conversation::{FIELDS, STREAM_ENDS, VENDOR_PATHS};
 use carryover_core::directives::FRAME;
-use carryover_core::{Reply, Step};
+use carryover_core::{Progress, Reply};
 use ts_rs::{TS, TypeVisitor};
 
 struct Declarations {
@@ -33,7 +33,7 @@ fn main() {
     declarations.visit::<Request>();
     declarations.visit::<Response>();
     declarations.visit::<Reply>();
-    declarations.visit::<Step>();
+    declarations.visit::<Progress>();
 
     println!("// Generated from the Rust types by `make build`.");
     for (name, list) in

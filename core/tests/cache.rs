@@ -3,10 +3,10 @@
 use std::alloc::System;
 
 use cap::Cap;
-use carryover_core::json::{self, json};
-use carryover_core::search::Query;
-use carryover_core::storage::Page;
-use carryover_core::{Effect, Engine, Reply, Timestamp};
+use carryover_core::store::Page;
+use carryover_core::{Effect, Engine, Reply, Timestamp, json};
+use carryover_search::Query;
+use serde_json::json;
 
 #[global_allocator]
 static HEAP: Cap<System> = Cap::new(System, usize::MAX);

@@ -1,11 +1,12 @@
 //! What a caller may reach. Whatever is not plainly granted is refused.
 
+use carryover_engine::runtime::Op;
+use carryover_model::api::Scope;
+use carryover_model::store::ScopeKey;
+use carryover_model::{Error, ErrorCode, json, limits};
+use serde_json::Value;
+
 use super::{Reach, Refusal};
-use crate::api::Scope;
-use crate::json::{self, Value};
-use crate::runtime::Op;
-use crate::storage::ScopeKey;
-use crate::{Error, ErrorCode, limits};
 
 pub enum Grant {
     All,
@@ -21,7 +22,7 @@ impl Grant {
             return Err(Refusal::new(401, ErrorCode::Unauthorized, "The request has no valid credentials."));
         }
         Self::named_by(given).ok_or_else(|| {
-            if given.as_object().is_none_or(|fields| fields.iter().next().is_some()) {
+            if given.as_object().is_none_or(|fields| !fields.is_empty()) {
                 let message = "`authenticate` gave neither a scope, nor just a `tenantId`, nor \"all\".";
                 op.report(Error::new(ErrorCode::HookFailed, message));
             }
@@ -35,10 +36,10 @@ impl Grant {
         }
         let mut fields = given.as_object()?.clone();
         // Any second field, even a null one, may be a user that failed to load, and must not widen the grant.
-        if let (1, Some(tenant)) = (fields.iter().count(), given.get("tenantId").and_then(Value::as_str)) {
+        if let (1, Some(tenant)) = (fields.len(), given.get("tenantId").and_then(Value::as_str)) {
             return limits::id("tenantId", tenant).ok().map(|()| Self::Tenant(tenant.to_owned()));
         }
-        let shared = keys_of(fields.remove("sharedScopes").as_ref())?;
+        let shared = keys_of(fields.shift_remove("sharedScopes").as_ref())?;
         Some(Self::Scope(key_of(&Value::Object(fields))?, shared))
     }
 

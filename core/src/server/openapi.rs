@@ -1,14 +1,12 @@
 //! Writes `openapi.json` from the table of operations and their types.
 
-use std::borrow::Cow;
-
+use carryover_model::Error;
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Map, Value, json};
 
-use super::{PREFIX, Reach, Route};
-use crate::api::{self, ApiKey, ExportDocument, Exported};
-use crate::{Digest, Error, Timestamp};
+use super::{Reach, Route, route_of};
+use crate::operations;
 
 /// The status of each failure that the caller can mend. Any other is `default`.
 const REFUSALS: [(&str, &str); 8] = [
@@ -30,7 +28,7 @@ pub struct Paths {
 impl Paths {
     /// Describes an operation, if it is served.
     pub(crate) fn add<Request: JsonSchema, Response: JsonSchema>(&mut self, variant: &str, doc: &[&str]) {
-        let Some(route) = Route::of(variant) else { return };
+        let Some(route) = route_of(variant) else { return };
         let mut responses = Map::new();
         responses.insert("200".to_owned(), body("The result.", self.generator.subschema_for::<Response>()));
         for status in REFUSALS.map(|(status, _)| status).into_iter().chain(["default"]) {
@@ -45,7 +43,7 @@ impl Paths {
             let request = json!({ "description": limit, "content": content, "required": true });
             fields.insert("requestBody".to_owned(), request);
         }
-        self.paths.insert([PREFIX, &route.name].concat(), json!({ "post": operation }));
+        self.paths.insert([Route::PREFIX, &route.name].concat(), json!({ "post": operation }));
     }
 }
 
@@ -62,7 +60,7 @@ pub fn document() -> String {
     let settings =
         SchemaSettings::draft2020_12().with(|it| it.definitions_path = "/components/schemas".into());
     let mut all = Paths { generator: settings.into_generator(), paths: Map::new() };
-    api::describe(&mut all);
+    operations::describe(&mut all);
 
     let error = all.generator.subschema_for::<Error>();
     let failure = json_schema!({ "type": "object", "properties": { "error": error }, "required": ["error"] });
@@ -82,39 +80,6 @@ pub fn document() -> String {
         },
     });
     format!("{document:#}\n")
-}
-
-/// The types that read and write their own JSON.
-macro_rules! schemas {
-    ($generator:ident: $($type:ty => $schema:tt;)*) => {$(
-        impl JsonSchema for $type {
-            fn inline_schema() -> bool {
-                true
-            }
-
-            fn schema_name() -> Cow<'static, str> {
-                stringify!($type).into()
-            }
-
-            #[allow(unused_variables, reason = "only some refer to other types")]
-            fn json_schema($generator: &mut SchemaGenerator) -> Schema {
-                json_schema!($schema)
-            }
-        }
-    )*};
-}
-
-schemas! { generator:
-    crate::json::Value => {};
-    ApiKey => { "type": "string" };
-    Digest => { "type": "string", "description": "Hexadecimal." };
-    Timestamp => { "type": "string", "examples": ["2026-03-01T09:30:00.000Z"] };
-    Exported => { "anyOf": [generator.subschema_for::<ExportDocument>(), { "type": "string" }] };
-}
-
-/// The schema of a message's `content`.
-pub(crate) fn content(_: &mut SchemaGenerator) -> Schema {
-    json_schema!({ "type": ["string", "array", "null"] })
 }
 
 #[test]

@@ -1,8 +1,10 @@
 //! Turns an outcome into a status and a body, and keeps the server's own troubles from confined callers.
 
-use crate::api::{HttpAnswer, Response};
-use crate::runtime::Op;
-use crate::{Error, ErrorCode, json};
+use carryover_engine::runtime::Op;
+use carryover_model::api::HttpAnswer;
+use carryover_model::{Error, ErrorCode, json};
+
+use crate::operations::Response;
 
 const WITHHELD: &str = "The server failed. Its operator has the cause.";
 

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use carryover_core::api::{Fact, Request, Response};
-use carryover_core::json::{self, Value, json};
-use carryover_core::storage::{Head, Page, Row, ScopeKey};
-use carryover_core::{Effect, Engine, Reply, Result, Timestamp};
+use carryover_core::store::{Head, Page, Row, ScopeKey};
+use carryover_core::{Effect, Engine, Reply, Result, Timestamp, json};
+use serde_json::{Value, json};
 
 pub const START: Timestamp = Timestamp(1_800_000_000_000);
 
@@ -72,7 +72,7 @@ impl Store {
 }
 
 pub fn texts_of(export: &Response) -> Vec<String> {
-    let export = Value::of(export);
+    let export = json!(export);
     export["export"]["memories"]
         .as_array()
         .unwrap()

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use carryover_core::api::Response;
-use carryover_core::json::{Value, json};
-use carryover_core::{Effect, Engine, Failure, Notice, Reply, Result, Step, TaskId, Timestamp};
+use carryover_core::{Effect, Engine, Failure, Notice, Progress, Reply, Result, TaskId, Timestamp};
 use fastrand::Rng;
+use serde_json::{Value, json};
 
 use crate::host::{START, Store, engine, request, texts_of};
 use crate::model::{Model, text};
@@ -184,7 +184,7 @@ impl World {
         self.advance(handle, step);
     }
 
-    fn advance(&mut self, handle: Handle, step: Step) {
+    fn advance(&mut self, handle: Handle, step: Progress) {
         if let Some(task) = self.tasks.get_mut(&handle) {
             task.troubled |= step.notices.iter().any(|notice| matches!(notice, Notice::Error(_)));
         }

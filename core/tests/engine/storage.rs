@@ -1,6 +1,6 @@
 //! The cache against the store: paging, sweeping, and a store that is replaced.
 
-use carryover_core::json::{Value, json};
+use serde_json::{Value, json};
 
 use crate::host::{START, Store, engine};
 

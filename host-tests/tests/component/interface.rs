@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use carryover_core::api::{Output, Recall};
-use carryover_core::{context, tokens};
+use carryover_core::{assemble, tokens};
 use carryover_host::{Imports, Limits, Memory, SqliteStore, call};
 
 use crate::convert::{IntoCore, IntoWit};
@@ -69,7 +69,7 @@ fn the_pure_functions_are_the_cores() {
     let (estimate, block, rendered, starved) = outputs.unwrap();
     assert_eq!(estimate, tokens::estimate(&recalled[0].text));
     let recall = Recall { memories: recalled.into_core().unwrap() };
-    assert_eq!(block, context::assemble(recall, 200, Output::Prompt).unwrap().into_wit());
+    assert_eq!(block, assemble(recall, 200, Output::Prompt).unwrap().into_wit());
     assert!(block.content.contains("京都") && rendered.contains("Rebase first.") && starved.is_empty());
 }
 

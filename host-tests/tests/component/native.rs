@@ -1,7 +1,7 @@
 //! The core with no wasm, on the same imports as the component: the reference for parity and for speed.
 
 use carryover_core::api::{Config, Request, Response};
-use carryover_core::{Effect, Engine, Notice, Reply, Result, Step, Timestamp};
+use carryover_core::{Effect, Engine, Notice, Progress, Reply, Result, Timestamp};
 use carryover_host::Imports;
 
 use crate::convert::{IntoWit, reply};
@@ -10,7 +10,7 @@ pub struct Native {
     engine: Engine,
     imports: Imports,
     /// What follows the latest answer.
-    rest: Option<Step>,
+    rest: Option<Progress>,
 }
 
 impl Native {
@@ -33,7 +33,7 @@ impl Native {
         }
     }
 
-    fn advance(&mut self, now: Timestamp, step: Step) -> Option<Step> {
+    fn advance(&mut self, now: Timestamp, step: Progress) -> Option<Progress> {
         let Imports { store, http, hooks, observer, .. } = &mut self.imports;
         for notice in step.notices {
             match notice {

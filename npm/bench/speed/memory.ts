@@ -13,7 +13,7 @@ function indexBytes(corpus: Corpus): number {
     .map(({ at, sessionId, subject, text }) =>
       [Date.parse(at), sessionId, subject, text.replaceAll("\n", " ")].join("\t"),
     );
-  const example = ["run", "--locked", "-q", "-p", "carryover-core", "--example", "index_bytes"];
+  const example = ["run", "--locked", "-q", "-p", "carryover-search", "--example", "index_bytes"];
   return Number(execFileSync("cargo", example, { cwd: import.meta.dirname, input: lines.join("\n") }));
 }
 

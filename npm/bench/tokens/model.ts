@@ -1,4 +1,4 @@
-/** Which weights apply to a text. It mirrors `core/src/tokens`, whose tests check that the two agree. */
+/** Which weights apply to a text. It mirrors `core/text/src/tokens`, whose tests check that the two agree. */
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 
 export const WEIGHT_PER_TOKEN = 64;

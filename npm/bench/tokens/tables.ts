@@ -2,7 +2,7 @@
 import { writeFileSync } from "node:fs";
 import * as model from "./model.ts";
 
-const folder = new URL("../../../core/src/tokens/", import.meta.url);
+const folder = new URL("../../../core/text/src/tokens/", import.meta.url);
 
 /** Lines that between them use every rule of the model. */
 const SAMPLES = [

@@ -103,14 +103,14 @@ export class Driver {
       await load();
     }
     // A synchronous store is stepped without a pause.
-    for (let step = this.#core.start(request); ; ) {
-      const { notices, result, effect } = step;
+    for (let progress = this.#core.start(request); ; ) {
+      const { notices, result, effect } = progress;
       for (const notice of notices) this.#deliver(notice, task);
       if (result) task.answer("Ok" in result ? result : { Err: errorOf(result.Err, task) });
       if (!effect) return;
-      const reply = this.#perform(effect, step.timeoutMs, task);
+      const reply = this.#perform(effect, progress.timeoutMs, task);
       if (isPending(reply)) task.paused = true;
-      step = step.resume(isPending(reply) ? await reply : reply);
+      progress = progress.resume(isPending(reply) ? await reply : reply);
     }
   }
 

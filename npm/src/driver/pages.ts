@@ -2,7 +2,7 @@
 import type { Head, Page, Row, ScopeKey } from "../generated/types.ts";
 import type { Awaitable, Store } from "../store.ts";
 
-/** A page whose rows are laid out as `core/src/storage/packed.rs` reads them. */
+/** A page whose rows are laid out as `core/model/src/packed.rs` reads them. */
 export class PackedPage {
   readonly head: Head;
   readonly sizes: Float64Array;

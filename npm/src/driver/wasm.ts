@@ -1,6 +1,6 @@
 import { MemoryError, messageOf } from "../error.ts";
 import { __wbg_reset_state, buildRequest, Engine } from "../generated/core.js";
-import type { Config, HttpRequest, Step } from "../generated/types.ts";
+import type { Config, HttpRequest, Progress } from "../generated/types.ts";
 import { platform } from "../platform.ts";
 import { toJson } from "./json.ts";
 import type { PackedPage } from "./pages.ts";
@@ -51,8 +51,8 @@ export type Outcome = string | PackedPage;
 
 const NO_ROWS = { sizes: new Float64Array(), bytes: new Uint8Array() };
 
-/** A step, with the way to go on from it. */
-export type Resumable = Step & { resume(outcome: Outcome): Resumable };
+/** How far a task has come, with the way to go on from there. */
+export type Resumable = Progress & { resume(outcome: Outcome): Resumable };
 
 /** One `Memory`'s engine, which is made again whenever a trap or disuse has taken it. */
 export class Core {
@@ -71,7 +71,7 @@ export class Core {
     const engine = guarded(() => engines.get(this) ?? this.#create());
     engines.delete(this);
     engines.set(this, engine);
-    return this.#step(engine, () => engine.start(Date.now(), request));
+    return this.#advance(engine, () => engine.start(Date.now(), request));
   }
 
   /** Frees the cache, unless there is still work that needs it. */
@@ -111,18 +111,18 @@ export class Core {
     }
   }
 
-  #step(engine: Engine, advance: () => string): Resumable {
+  #advance(engine: Engine, advance: () => Resumable): Resumable {
     if (engines.get(this) !== engine) throw trapped();
-    const step: Resumable = JSON.parse(guarded(advance));
-    if (step.effect) this.#effectsUnderWay++;
-    step.resume = (outcome) => {
+    const progress = guarded(advance);
+    if (progress.effect) this.#effectsUnderWay++;
+    progress.resume = (outcome) => {
       this.#effectsUnderWay--;
       const isJson = typeof outcome === "string";
       const reply = isJson ? outcome : toJson({ read: { head: outcome.head, rows: [] } });
       const { sizes, bytes } = isJson ? NO_ROWS : outcome;
-      return this.#step(engine, () => engine.resume(Date.now(), step.task, reply, sizes, bytes));
+      return this.#advance(engine, () => engine.resume(Date.now(), progress.task, reply, sizes, bytes));
     };
-    return step;
+    return progress;
   }
 }
 

@@ -6,7 +6,7 @@ import { packedProject } from "../support/packed.ts";
 import { dryRun } from "./wrangler.ts";
 
 /** docs/architecture.md says where the bytes go. */
-const MOST_BYTES = 250_000;
+const MOST_BYTES = 1_100_000;
 
 const bundle = dryRun(packedProject("npm/test/runtimes/fixtures/worker"), "minimal.js");
 

@@ -1,7 +1,7 @@
 //! The pure functions.
 
 use carryover_core::api::{Config, Recall, RenderDirectivesRequest};
-use carryover_core::{context, tokens};
+use carryover_core::{assemble, tokens};
 
 use crate::Component;
 use crate::convert::{IntoCore, IntoWit};
@@ -15,7 +15,7 @@ impl Guest for Component {
 
     fn assemble(memories: Vec<RecalledMemory>, token_budget: u32, output: Output) -> Result<Context, Error> {
         let recall = Recall { memories: memories.into_core()? };
-        Ok(context::assemble(recall, token_budget, output.into_core()?)?.into_wit())
+        Ok(assemble(recall, token_budget, output.into_core()?)?.into_wit())
     }
 
     fn render_directives(directives: Vec<Directive>, token_budget: u32) -> Result<String, Error> {

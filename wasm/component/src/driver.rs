@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::time::SystemTime;
 
 use carryover_core::api::{Config, Request, Response};
-use carryover_core::{Effect, Engine, Error, ErrorCode, Notice, Result, Step, TaskId, Timestamp};
+use carryover_core::{Effect, Engine, Error, ErrorCode, Notice, Progress, Result, TaskId, Timestamp};
 
 use crate::convert::IntoWit;
 use crate::effects::perform;
@@ -80,7 +80,7 @@ impl Driver {
         }
     }
 
-    fn resume(&mut self, Paused { task, effect, timeout_ms }: Paused) -> Step {
+    fn resume(&mut self, Paused { task, effect, timeout_ms }: Paused) -> Progress {
         let reply = perform(effect, timeout_ms);
         self.engine.resume(now(), task, reply)
     }
@@ -89,10 +89,7 @@ impl Driver {
 /// `run!(driver, fully, Recall(request))` runs that operation, and gives the response of the same name.
 macro_rules! run {
     ($driver:expr, $how:ident, $name:ident($request:expr)) => {
-        $driver.$how(carryover_core::api::Request::$name($request)).and_then(|response| match response {
-            carryover_core::api::Response::$name(answer) => Ok(answer),
-            _ => Err($crate::driver::no_answer()),
-        })
+        carryover_core::answer!($name, $driver.$how(carryover_core::api::Request::$name($request)))
     };
 }
 pub(crate) use run;
@@ -107,7 +104,7 @@ pub fn report(error: Error) {
 }
 
 /// Hands a step's notices to the host, and gives what the task waits for.
-fn announce(Step { task, notices, effect, timeout_ms, .. }: Step) -> Option<Paused> {
+fn announce(Progress { task, notices, effect, timeout_ms, .. }: Progress) -> Option<Paused> {
     for notice in notices {
         match notice {
             Notice::Error(error) => report(error),

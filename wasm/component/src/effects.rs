@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use carryover_core::storage::Read;
+use carryover_core::store::Read;
 use carryover_core::{Effect, Reply};
 
 use crate::convert::{IntoWit, reply};

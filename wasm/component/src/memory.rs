@@ -216,7 +216,8 @@ impl GuestMemory for Memory {
     }
 
     fn import_file(&self, scope: Scope, contents: String) -> Result<Imported> {
-        Ok(run!(self.fully, Import(ImportRequest { scope, data: json::RawJson::of(&contents) }))?.into_wit())
+        let data = json::parse(&json::to_string(&contents))?;
+        Ok(run!(self.fully, Import(ImportRequest { scope, data: data }))?.into_wit())
     }
 
     fn start_session(&self, scope: Scope) -> Result<Session> {

@@ -1,16 +1,18 @@
 //! The core's bindings for JavaScript.
 //!
-//! Every export is synchronous and none calls back, so that the driver can catch a trap. Data crosses as JSON
-//! text, which is smaller in code than building JavaScript values field by field, and for large values faster.
+//! Every export is synchronous and none calls back, so that the driver can catch a trap. Progress goes out as
+//! JavaScript values. What the app wrote comes in as JSON text, since reading its objects from here would run its
+//! getters inside the call, and would pass over unknown fields.
 
 mod request;
 
 use carryover_core::json::{self, parse_input};
-use carryover_core::storage::PackedRows;
-use carryover_core::{Error, ErrorCode, Failure, Reply, Step, TaskId, Timestamp};
+use carryover_core::store::PackedRows;
+use carryover_core::{Error, ErrorCode, Failure, Progress, Reply, TaskId, Timestamp};
+use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-/// It is smaller and faster than the default.
+/// It is faster than the default.
 #[cfg(target_arch = "wasm32")]
 #[global_allocator]
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
@@ -29,12 +31,19 @@ impl Engine {
         Self(parse_input(config).and_then(start))
     }
 
-    pub fn start(&mut self, now: f64, request: &str) -> String {
-        self.step(|engine| Ok(engine.start(Timestamp(now as i64), parse_input(request)?)))
+    pub fn start(&mut self, now: f64, request: &str) -> JsValue {
+        self.advance(|engine| Ok(engine.start(Timestamp(now as i64), parse_input(request)?)))
     }
 
     /// A page's rows may come beside its JSON, as [`PackedRows`].
-    pub fn resume(&mut self, now: f64, task: TaskId, reply: &str, sizes: Vec<f64>, bytes: Vec<u8>) -> String {
+    pub fn resume(
+        &mut self,
+        now: f64,
+        task: TaskId,
+        reply: &str,
+        sizes: Vec<f64>,
+        bytes: Vec<u8>,
+    ) -> JsValue {
         let mut reply = json::parse(reply).unwrap_or_else(|error| {
             let message = ["its answer has the wrong shape. ", &error.message].concat();
             Reply::Failed(Failure { message, code: None })
@@ -42,7 +51,7 @@ impl Engine {
         if let Reply::Read(page) = &mut reply {
             page.packed = PackedRows { sizes, bytes };
         }
-        self.step(|engine| Ok(engine.resume(Timestamp(now as i64), task, reply)))
+        self.advance(|engine| Ok(engine.resume(Timestamp(now as i64), task, reply)))
     }
 
     #[wasm_bindgen(js_name = isIdle)]
@@ -62,8 +71,12 @@ impl Engine {
 }
 
 impl Engine {
-    fn step(&mut self, run: impl FnOnce(&mut carryover_core::Engine) -> Result<Step, Error>) -> String {
-        let step = self.0.as_mut().map_err(|error| error.clone()).and_then(run);
-        json::to_string(&step.unwrap_or_else(Step::failed))
+    fn advance(
+        &mut self,
+        run: impl FnOnce(&mut carryover_core::Engine) -> Result<Progress, Error>,
+    ) -> JsValue {
+        let progress = self.0.as_mut().map_err(|error| error.clone()).and_then(run);
+        let serializer = serde_wasm_bindgen::Serializer::json_compatible();
+        progress.unwrap_or_else(Progress::failed).serialize(&serializer).unwrap_or_default()
     }
 }

@@ -8,9 +8,10 @@ mod typed;
 
 use std::sync::LazyLock;
 
-use carryover_core::json::{self, Value};
+use carryover_core::json;
 use carryover_host::call;
 use script::{Scenario, recording};
+use serde_json::Value;
 use wasmtime_wasi::{Deterministic, WasiCtx};
 
 use crate::convert::IntoWit;

@@ -1,8 +1,8 @@
 //! What the scenarios do. Each is a function of its seed.
 
-use carryover_core::HttpResponse;
-use carryover_core::json::{self, Value, json};
+use carryover_core::{HttpResponse, json};
 use fastrand::Rng;
+use serde_json::{Value, json};
 
 use super::script::{Scenario, Script};
 

@@ -1,9 +1,9 @@
 //! A scenario is written by running it on the native core, since later steps use the ids that earlier ones gave.
 
 use carryover_core::api::Config;
-use carryover_core::json::{self, Value, json};
-use carryover_core::{HttpResponse, Timestamp};
+use carryover_core::{HttpResponse, Timestamp, json};
 use carryover_host::{Imports, SqliteStore};
+use serde_json::{Value, json};
 
 use crate::convert::{IntoCore, IntoWit};
 use crate::native::Native;
@@ -56,7 +56,7 @@ impl Script {
         self.native.catch_up(now);
         self.transcript.add("result", &json::to_string(&result));
         self.scenario.steps.push((now, request));
-        Value::of(&result)["Ok"][name].clone()
+        json!(&result)["Ok"][name].clone()
     }
 
     pub fn finish(self) -> Scenario {

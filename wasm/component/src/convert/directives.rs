@@ -1,6 +1,6 @@
 use carryover_core::directives::{Action, Directive, DirectiveKind};
-use carryover_core::json::{self, Value};
-use carryover_core::{Result, Timestamp, api};
+use carryover_core::{Result, Timestamp, api, json};
+use serde_json::Value;
 
 use super::{IntoCore, IntoWit};
 use crate::wit::directives as wit;

@@ -1,14 +1,16 @@
-use carryover_core::{Error, ErrorCode, HttpRequest, HttpResponse, Result, Span, SpanName, api, storage};
+use carryover_core::{
+    Error, ErrorCode, HttpRequest, HttpResponse, Result, Span, SpanName, api, store as protocol,
+};
 
 use super::{IntoCore, IntoWit};
 use crate::wit::{errors, hooks, http, observer, store};
 
 records! {
-    store::ScopeKey = storage::ScopeKey { tenant, workspace, user }
-    store::Head = storage::Head { version, swept, due_at }
-    store::Row = storage::Row { key, version, value }
-    store::Change = storage::Commit { scope, expected, head, rows, sweep, erase }
-    store::ScopeFilter = storage::ScopeFilter { tenant, user, due_by }
+    store::ScopeKey = protocol::ScopeKey { tenant, workspace, user }
+    store::Head = protocol::Head { version, swept, due_at }
+    store::Row = protocol::Row { key, version, value }
+    store::Change = protocol::Commit { scope, expected, head, rows, sweep, erase }
+    store::ScopeFilter = protocol::ScopeFilter { tenant, user, due_by }
 
     http::Request = HttpRequest { method, url, headers, body, max_bytes }
     http::Response = HttpResponse { status, headers, body }
@@ -40,8 +42,12 @@ impl IntoCore<ErrorCode> for errors::Error {
     }
 }
 
-impl IntoCore<storage::Page> for store::Page {
-    fn into_core(self) -> Result<storage::Page> {
-        Ok(storage::Page { head: self.head.into_core()?, rows: self.rows.into_core()?, ..Default::default() })
+impl IntoCore<protocol::Page> for store::Page {
+    fn into_core(self) -> Result<protocol::Page> {
+        Ok(protocol::Page {
+            head: self.head.into_core()?,
+            rows: self.rows.into_core()?,
+            ..Default::default()
+        })
     }
 }

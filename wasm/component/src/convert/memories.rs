@@ -1,5 +1,4 @@
-use carryover_core::search::RetrievalProfile;
-use carryover_core::{Result, api};
+use carryover_core::{Result, RetrievalProfile, api};
 
 use super::{IntoCore, IntoWit};
 use crate::wit::memories as wit;

@@ -1,5 +1,5 @@
-use carryover_core::json::{Value, json};
 use carryover_core::{Result, api};
+use serde_json::{Value, json};
 
 use super::{IntoCore, IntoWit};
 use crate::wit::turns as wit;
@@ -22,7 +22,7 @@ impl IntoCore<Value> for wit::ChatMessage {
             [text] => Value::from(text.as_str()),
             parts => Value::Array(parts.iter().map(|text| json!({ "type": "text", "text": text })).collect()),
         };
-        Ok(Value::Object(vec![("role".to_owned(), role.into()), ("content".to_owned(), content)].into()))
+        Ok(json!({ "role": role, "content": content }))
     }
 }
 

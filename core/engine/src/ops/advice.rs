@@ -1,0 +1,106 @@
+//! Directives around a tool call: what is new to the conversation, whether the call is held, and replay.
+
+use carryover_directives::{Directive, Match, Shown};
+use carryover_model::api::{Advice, AdviceRequest};
+use carryover_model::{Error, ErrorCode, Result};
+use carryover_text::Digest;
+
+use super::directives::{Reached, add_fired, fit, judged, matching, scopes_of, symbols_of};
+use crate::runtime::Op;
+use crate::storage::{Advised, Queued, Record};
+
+/// A conversation's results are replayed one after another. Within this many milliseconds they share one read.
+const REPLAY_BURST: i64 = 50;
+
+/// A scope that cannot be read is reported, and the others still advise.
+pub async fn advise(op: &Op, request: &AdviceRequest) -> Result<Advice> {
+    let op = &op.on_deadline(request.started_at);
+    let recall = &request.recall;
+    let (symbols, mut scopes) = (symbols_of(recall)?, Vec::new());
+    for (scope, cached) in scopes_of(op, recall)? {
+        scopes.extend(
+            op.or_report(op.home().load_directives(op, scope, &cached).await).map(|()| (scope, cached)),
+        );
+    }
+
+    let shown = Shown::within(request.texts.as_deref().unwrap_or_default());
+    let alongside = request.alongside.as_deref().unwrap_or_default();
+    let has_run = recall.action.as_ref().is_some_and(|action| action.output.is_some());
+    let stops = |directive: &Directive| directive.hold && !has_run;
+    // The model has not yet read what goes with a parallel call, so that lifts no hold.
+    let is_new = |it: &Directive| (stops(it) || !alongside.contains(&it.id)) && !shown.holds(it);
+    let mut matches = matching(&scopes, &symbols, is_new);
+    add_fired(&mut matches, op.or_report(op.home().fired(op, recall).await).unwrap_or_default(), is_new);
+    let matches = judged(op, recall, matches).await;
+    let rendered = fit(op, &matches, recall.token_budget).await?;
+
+    let any_stops = |matches: &[Match]| matches.iter().any(|found| stops(&found.directive));
+    let held = any_stops(&rendered.included).then(|| held(&rendered.content));
+    let directives: Vec<Directive> = rendered.included.iter().map(Match::to_directive).collect();
+    if held.is_none() && any_stops(&matches) {
+        op.report(Error::new(
+            ErrorCode::TooLarge,
+            "A hold does not fit `tokenBudget`, so the call was not held.",
+        ));
+    }
+    // A call that asks again, having learnt what its neighbours show, must replace its first record.
+    if held.is_none() && !(directives.is_empty() && alongside.is_empty()) {
+        record(op, request, &rendered.included)?;
+    }
+    Ok(Advice { directives, context: rendered.content, held })
+}
+
+/// The block that went with a call, less whatever has been forgotten since. While the store is down, the
+/// cache serves, since a prompt that changes costs its cache and its signed thinking.
+pub async fn replay(op: &Op, request: &AdviceRequest) -> Result<String> {
+    let op = &op.on_deadline(request.started_at);
+    let scopes = scopes_of(op, &request.recall)?;
+    let (Some(id), Some((own, shared))) = (record_id(request), scopes.split_first()) else {
+        return Ok(String::new());
+    };
+    refresh(op, own).await;
+    let (_, own) = own;
+    let queued = own.queued::<Advised>().into_iter().rfind(|advised| advised.id == id);
+    let Some(advised) = queued.or_else(|| own.state().get(&id)) else { return Ok(String::new()) };
+    for reached in shared {
+        refresh(op, reached).await;
+    }
+    let mut matches =
+        matching(&scopes, &symbols_of(&request.recall)?, |it| advised.directive_ids.contains(&it.id));
+    matches.extend(advised.fired.iter().map(|it| Match { directive: it.clone().into(), trigger: None }));
+    Ok(carryover_directives::render(&matches, u32::MAX).content)
+}
+
+/// The block is added as it is, since the hold only lifts when those very words come back.
+fn held(block: &str) -> Error {
+    let mut error = Error::new(ErrorCode::Held, "This call was held and did not run. Read this first:");
+    error.0.message = [&error.message, block, ""].join("\n");
+    error
+}
+
+async fn refresh(op: &Op, (scope, cached): &Reached<'_>) {
+    if !(0..REPLAY_BURST).contains(&(op.now() - cached.replayed_at.get())) {
+        op.or_report(op.home().load_directives(op, scope, cached).await);
+        cached.replayed_at.set(op.now());
+    }
+}
+
+fn record_id(request: &AdviceRequest) -> Option<String> {
+    Some(Digest::of(&[&request.recall.action.as_ref()?.tool, request.call_id.as_ref()?]).to_string())
+}
+
+fn record(op: &Op, request: &AdviceRequest, matches: &[Match]) -> Result<()> {
+    let Some(id) = record_id(request) else { return Ok(()) };
+    let cached = op.cached(&request.recall.scope)?;
+    let directive_ids: Vec<_> = matches.iter().map(|found| found.directive.id.clone()).collect();
+    let fired: Vec<_> =
+        matches.iter().filter(|found| found.trigger.is_none()).map(Match::to_directive).collect();
+    let record = Record::Advised(Advised { id, directive_ids, fired, at: op.now() }.into());
+    let since = cached.state().moment(op.now());
+    cached.queue(op, Queued { record, since, answers: None });
+    op.later(async move |op| {
+        op.sleep(0).await;
+        cached.settle(op).await
+    });
+    Ok(())
+}

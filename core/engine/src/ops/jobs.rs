@@ -1,0 +1,79 @@
+use std::rc::Rc;
+
+use carryover_model::api::{DrainRequest, EnqueueRequest, Enqueued, JobStatus, Jobs, ScopeRequest};
+use carryover_model::store::{ScopeFilter, ScopeKey};
+use carryover_model::{Result, SpanName, limits};
+
+use crate::hooks::mask_all;
+use crate::runtime::Op;
+use crate::storage::StoredJob;
+use crate::write::{self, Idempotency};
+
+/// The same call again gives the same job, and revives it if it has failed for good.
+pub async fn enqueue(op: &Op, request: &EnqueueRequest) -> Result<Enqueued> {
+    let EnqueueRequest { scope, messages, idempotency_key, reason } = request;
+    let cached = op.cached(scope)?;
+    op.home().admit(&cached.key)?;
+    op.require_store("jobs.enqueueRemember")?;
+    limits::short_enough("reason", reason.as_deref().unwrap_or(""), limits::NOTE_CHARS)?;
+    let idempotency = Idempotency::new("job", idempotency_key, messages)?;
+    let messages = write::screen(op, messages).await?;
+    limits::at_most("messages", messages.len(), limits::JOB_MESSAGES, "messages")?;
+    let chars = messages.iter().map(|message| message.content.chars().count()).sum();
+    limits::at_most("messages", chars, limits::JOB_CHARS, "characters")?;
+
+    let mut new = StoredJob::new(idempotency.id.to_string(), idempotency.content, scope, messages, op.now());
+    (new.job.idempotency_key, new.job.reason) = (Some(idempotency_key.clone()), reason.clone());
+    mask_all(op, new.job.reason.iter_mut().collect()).await?;
+    let queuing = cached.transact(op, |draft| {
+        let Some(mut earlier) = draft.get::<StoredJob>(&new.job.id).map(Rc::unwrap_or_clone) else {
+            return Ok(new.clone().add_to(draft).job.clone());
+        };
+        idempotency.check(earlier.content)?;
+        if earlier.job.status == JobStatus::Failed {
+            earlier.release(draft.now);
+            earlier.job.attempts = 0;
+            draft.put(earlier.clone());
+        }
+        Ok(earlier.job)
+    });
+    let job = queuing.await?;
+    op.emit(SpanName::Job, Some(&cached.key), &[], |span| span.job_id = Some(job.id.clone()));
+    Ok(Enqueued { job })
+}
+
+/// Also deletes what has expired in the scopes that it visits.
+pub async fn drain(op: &Op, DrainRequest { scope, max_jobs }: &DrainRequest) -> Result<Jobs> {
+    let most = max_jobs.unwrap_or(100) as usize;
+    if let Some(scope) = scope {
+        return drain_scope(op, &scope.key()?, most).await;
+    }
+    let mut keys =
+        super::list_scopes(op, ScopeFilter { due_by: Some(op.now().0), ..ScopeFilter::default() }).await?;
+    keys.append(&mut op.cache().unsaved());
+    let mut jobs = Vec::new();
+    for key in keys {
+        if jobs.len() < most {
+            // One scope's trouble must not starve the others.
+            let drained = op.or_report(drain_scope(op, &key, most - jobs.len()).await);
+            jobs.extend(drained.into_iter().flat_map(|drained| drained.jobs));
+        }
+    }
+    Ok(Jobs { jobs })
+}
+
+async fn drain_scope(op: &Op, key: &ScopeKey, most: usize) -> Result<Jobs> {
+    let cached = op.cache().scope(key);
+    cached.refresh(op).await?;
+    let jobs = write::run_due_jobs(op, &cached, most).await?;
+    op.later_embed(&cached);
+    Ok(Jobs { jobs })
+}
+
+pub async fn list(op: &Op, ScopeRequest { scope }: &ScopeRequest) -> Result<Jobs> {
+    let cached = op.cached(scope)?;
+    cached.refresh(op).await?;
+    let mut stored = cached.state().starting_with::<StoredJob>("");
+    stored.sort_unstable_by_key(|stored| stored.order);
+    Ok(Jobs { jobs: stored.iter().map(|stored| stored.job.clone()).collect() })
+}

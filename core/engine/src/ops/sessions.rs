@@ -1,0 +1,130 @@
+//! Bounded working state, which is never recalled and is gone when its session ends.
+
+use std::rc::Rc;
+
+use carryover_model::api::{
+    AppendRequest, Archive, EndSessionRequest, EndedSession, MemoryKind, Message, Origin, Scope,
+    ScopeRequest, Session,
+};
+use carryover_model::{Error, Result, SpanName, limits};
+
+use crate::runtime::Op;
+use crate::storage::{Draft, RETENTION, StoredMemory};
+use crate::write::{self, Distilled};
+
+const MOST_MESSAGES: usize = 100;
+const MOST_BYTES: usize = 100_000;
+const SUMMARY_BYTES: usize = 800;
+
+pub async fn start(op: &Op, ScopeRequest { scope }: &ScopeRequest) -> Result<Session> {
+    append_to(op, scope, &[]).await
+}
+
+pub async fn append(op: &Op, AppendRequest { scope, messages }: &AppendRequest) -> Result<Session> {
+    append_to(op, scope, messages).await
+}
+
+/// Starts the session if need be, so that no message is lost.
+async fn append_to(op: &Op, scope: &Scope, messages: &[Message]) -> Result<Session> {
+    let (cached, id) = (op.cached(scope)?, session_id(scope)?);
+    op.require_store("sessions")?;
+    let messages = write::screen(op, messages).await?;
+    let appending = cached.transact(op, |draft| {
+        let now = draft.now;
+        let mut session = match running(draft, id) {
+            Some(session) if messages.is_empty() => return Ok(session),
+            Some(session) => Session { updated_at: now, ..session },
+            None => Session {
+                session_id: id.to_owned(),
+                started_at: now,
+                updated_at: now,
+                messages: Vec::new(),
+                dropped: 0,
+            },
+        };
+        add_messages(&mut session, &messages)?;
+        Ok(Rc::unwrap_or_clone(draft.put(session)))
+    });
+    appending.await
+}
+
+pub async fn get(op: &Op, ScopeRequest { scope }: &ScopeRequest) -> Result<Option<Session>> {
+    let (cached, id) = (op.cached(scope)?, session_id(scope)?);
+    cached.transact(op, |draft| Ok(running(draft, id))).await
+}
+
+pub async fn end(op: &Op, EndSessionRequest { scope, archive }: &EndSessionRequest) -> Result<EndedSession> {
+    let (cached, id) = (op.cached(scope)?, session_id(scope)?);
+    cached.settle(op).await?;
+    let mut summary = None;
+    if *archive == Some(Archive::Summary)
+        && let Some(mut session) = cached.transact(op, |draft| Ok(running(draft, id))).await?
+    {
+        op.home().require_local("archive: summary")?;
+        session.messages.retain(Message::is_user);
+        summary = Some(write::distill(op, &cached, scope, &session.messages).await?);
+    }
+    let ending = cached.transact(op, |draft| {
+        let ended = running(draft, id).is_some();
+        draft.delete::<Session>(id);
+        draft.erase = true;
+        let summary = summary.as_ref().filter(|_| ended).and_then(|it| summarize(draft, it));
+        Ok(EndedSession { ended, summary: summary.map(|it| write::keep(draft, &it).view()) })
+    });
+    let ended = ending.await?;
+    ended.summary.as_ref().inspect(|summary| op.trace(SpanName::Write, &cached.key, [&summary.id]));
+    op.later_embed(&cached);
+    Ok(ended)
+}
+
+/// Adds screened messages, and drops the oldest that no longer fit.
+pub(super) fn add_messages(session: &mut Session, messages: &[Message]) -> Result<()> {
+    for message in messages.iter().filter(|message| !message.content.is_empty()) {
+        limits::at_most("content", message.content.len(), MOST_BYTES, "bytes")?;
+        session.messages.push(message.clone());
+    }
+    let mut bytes = 0;
+    let fitting = session.messages.iter().rev().take(MOST_MESSAGES).take_while(|message| {
+        bytes += message.content.len();
+        bytes <= MOST_BYTES
+    });
+    let excess = session.messages.len() - fitting.count();
+    session.messages.drain(..excess);
+    session.dropped = session.dropped.saturating_add(excess as u32);
+    Ok(())
+}
+
+fn session_id(scope: &Scope) -> Result<&str> {
+    scope.session_id.as_deref().ok_or_else(|| Error::invalid("A session needs `scope.sessionId`."))
+}
+
+fn running(draft: &Draft, id: &str) -> Option<Session> {
+    draft
+        .get::<Session>(id)
+        .filter(|session| draft.now < session.updated_at + RETENTION)
+        .map(Rc::unwrap_or_clone)
+}
+
+/// One memory of the latest things that the write policy would keep of the user's messages.
+fn summarize(draft: &Draft, distilled: &Distilled) -> Option<StoredMemory> {
+    let mut points: Vec<&StoredMemory> = Vec::new();
+    let mut bytes = 0;
+    for point in distilled.proposals.iter().rev().map(|proposal| &proposal.stored) {
+        let is_new = !points.iter().any(|other| other.memory.text == point.memory.text);
+        let fits = points.is_empty() || bytes + point.memory.text.len() <= SUMMARY_BYTES;
+        if is_new && fits && !write::was_forgotten(draft, point) {
+            bytes += point.memory.text.len();
+            points.push(point);
+        }
+    }
+    let mut summary = StoredMemory::clone(points.first()?);
+    let texts: Vec<&str> = points.iter().rev().map(|point| point.memory.text.as_str()).collect();
+    summary.memory.text = [write::SUMMARY_TITLE, "\n", &texts.join("\n")].concat();
+    (summary.memory.kind, summary.memory.origin) = (MemoryKind::Fact, Some(Origin::Summary));
+    summary
+        .memory
+        .subject
+        .take_if(|subject| points.iter().any(|it| it.memory.subject.as_ref() != Some(subject)));
+    points.iter().for_each(|point| summary.add_sources(&point.sources));
+    Some(summary)
+}

@@ -1,0 +1,108 @@
+//! A turn: recall once, inject at the end, replay what came before, and capture both halves.
+
+mod capture;
+mod plan;
+mod served;
+mod trail;
+mod vendor;
+
+pub use capture::{close_here, message};
+pub use plan::{ModelCall, plan_here};
+pub use served::{plan_turn, settle_turn};
+pub use vendor::{identify_vendor_call, open_vendor_call, repair_vendor_call};
+
+use carryover_model::api::{
+    BeginTurnRequest, BegunTurn, CloseStepRequest, ClosedStep, FinishTurnRequest, IdentifyTurnRequest,
+    OpenStepRequest, OpenedStep, Plan, Repair, RepairRequest, Scope, TurnOptions,
+};
+use carryover_model::conversation::{Answer, Conversation, Ending, Gap, Injection, Layout, Position};
+use carryover_model::{Error, ErrorCode, Result};
+use carryover_text::Digest;
+
+use crate::runtime::Op;
+
+/// What Anthropic's error says of a signed thinking block whose prefix has changed.
+const REFUSED_THINKING: &str = "bound to a different conversation";
+
+pub async fn open_step(op: &Op, request: &OpenStepRequest) -> Result<OpenedStep> {
+    let OpenStepRequest { scope, messages, options, held_by, can_repair, started_at } = request;
+    let read = Conversation::read(messages, held_by.as_deref());
+    Ok(open(op, scope.as_ref(), &read, options.as_ref(), *can_repair, *started_at).await)
+}
+
+/// Whatever goes wrong is reported, and the call goes ahead with no new memory.
+async fn open(
+    op: &Op,
+    scope: Option<&Scope>,
+    (conversation, layout): &(Conversation, Layout),
+    options: Option<&TurnOptions>,
+    can_repair: Option<bool>,
+    started_at: Option<i64>,
+) -> OpenedStep {
+    let op = op.on_deadline(started_at);
+    let Some(scope) = scope else {
+        op.report(Error::new(ErrorCode::NoScope, "A turn had no scope, so it got no memory."));
+        return OpenedStep::default();
+    };
+    let (options, can_repair) = (&options.cloned().unwrap_or_default(), can_repair == Some(true));
+    let planned =
+        plan::plan(&op, &ModelCall { scope, conversation, options, can_repair, client_limit: None }).await;
+    let Plan { injection, context, turn_id, fresh, .. } = op.or_report(planned).unwrap_or_default();
+    OpenedStep { edits: layout.edits(injection), context, turn_id, fresh }
+}
+
+/// Never fails.
+pub async fn close_step(op: &Op, request: &CloseStepRequest) -> Result<ClosedStep> {
+    let answer = Answer::read(request.answer.as_ref());
+    let closed = closed_by(&answer);
+    if let Some(scope) = &request.scope {
+        close_later(op, scope, &request.turn_id, answer, request.repaired);
+    }
+    Ok(closed)
+}
+
+fn close_later(op: &Op, scope: &Scope, turn_id: &str, answer: Answer, repaired: Option<Position>) {
+    if !turn_id.is_empty() {
+        let (scope, turn_id) = (scope.clone(), turn_id.to_owned());
+        op.later(async move |op| op.home().close(op, &scope, &turn_id, &answer, repaired).await);
+    }
+}
+
+fn closed_by(answer: &Answer) -> ClosedStep {
+    ClosedStep { finished: answer.ending == Ending::Final, next_key: answer.id }
+}
+
+pub async fn begin_turn(op: &Op, request: &BeginTurnRequest) -> Result<BegunTurn> {
+    let read = Conversation::read(&request.messages, None);
+    let OpenedStep { edits, context, turn_id, .. } =
+        open(op, Some(&request.scope), &read, request.options.as_ref(), None, None).await;
+    let mut messages = request.messages.clone();
+    edits.into_iter().for_each(|edit| edit.apply(&mut messages, "text"));
+    Ok(BegunTurn { messages, context, turn_id })
+}
+
+pub async fn finish_turn(op: &Op, request: &FinishTurnRequest) -> Result<()> {
+    let answer = Answer::new(request.assistant_text.clone().unwrap_or_default(), Vec::new(), Ending::Final);
+    close_later(op, &request.scope, &request.turn_id, answer, None);
+    Ok(())
+}
+
+pub async fn repair(_: &Op, request: &RepairRequest) -> Result<Option<Repair>> {
+    Ok(without_thinking(&request.error, || Conversation::read(&request.messages, None)))
+}
+
+/// The last resort: with no signed thinking at all, no prefix can be wrong.
+fn without_thinking(error: &str, read: impl FnOnce() -> (Conversation, Layout)) -> Option<Repair> {
+    let (conversation, layout) = error.contains(REFUSED_THINKING).then(read)?;
+    let until = conversation.end();
+    let edits = layout.edits(Injection { gaps: vec![Gap { from: 0, until }], ..Injection::default() });
+    (!edits.is_empty()).then_some(Repair { edits, until })
+}
+
+pub async fn identify(_: &Op, request: &IdentifyTurnRequest) -> Result<Digest> {
+    Ok(key_of(&Conversation::read(&request.messages, None).0))
+}
+
+fn key_of(conversation: &Conversation) -> Digest {
+    conversation.prefixes(None).pop().or(conversation.held_by).unwrap_or(Digest::of(&[]))
+}

@@ -1,0 +1,85 @@
+use carryover_search::RetrievalProfile;
+use carryover_text::Timestamp;
+use macro_rules_attribute::apply;
+use serde_json::Value;
+
+use super::{MemoryKind, Scope};
+use crate::{Data, Input, Names};
+
+#[apply(Input!)]
+#[derive(Default)]
+pub struct RecallRequest {
+    pub scope: Scope,
+    pub query: String,
+    /// Default: 10.
+    pub limit: Option<u32>,
+    pub retrieval_profile: Option<RetrievalProfile>,
+}
+
+#[apply(Data!)]
+pub struct Recall {
+    /// Best first.
+    pub memories: Vec<RecalledMemory>,
+}
+
+/// A memory that matched.
+#[apply(Data!)]
+#[derive(Default)]
+pub struct RecalledMemory {
+    pub id: String,
+    pub text: String,
+    #[serde(default)]
+    pub kind: MemoryKind,
+    pub at: Timestamp,
+    pub subject: Option<String>,
+    pub session_id: Option<String>,
+    /// Comparable only within one recall.
+    #[serde(default)]
+    pub score: f32,
+    /// The id of a later memory that appears to update this one. A block never holds this one without it.
+    pub replaced_by: Option<String>,
+}
+
+#[apply(Input!)]
+pub struct BuildContextRequest {
+    pub recall: Recall,
+    pub token_budget: Option<u32>,
+    /// Default: `prompt`.
+    pub output: Option<Output>,
+}
+
+/// How a block is written.
+#[apply(Names!)]
+#[derive(Default)]
+pub enum Output {
+    /// The framed text that the wrappers inject.
+    #[default]
+    Prompt,
+    Markdown,
+    Json,
+}
+
+#[apply(Input!)]
+#[derive(Default)]
+pub struct ContextForRequest {
+    pub scope: Scope,
+    /// `{ role, content }` messages, as the AI SDK, OpenAI or Anthropic take them.
+    #[cfg_attr(feature = "ts", ts(type = "readonly object[]"))]
+    pub messages: Vec<Value>,
+    pub token_budget: Option<u32>,
+    pub retrieval_profile: Option<RetrievalProfile>,
+}
+
+/// A block of memories within a budget.
+#[apply(Data!)]
+#[derive(Default)]
+pub struct Context {
+    /// `""` when there is nothing to show.
+    pub content: String,
+    /// In the order in which they appear.
+    pub memory_ids: Vec<String>,
+    /// The host's count, if it has `countTokens`.
+    pub estimated_tokens: u32,
+    /// The ids of the memories that matched and did not fit.
+    pub dropped: Vec<String>,
+}

@@ -1,0 +1,183 @@
+//! Reads a conversation in the shapes of the AI SDK, OpenAI and Anthropic, and edits it.
+//!
+//! The shapes differ in names and agree in structure, so one lenient reader serves them all.
+
+mod answer;
+mod edit;
+mod parts;
+mod vendor;
+mod vendor_reply;
+
+pub use answer::{Answer, Ending, RawAnswer};
+use carryover_text::Digest;
+pub use edit::{Edit, Gap, Injection, Position};
+use macro_rules_attribute::apply;
+use parts::{field, id_mark, is_signed_thinking, is_text, items, marks_of, parts_of, text_mark, text_of};
+use serde_json::Value;
+
+use crate::Data;
+use crate::frame::{holds_block, without_blocks};
+
+pub(crate) use parts::read_text;
+pub use vendor::{VENDOR_PATHS, VendorBody};
+pub use vendor_reply::STREAM_ENDS;
+
+/// The only fields of a message that are read. A host may leave out the others, and with them any attachment.
+pub const FIELDS: &[&str] = &[
+    "anthropic",
+    "at",
+    "bedrock",
+    "call_id",
+    "content",
+    "delta",
+    "finishReason",
+    "id",
+    "providerExecuted",
+    "providerMetadata",
+    "providerOptions",
+    "redactedData",
+    "role",
+    "signature",
+    "subject",
+    "text",
+    "toolCallId",
+    "tool_calls",
+    "type",
+    "unified",
+];
+
+/// A conversation, whatever its shape.
+#[apply(Data!)]
+#[derive(Default)]
+pub struct Conversation {
+    pub exchanges: Vec<Exchange>,
+    /// Marks the reply under which the provider holds the earlier messages.
+    pub held_by: Option<Digest>,
+    /// The system prompt, which never leaves the process.
+    #[serde(skip)]
+    pub instructions: String,
+}
+
+/// A real user message, and all that follows it up to the next.
+#[apply(Data!)]
+#[derive(Default)]
+pub struct Exchange {
+    /// The user's text, without any block of ours.
+    pub said: String,
+    /// The assistant's text.
+    pub answer: String,
+    /// Fingerprints of the reply: its text, its ids and its signatures.
+    pub marks: Vec<Digest>,
+    /// How many assistant messages it has.
+    pub steps: u32,
+    pub has_tool_results: bool,
+    pub has_signed_thinking: bool,
+    /// Whether the caller's own message holds a block already.
+    pub has_block: bool,
+    /// Whether the user's message has neither text nor an attachment.
+    pub is_blank: bool,
+}
+
+/// Where a conversation's pieces are among the caller's messages.
+#[derive(Default)]
+pub struct Layout {
+    /// How many system messages come first.
+    leading_system: u32,
+    /// The message that opens each exchange, unless it holds a block already.
+    openings: Vec<Option<u32>>,
+    thoughts: Vec<Thought>,
+}
+
+/// The signed thinking in one message.
+struct Thought {
+    position: Position,
+    message: u32,
+    parts: Vec<u32>,
+    is_whole_message: bool,
+}
+
+impl Conversation {
+    /// Reads a list of messages or Responses items. What it does not know, it passes over.
+    pub fn read(messages: &[Value], held_by: Option<&str>) -> (Self, Layout) {
+        let mut conversation = Self { held_by: held_by.map(id_mark), ..Self::default() };
+        let mut layout = Layout::default();
+        for (index, message) in (0..).zip(messages) {
+            let parts = parts_of(message);
+            let is_result = |part: &Value| field(part, "type") == "tool_result";
+            match field(message, "role") {
+                "system" | "developer" => {
+                    conversation.instructions += &text_of(&message["content"]);
+                    layout.leading_system += u32::from(layout.leading_system == index);
+                }
+                "user" if parts.is_empty() || !parts.iter().all(is_result) => {
+                    let text = text_of(&message["content"]);
+                    let (said, has_block) = (without_blocks(&text).into_owned(), holds_block(&text));
+                    let is_blank = text.trim().is_empty() && parts.iter().all(is_text);
+                    conversation.exchanges.push(Exchange {
+                        said,
+                        has_block,
+                        is_blank,
+                        ..Exchange::default()
+                    });
+                    layout.openings.push((!has_block).then_some(index));
+                }
+                _ => conversation.read_reply(index, message, &mut layout),
+            }
+        }
+        (conversation, layout)
+    }
+
+    fn read_reply(&mut self, index: u32, message: &Value, layout: &mut Layout) {
+        let position = self.end();
+        let Some(exchange) = self.exchanges.last_mut() else { return };
+        let role = field(message, "role");
+        if matches!(role, "user" | "tool" | "function") || field(message, "type").ends_with("_output") {
+            exchange.has_tool_results = true;
+            return;
+        }
+        let parts = parts_of(message);
+        let tool_calls = items(&message["tool_calls"]);
+        exchange.marks.extend([message].into_iter().chain(parts).chain(tool_calls).flat_map(marks_of));
+        if role != "assistant" {
+            return;
+        }
+        let text = text_of(&message["content"]);
+        exchange.marks.extend(text_mark(&text));
+        exchange.answer += &text;
+        exchange.steps += 1;
+
+        let signed: Vec<u32> =
+            (0..).zip(parts).filter(|(_, it)| is_signed_thinking(it)).map(|(at, _)| at).collect();
+        if !signed.is_empty() {
+            exchange.has_signed_thinking = true;
+            let is_whole_message = signed.len() == parts.len();
+            layout.thoughts.push(Thought { position, message: index, parts: signed, is_whole_message });
+        }
+    }
+
+    /// The position of the reply that comes next.
+    pub fn end(&self) -> Position {
+        let step = self.exchanges.last().map_or(0, |exchange| exchange.steps);
+        Position { exchange: self.exchanges.len().saturating_sub(1) as u32, step }
+    }
+
+    /// For each exchange, a digest of the conversation up to its user message.
+    /// The system prompt is left out, since many apps put the time in it.
+    pub fn prefixes(&self, session: Option<&str>) -> Vec<Digest> {
+        let held_by = self.held_by.map(|mark| mark.to_string()).unwrap_or_default();
+        let (mut prefix, mut answer) = (Digest::of(&[session.unwrap_or(""), &held_by]), "");
+        let chain = self.exchanges.iter().map(|exchange| {
+            prefix = Digest::of(&[&prefix.to_string(), answer, &exchange.said]);
+            answer = &exchange.answer;
+            prefix
+        });
+        chain.collect()
+    }
+
+    /// The latest user message, and the few messages before it, newest first.
+    pub fn recent(&self) -> (&str, Vec<&str>) {
+        let Some((latest, earlier)) = self.exchanges.split_last() else { return ("", Vec::new()) };
+        let texts = earlier.iter().rev().flat_map(|exchange| [exchange.answer.as_str(), &exchange.said]);
+        (&latest.said, texts.filter(|text| !text.is_empty()).take(4).collect())
+    }
+}

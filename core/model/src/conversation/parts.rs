@@ -1,0 +1,74 @@
+//! What a message's parts mean, across vendors.
+
+use std::borrow::Cow;
+
+use carryover_text::Digest;
+use serde::{Deserialize, Deserializer, de};
+use serde_json::Value;
+
+/// A string field, or `""`.
+pub(super) fn field<'a>(value: &'a Value, name: &str) -> &'a str {
+    value.get(name).and_then(Value::as_str).unwrap_or("")
+}
+
+pub(super) fn parts_of(message: &Value) -> &[Value] {
+    items(&message["content"])
+}
+
+/// A list's items, or none for anything else.
+pub(super) fn items(list: &Value) -> &[Value] {
+    list.as_array().map_or(&[], Vec::as_slice)
+}
+
+pub(super) fn is_text(part: &Value) -> bool {
+    matches!(field(part, "type"), "text" | "input_text" | "output_text")
+}
+
+/// The text of a message's content, with a line between parts.
+pub(super) fn text_of(content: &Value) -> Cow<'_, str> {
+    let Value::Array(parts) = content else { return content.as_str().unwrap_or("").into() };
+    let texts: Vec<&str> =
+        parts.iter().filter(|part| is_text(part)).map(|part| field(part, "text")).collect();
+    texts.join("\n").into()
+}
+
+pub fn read_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    match Value::deserialize(deserializer)? {
+        Value::String(text) => Ok(text),
+        content @ (Value::Array(_) | Value::Null) => Ok(text_of(&content).into_owned()),
+        _ => Err(de::Error::custom("expected a string or a list of parts")),
+    }
+}
+
+/// Anthropic puts a signature on the part. The AI SDK puts it under the provider's name.
+fn signature(part: &Value) -> Option<&str> {
+    let by_provider = ["providerOptions", "providerMetadata"].into_iter().filter_map(|name| part.get(name));
+    let holders = by_provider.flat_map(|providers| ["anthropic", "bedrock"].map(|name| providers.get(name)));
+    let mut fields =
+        holders.flatten().chain([part]).flat_map(|it| [field(it, "signature"), field(it, "redactedData")]);
+    fields.find(|signature| !signature.is_empty())
+}
+
+pub(super) fn is_signed_thinking(part: &Value) -> bool {
+    match field(part, "type") {
+        "thinking" | "redacted_thinking" => true,
+        "reasoning" => signature(part).is_some(),
+        _ => false,
+    }
+}
+
+/// The ids and the signature of a message, a part or a tool call.
+pub(super) fn marks_of(value: &Value) -> Vec<Digest> {
+    let ids = ["id", "call_id", "toolCallId"].map(|name| field(value, name));
+    ids.into_iter().filter(|id| !id.is_empty()).chain(signature(value)).map(id_mark).collect()
+}
+
+pub fn id_mark(id: &str) -> Digest {
+    Digest::of(&["id", id])
+}
+
+/// White space is ignored, since SDKs and apps join and trim a reply's parts in different ways.
+pub fn text_mark(text: &str) -> Option<Digest> {
+    let squeezed: String = text.split_ascii_whitespace().collect();
+    (!squeezed.is_empty()).then(|| Digest::of(&["text", &squeezed]))
+}

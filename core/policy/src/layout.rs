@@ -1,0 +1,118 @@
+//! Reads the shape of a message: quotations and sentence boundaries.
+
+use std::ops::Range;
+
+use super::lexicon::{ABBREVIATION, MY, STANDING, SUBJECT};
+use super::phrases::plain;
+
+/// Stands in for each quoted byte.
+pub const QUOTED: char = '"';
+/// A line at least this long that runs on in lower case was wrapped by an editor.
+const WRAPPED_BYTES: usize = 50;
+
+/// A range of bytes in the message.
+pub type Span = Range<usize>;
+
+/// The part of `text` in `span`.
+pub fn cut<'a>(text: &'a str, span: &Span) -> &'a str {
+    text.get(span.clone()).unwrap_or_default()
+}
+
+/// A copy of `text`, byte for byte as long, with its quotations blanked: they are not the user's claims.
+pub fn blank_quotations(text: &str) -> String {
+    let mut blanked = String::with_capacity(text.len());
+    let mut open: Option<(usize, &str)> = None;
+    let mut previous = ' ';
+    let mut chars = text.chars().peekable();
+    while let Some(c) = chars.next() {
+        let start = blanked.len();
+        blanked.push(c);
+        let in_word = chars.peek().is_some_and(char::is_ascii_alphanumeric);
+        match open {
+            Some((from, closers)) if closers.contains(c) && !in_word => {
+                let length = blanked.len() - from;
+                blanked.truncate(from);
+                blanked.extend(std::iter::repeat_n(QUOTED, length));
+                open = None;
+            }
+            Some(_) if c == '\n' => open = None,
+            None if !previous.is_ascii_alphanumeric() => {
+                open = closers(c, previous).map(|closers| (start, closers));
+            }
+            _ => {}
+        }
+        previous = c;
+    }
+    blanked
+}
+
+fn closers(opener: char, previous: char) -> Option<&'static str> {
+    match opener {
+        '"' | '“' | '„' => Some("\"”“"),
+        '\'' | '‘' if previous.is_whitespace() => Some("'’"),
+        '`' => Some("`"),
+        '«' => Some("»"),
+        '「' => Some("」"),
+        _ => None,
+    }
+}
+
+/// The sentences of `passage`, trimmed. A list stays with the line that introduces it.
+pub fn sentences(text: &str, passage: &Span) -> Vec<Span> {
+    let mut found = Vec::new();
+    let (mut start, mut line_start, mut in_list) = (passage.start, passage.start, false);
+    for (offset, c) in cut(text, passage).char_indices() {
+        let at = passage.start + offset;
+        let end = at + c.len_utf8();
+        let (before, after) = (cut(text, &(start..at)), cut(text, &(end..passage.end)));
+        let ends = match c {
+            '\n' => {
+                let wrapped = at - line_start >= WRAPPED_BYTES && after.starts_with(char::is_lowercase);
+                in_list = (in_list || before.ends_with(':')) && continues_list(after);
+                line_start = end;
+                !wrapped && !in_list
+            }
+            _ if in_list => false,
+            '。' | '！' | '？' | '؟' | '।' => true,
+            '!' | '?' => after.starts_with(|next: char| next.is_whitespace() || !next.is_ascii()),
+            '.' => after.starts_with(char::is_whitespace) && !ends_in_abbreviation(before),
+            _ => false,
+        };
+        if ends {
+            found.push(trim(text, start..end));
+            start = end;
+        }
+    }
+    found.push(trim(text, start..passage.end));
+    found.retain(|sentence| !sentence.is_empty());
+    found
+}
+
+/// Whether `line` opens with a bullet or a number.
+pub fn is_list_item(line: &str) -> bool {
+    line.trim_start_matches(|c: char| c == ' ' || c.is_ascii_digit()).starts_with(['-', '*', '•', '.', ')'])
+}
+
+/// Whether the first of `lines` is an item that means nothing by itself, unlike "- Name: Tom".
+fn continues_list(lines: &str) -> bool {
+    let item = lines.lines().next().unwrap_or_default();
+    let words = plain(item);
+    is_list_item(item)
+        && !item.contains(':')
+        && ![&SUBJECT, &MY, &STANDING].iter().any(|list| list.opens(&words))
+}
+
+fn ends_in_abbreviation(before: &str) -> bool {
+    let word = before.rsplit(|c: char| c.is_whitespace() || c == '.').next().unwrap_or_default();
+    let is_initial = word.len() == 1 && word != "I" && word.starts_with(char::is_alphabetic);
+    is_initial || (word.len() <= 6 && ABBREVIATION.strip(&plain(word)) == Some(""))
+}
+
+/// `span` without the white space around it, or the punctuation that joined it to a neighbour.
+pub fn trim(text: &str, span: Span) -> Span {
+    let is_joint = |c: char| c.is_whitespace() || ",;，、،—–".contains(c);
+    let rest = cut(text, &span).trim_start_matches(is_joint);
+    let start = span.end - rest.len();
+    let rest = rest.trim_end_matches(is_joint);
+    start..start + rest.strip_suffix(" -").unwrap_or(rest).len()
+}

@@ -1,0 +1,8 @@
+//! Calls to a backend. Requests go out as effects, and responses come back as replies.
+
+mod client;
+mod endpoint;
+mod status;
+
+pub use client::Call;
+pub use endpoint::{BEARER, Credential, Endpoint};

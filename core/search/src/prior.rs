@@ -1,0 +1,93 @@
+//! How likely a memory is to hold the answer, whatever words it matched.
+
+use super::Query;
+use super::flags::*;
+use super::index::Summary;
+use super::period::Period;
+use super::stance::Stance;
+
+/// By the speaker that the query names first, and by any other that it names.
+const FIRST_SPEAKER: f32 = 1.8;
+const OTHER_SPEAKER: f32 = 1.35;
+/// Says when, for a query that asks when.
+const DATED: f32 = 1.4;
+/// Has a name, for a query that asks where, who or which.
+const NAMING: f32 = 1.15;
+/// Has a time or a number, as news does.
+const SPECIFIC: f32 = 1.12;
+const ABOUT_SELF: f32 = 1.1;
+const ABOUT_LISTENER: f32 = 0.85;
+/// States a taste, for a query that asks for advice.
+const TASTE: f32 = 2.0;
+/// What is added to the factor for a date inside the period asked about.
+const IN_PERIOD: f32 = 2.0;
+/// The share of that for a date just after it, and for a period of many months.
+const NEAR_PERIOD: f32 = 0.5;
+const LONG_PERIOD: f32 = 0.2;
+/// A long memory matches more words by chance, and takes more of the budget.
+const LENGTH_COST: f32 = 0.015;
+
+/// The factor for a memory with these flags and this many terms, whatever the query.
+pub(super) fn appeal(flags: Flags, length: u16) -> f32 {
+    let has = |wanted| flags & wanted != 0;
+    let person = if has(SELF | OWN) { ABOUT_SELF } else { when(has(LISTENER), ABOUT_LISTENER) };
+    person * when(has(TIME | NUMBER), SPECIFIC) / (1.0 + LENGTH_COST * f32::from(length.min(200)))
+}
+
+pub(super) struct Prior {
+    /// The speakers that the query names, in order.
+    pub speakers: Vec<u32>,
+    period: Option<Period>,
+    /// Factors for a memory without and with something. Looking one up avoids a branch that cannot be predicted.
+    dated: [f32; 2],
+    naming: [f32; 2],
+    by_first: [f32; 2],
+    wants_taste: bool,
+}
+
+impl Prior {
+    pub fn new(query: &Query) -> Prior {
+        Prior {
+            speakers: Vec::new(),
+            period: query.period,
+            dated: [1.0, when(query.flags & WHEN != 0, DATED)],
+            naming: [1.0, when(query.flags & WHICH != 0, NAMING)],
+            by_first: [1.0, FIRST_SPEAKER],
+            wants_taste: query.stance == Stance::Advice,
+        }
+    }
+
+    /// The factor on a memory's score.
+    #[inline(always)]
+    pub fn of(&self, memory: &Summary) -> f32 {
+        let has = |flags| memory.flags & flags != 0;
+        let pick =
+            |factors: &[f32; 2], applies: bool| factors.get(usize::from(applies)).map_or(1.0, |&it| it);
+        let mut factor = memory.appeal * pick(&self.dated, has(TIME)) * pick(&self.naming, has(NAME));
+        if let Some((&first, others)) = self.speakers.split_first() {
+            factor *= pick(&self.by_first, first == memory.speaker);
+            if !others.is_empty() && first != memory.speaker && others.contains(&memory.speaker) {
+                factor *= OTHER_SPEAKER;
+            }
+        }
+        if self.wants_taste && has(PREFERENCE) && has(SELF | OWN) && !has(ASKED) {
+            factor *= TASTE;
+        }
+        if self.period.is_some() {
+            factor *= 1.0 + IN_PERIOD * self.timeliness(memory);
+        }
+        factor
+    }
+
+    /// From 0 to 1: how well the memory's date fits the period asked about. People tell of things some days later.
+    pub fn timeliness(&self, memory: &Summary) -> f32 {
+        let Some(period) = self.period else { return 0.0 };
+        let fit = match period.days_after(memory.day) {
+            0 => 1.0,
+            -1..=3 => NEAR_PERIOD,
+            4..=14 if memory.flags & TIME != 0 => NEAR_PERIOD,
+            _ => 0.0,
+        };
+        fit * when(period.is_long(), LONG_PERIOD)
+    }
+}

@@ -1,0 +1,187 @@
+//! What to look up for a turn.
+
+use carryover_text::{head, tail};
+use serde::{Deserialize, Serialize};
+
+use super::Vector;
+use super::flags::*;
+use super::focus::focus;
+use super::lexicon::{Term, Word};
+use super::period::{Period, day_of};
+use super::stance::{Stance, is_courtesy, is_follow_up, settle_senses};
+use super::words::{by_sentence, flags_of, words};
+
+/// One bit for each of a query's terms.
+pub(super) type TermSet = u64;
+
+const MAX_TERMS: usize = TermSet::BITS as usize;
+/// How many terms a paste, or each earlier message, may add.
+const MAX_EXTRA_TERMS: usize = 12;
+/// How much of each end of a paste is read for its terms, in bytes.
+const PASTE_BYTES: usize = 1000;
+/// How much of an earlier message joins the text to embed.
+const BORROWED_BYTES: usize = 240;
+
+// Factors on a term's weight, by what kind of word it is and where it came from.
+const VAGUE_WEIGHT: f32 = 0.3;
+const FRAGMENT_WEIGHT: f32 = 0.6;
+const CODE_WEIGHT: f32 = 2.0;
+const PASTED_WEIGHT: f32 = 0.2;
+const BORROWED_WEIGHT: f32 = 0.5;
+const TOPIC_WEIGHT: f32 = 0.6;
+const SIBLING_WEIGHT: f32 = 0.3;
+
+/// The kind of conversation that a query comes from.
+#[derive(Clone, Copy, Default, PartialEq, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[cfg_attr(feature = "openapi", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum RetrievalProfile {
+    /// Everyday language.
+    #[default]
+    Chat,
+    /// Identifiers, paths and error codes weigh more.
+    Coding,
+}
+
+pub(super) struct QueryTerm {
+    pub term: Term,
+    pub flags: Flags,
+    pub weight: f32,
+    /// The terms for this word's topics, which can stand in for it.
+    pub topics: TermSet,
+}
+
+/// A part of the message that memory might answer by itself.
+pub(super) struct Clause {
+    pub terms: TermSet,
+    pub stance: Stance,
+}
+
+/// A message, read for searching.
+#[derive(Default)]
+pub struct Query {
+    text: String,
+    profile: RetrievalProfile,
+    pub(super) terms: Vec<QueryTerm>,
+    pub(super) clauses: Vec<Clause>,
+    pub(super) stance: Stance,
+    pub(super) flags: Flags,
+    pub(super) period: Option<Period>,
+    pub(super) vector: Option<Vector>,
+    /// The hits end once they have about this many words.
+    pub room: Option<usize>,
+}
+
+impl Query {
+    /// `earlier` holds the messages before `latest`, newest first. `now` is in milliseconds since the epoch.
+    pub fn new(latest: &str, earlier: &[&str], now: i64, profile: RetrievalProfile) -> Query {
+        let text = focus(latest);
+        let mut own = words(&text);
+        settle_senses(&mut own);
+        let has_paste = text.len() < latest.trim().len();
+        if !has_paste && is_courtesy(&own) {
+            return Query::default();
+        }
+        let (stance, flags, period) = (Stance::of(&own), flags_of(&own), Period::find(&own, day_of(now)));
+        let mut query = Query { text, profile, stance, flags, period, ..Query::default() };
+        // Questions go first, in case there is no room for every term.
+        for question in by_sentence(&own).filter(|sentence| flags_of(sentence) & ASKED != 0) {
+            query.add_clause(question, 1.0, Stance::of(question));
+        }
+        query.add_clause(&own, 1.0, stance);
+        if has_paste {
+            query.add_paste(latest);
+        } else if is_follow_up(&own) && (flags & REFERS_BACK != 0 || !query.asks_for_everything()) {
+            query.borrow(earlier);
+        }
+        if query.terms.is_empty() && query.period.is_none() && !query.asks_for_everything() {
+            return Query::default();
+        }
+        query
+    }
+
+    /// Bounded text for an embedding model or a remote backend. Empty when there is nothing to look up.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Adds the embedding of [`Query::text`].
+    pub fn set_vector(&mut self, vector: Vector) {
+        self.vector = Some(vector).filter(|_| !self.text.is_empty());
+    }
+
+    /// "What do you know about me?"
+    pub(super) fn asks_for_everything(&self) -> bool {
+        self.stance == Stance::Recalling && self.terms.iter().all(|term| term.flags & VAGUE != 0)
+    }
+
+    fn add_clause(&mut self, words: &[Word], weight: f32, stance: Stance) {
+        let terms = words.iter().fold(0, |terms, word| terms | self.add(word, weight));
+        self.clauses.push(Clause { terms, stance });
+    }
+
+    fn add(&mut self, word: &Word, mut weight: f32) -> TermSet {
+        if word.is(STOP) {
+            return 0;
+        }
+        let mut topics = 0;
+        // "Pet" finds "dog". Only a request for advice is loose enough for "dog" to find "cat".
+        let is_loose = word.is(GENERAL) || self.stance == Stance::Advice && !word.is(NAME);
+        for topic in word.topic_terms().filter(|_| is_loose) {
+            topics |=
+                self.put(topic, 0, weight * if word.is(GENERAL) { TOPIC_WEIGHT } else { SIBLING_WEIGHT }, 0);
+        }
+        let is_date = self.period.is_some() && word.is(MONTH | NUMBER | WEEKDAY);
+        let is_code = self.profile == RetrievalProfile::Coding && word.is(CODE | NUMBER) && !is_date;
+        let flags = word.flags | if is_date { VAGUE } else { 0 };
+        weight *= when(flags & VAGUE != 0, VAGUE_WEIGHT) * when(word.is(FRAGMENT), FRAGMENT_WEIGHT);
+        self.put(word.term, flags, weight * when(is_code, CODE_WEIGHT), topics)
+    }
+
+    fn put(&mut self, term: Term, flags: Flags, weight: f32, topics: TermSet) -> TermSet {
+        let place = self.terms.iter().position(|known| known.term == term).unwrap_or(self.terms.len());
+        match self.terms.get_mut(place) {
+            Some(known) => known.weight = known.weight.max(weight),
+            None if place < MAX_TERMS => self.terms.push(QueryTerm { term, flags, weight, topics }),
+            None => return 0,
+        }
+        1 << place
+    }
+
+    /// Lets the identifiers and names in a paste, then its other words, count for a little.
+    fn add_paste(&mut self, message: &str) {
+        let mut pasted = words(head(message, PASTE_BYTES));
+        pasted.extend(words(tail(message, PASTE_BYTES)));
+        let most = self.terms.len() + 2 * MAX_EXTRA_TERMS;
+        for kind in [CODE, NAME, 0] {
+            let is_key = kind == CODE && self.profile == RetrievalProfile::Coding;
+            for word in pasted.iter().filter(|word| word.flags & kind == kind && !word.is(VAGUE)) {
+                if self.terms.len() < most {
+                    let terms = self.add(word, if is_key { BORROWED_WEIGHT } else { PASTED_WEIGHT });
+                    self.clauses.extend(is_key.then_some(Clause { terms, stance: Stance::General }));
+                }
+            }
+        }
+    }
+
+    /// Takes words from the last two messages that have any.
+    fn borrow(&mut self, earlier: &[&str]) {
+        let messages = earlier.iter().map(|message| focus(message)).map(|text| (words(&text), text));
+        for (mut words, text) in messages.filter(|(words, _)| words.iter().any(Word::is_telling)).take(2) {
+            // It may be the assistant's message, whose "I recommend" asks for nothing.
+            let stance =
+                if Stance::of(&words) == Stance::General { Stance::General } else { Stance::Personal };
+            words.retain(Word::is_telling);
+            words.truncate(MAX_EXTRA_TERMS);
+            self.add_clause(&words, BORROWED_WEIGHT * (2.0 / words.len().max(2) as f32).sqrt(), stance);
+            self.text.push('\n');
+            self.text.push_str(head(&text, BORROWED_BYTES));
+        }
+    }
+
+    /// The terms that have any of `flags`.
+    pub(super) fn having(&self, flags: Flags) -> TermSet {
+        self.terms.iter().rev().fold(0, |terms, term| terms << 1 | TermSet::from(term.flags & flags != 0))
+    }
+}
