@@ -1,0 +1,121 @@
+//! Rebuilds `src/weights.bin` from `data`. With `--cross-validate`, it writes nothing and prints the figures of
+//! models that each lack a fifth of the lines, on the lines that they lack.
+
+#![expect(
+    clippy::indexing_slicing,
+    reason = "the trainer is not shipped, and its arithmetic reads best with indices"
+)]
+
+#[path = "../common/corpus.rs"]
+mod corpus;
+mod export;
+mod lessons;
+mod network;
+#[path = "../common/report.rs"]
+mod report;
+mod selection;
+
+use std::error::Error;
+use std::{env, fs};
+
+use carryover_classify::internals::{self, Model, OUTPUTS, find, softmax};
+use fastrand::Rng;
+
+use corpus::Line;
+use lessons::{HEADS, Lessons};
+use network::{Network, Row, Scores, add};
+use report::Outcomes;
+
+const SEED: u64 = 1;
+const FOLDS: u32 = 5;
+const TEACHERS: usize = 1;
+const TEACHER_EPOCHS: usize = 10;
+const STUDENT_EPOCHS: usize = 10;
+/// The share of an example's features that are hidden, so that no single one is relied on.
+const DROPOUT: f32 = 0.3;
+/// How much of the student's target is the teachers' opinion, and not the label.
+const DISTILLATION: f32 = 0.5;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let lines = corpus::read("data")?;
+    match env::args().nth(1).as_deref() {
+        None => Ok(fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/src/weights.bin"), train(&lines))?),
+        Some("--cross-validate") => cross_validate(&lines),
+        Some(_) => Err("the only option is --cross-validate".into()),
+    }
+}
+
+fn cross_validate(lines: &[Line]) -> Result<(), Box<dyn Error>> {
+    let mut outcomes = Outcomes::default();
+    for fold in 0..FOLDS {
+        let mut rng = Rng::with_seed(SEED);
+        let (unseen, seen): (Vec<_>, Vec<_>) = lines.iter().cloned().partition(|_| rng.u32(..FOLDS) == fold);
+        let weights = train(&seen);
+        outcomes.add(&Model::new(&weights).ok_or("the weights do not fit the model")?, unseen);
+    }
+    print!("{outcomes}");
+    Ok(())
+}
+
+/// Teachers with exact weights for every recurring feature choose the student's features, and then help to train it.
+fn train(lines: &[Line]) -> Vec<u8> {
+    let rng = &mut Rng::with_seed(SEED);
+    let lessons = Lessons::new(lines);
+    let recurring = selection::recurring(lines);
+
+    let roomy = selection::vocabulary(recurring.clone(), recurring.len() / 2);
+    let teachers =
+        [(); TEACHERS].map(|()| fit(Network::new(roomy.clone(), rng), &lessons, TEACHER_EPOCHS, &[], rng));
+
+    let [first, ..] = &teachers;
+    let mut student = Network::new(selection::most_useful(&recurring, &teachers), rng);
+    (student.hidden, student.output, student.rounded) = (first.hidden.clone(), first.output.clone(), true);
+    for (feature, _) in recurring {
+        if let (Some(row), Some(&weights)) = (find(&student.vocabulary, feature), first.row(feature)) {
+            student.rows[row] = Row::new(weights);
+        }
+    }
+    export::weights(fit(student, &lessons, STUDENT_EPOCHS, &teachers, rng))
+}
+
+fn fit(
+    mut network: Network,
+    lessons: &Lessons,
+    epochs: usize,
+    teachers: &[Network],
+    rng: &mut Rng,
+) -> Network {
+    let mut order: Vec<&Line> = (0..epochs).flat_map(|_| lessons.lines).collect();
+    order.chunks_mut(lessons.lines.len()).for_each(|epoch| rng.shuffle(epoch));
+    for (step, line) in order.iter().enumerate() {
+        let (text, mut target) = lessons.draw(line, rng);
+        let mut features = features(&text);
+        if !teachers.is_empty() {
+            consult(teachers, &features, &mut target);
+        }
+        features.retain(|_| rng.f32() >= DROPOUT);
+        if !features.is_empty() {
+            network.learn(&features, &target, 1.0 - step as f32 / order.len() as f32);
+        }
+    }
+    network
+}
+
+/// Moves `target` towards the teachers' opinion.
+fn consult(teachers: &[Network], features: &[u32], target: &mut Scores) {
+    let mut opinion = [0.0; OUTPUTS];
+    for teacher in teachers {
+        add(&mut opinion, 1.0 / teachers.len() as f32, &teacher.scores(features));
+    }
+    for head in HEADS {
+        let weight: f32 = target[head.clone()].iter().sum();
+        softmax(&mut opinion[head.clone()]);
+        head.for_each(|label| target[label] += DISTILLATION * (weight * opinion[label] - target[label]));
+    }
+}
+
+fn features(text: &str) -> Vec<u32> {
+    let mut features = Vec::new();
+    internals::features(text, |feature| features.push(feature));
+    features
+}
