@@ -39,7 +39,7 @@ web: build
 	cd examples/web && npm install --ignore-scripts --no-audit --no-fund --loglevel=error && npm start
 
 test: build npm/test/tools/node_modules/.package-lock.json
-	cargo test --locked --features carryover-core/openapi
+	cargo test --locked --all-features
 	$(NODE) --test --test-concurrency=2 $(JS_TESTS)
 
 # Also needs Chromium, a Postgres server's binaries and Python 3.
@@ -78,7 +78,7 @@ bench-server: build
 	$(NODE) npm/bench/server.ts $(if $(TURNS),--turns $(TURNS))
 
 openapi:
-	cargo run --locked -q -p carryover-core --features openapi --example openapi > openapi.json
+	cargo run --locked -q --all-features --example openapi > openapi.json
 
 lint: build
 	cargo fmt --all --check
@@ -111,7 +111,7 @@ $(VENV)/installed $(FUZZ_VENV)/installed:
 
 $(GENERATED)/types.ts: $(RUST_SOURCES) core/examples/typescript.rs
 	@mkdir -p $(GENERATED)
-	cargo run --locked -q -p carryover-core --features ts --example typescript > $@
+	cargo run --locked -q --all-features --example typescript > $@
 
 # Rebuilds the wasm when the profile changes.
 $(GENERATED)/$(PROFILE).profile:
