@@ -6,6 +6,7 @@ use std::rc::Rc;
 use std::task::{Context, Waker};
 
 use carryover_engine::runtime::{Instance, Op};
+use carryover_meaning::{ENGLISH, Table};
 use carryover_model::api::Config;
 use carryover_model::{Effect, Error, ErrorCode, Notice, Reply, Result};
 use carryover_text::Timestamp;
@@ -53,9 +54,14 @@ pub struct Engine {
 impl Engine {
     /// Ids come from `seed`, so engines that share a store need different ones.
     pub fn new(config: Config, seed: u64) -> Result<Self> {
+        Self::with_table(config, seed, Table::new(ENGLISH))
+    }
+
+    /// The same with the given word vectors, or with none. A program that calls only this links no table.
+    pub fn with_table(config: Config, seed: u64, table: Option<Table>) -> Result<Self> {
         config.check()?;
         let home = carryover_remote::home(&config)?;
-        let instance = Rc::new(Instance::new(config, home, seed));
+        let instance = Rc::new(Instance::new(config, home, seed, table));
         Ok(Self { instance, tasks: FxHashMap::default(), last_task: 0 })
     }
 

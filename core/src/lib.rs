@@ -11,6 +11,7 @@ pub mod server;
 
 pub use carryover_directives as directives;
 pub use carryover_engine::recall::assemble;
+pub use carryover_meaning::Table;
 pub use carryover_model::{
     Effect, Error, ErrorCode, Failure, HttpRequest, HttpResponse, Notice, Problem, Reply, Result, Span,
     SpanName, conversation, json, store,

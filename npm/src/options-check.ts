@@ -2,7 +2,7 @@ import { invalidInput } from "./error.ts";
 import type { MemoryOptions } from "./options.ts";
 
 /** JSON drops functions and turns NaN into null, so the core cannot see these mistakes. It checks the rest. */
-const KINDS: Record<keyof MemoryOptions, "number" | "function" | "object"> = {
+const KINDS: Record<keyof MemoryOptions, "number" | "string" | "function" | "object"> = {
   store: "object",
   backend: "object",
   policy: "object",
@@ -10,6 +10,7 @@ const KINDS: Record<keyof MemoryOptions, "number" | "function" | "object"> = {
   replayBudget: "number",
   timeoutMs: "number",
   cacheBytes: "number",
+  recall: "string",
   fetch: "function",
   countTokens: "function",
   embed: "function",
@@ -37,6 +38,6 @@ export function checkOptions(options: MemoryOptions): void {
 
 function expect(name: string, value: unknown, kind: string): void {
   if (value == null || (kind === "number" ? Number.isFinite(value) : typeof value === kind)) return;
-  const wanted = { number: "a finite number", function: "a function", object: "an object" }[kind];
+  const wanted = { number: "a finite number", function: "a function", object: "an object" }[kind] ?? "a string";
   throw invalidInput(`Bad \`${name}\`: expected ${wanted}.`);
 }

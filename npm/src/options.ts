@@ -11,7 +11,7 @@ export interface WritePolicy extends Policy {
 }
 
 export interface MemoryOptions
-  extends Pick<Config, "tokenBudget" | "replayBudget" | "timeoutMs" | "cacheBytes" | "backend"> {
+  extends Pick<Config, "tokenBudget" | "replayBudget" | "timeoutMs" | "cacheBytes" | "recall" | "backend"> {
   /** Default: SQLite at `.carryover/memory.sqlite`, or IndexedDB in a browser. */
   store?: Store;
   /** Sends the backend's requests, and must follow no redirect. Default: the global `fetch`. */

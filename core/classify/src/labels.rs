@@ -12,9 +12,9 @@ pub trait Label: Copy + Eq + 'static {
 macro_rules! labels {
     ($(#[$doc:meta])* $label:ident { $($(#[$value_doc:meta])* $value:ident = $name:literal,)* }) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
         pub enum $label {
-            $($(#[$value_doc])* $value,)*
+            $($(#[$value_doc])* #[serde(rename = $name)] $value,)*
         }
 
         impl $label {

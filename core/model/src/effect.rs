@@ -4,7 +4,7 @@ use carryover_text::{head, secrets};
 use macro_rules_attribute::apply;
 
 use crate::api::{Candidate, ExtractInput, Fact, JudgeInput};
-use crate::store::{Commit, Page, Read, ScopeFilter, ScopeKey};
+use crate::store::{Commit, Page, Read, ScopeFilter, ScopeKey, Select};
 use crate::{Data, Error, ErrorCode, HttpRequest, HttpResponse, Wire};
 
 /// Something for the host to do. Each is answered by the [`Reply`] of the same name.
@@ -12,6 +12,7 @@ use crate::{Data, Error, ErrorCode, HttpRequest, HttpResponse, Wire};
 #[serde(tag = "type", content = "input")]
 pub enum Effect {
     Read(Read),
+    Select(Select),
     Commit(Commit),
     List(ScopeFilter),
     /// Waits this many milliseconds. Zero lets the host's other work run first.
@@ -29,7 +30,9 @@ impl Effect {
     /// Who performs it, in words for an error, and the code of their failures.
     pub fn performer(&self) -> (&'static str, ErrorCode) {
         match self {
-            Self::Read(_) | Self::Commit(_) | Self::List(_) => ("The store", ErrorCode::StoreFailed),
+            Self::Read(_) | Self::Select(_) | Self::Commit(_) | Self::List(_) => {
+                ("The store", ErrorCode::StoreFailed)
+            }
             Self::Fetch(_) => ("The backend", ErrorCode::BackendFailed),
             Self::Sleep(_) => ("The timer", ErrorCode::HookFailed),
             Self::CountTokens(_) => ("`countTokens`", ErrorCode::HookFailed),
@@ -46,6 +49,7 @@ impl Effect {
 #[apply(Wire!)]
 pub enum Reply {
     Read(Page),
+    Select(Page),
     /// False if the scope's version was not the expected one.
     Commit(bool),
     List(Vec<ScopeKey>),

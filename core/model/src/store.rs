@@ -54,6 +54,23 @@ pub struct Read {
     pub limit: u32,
 }
 
+/// Asks for the head, and for the first `limit` rows, by version, that lie in any of the `ranges`.
+#[apply(Wire!)]
+pub struct Select {
+    pub scope: ScopeKey,
+    /// They do not overlap.
+    pub ranges: Vec<KeyRange>,
+    pub limit: u32,
+}
+
+/// The rows whose key is at least `from` and below `to`, byte by byte, and whose version is above `since`.
+#[apply(Wire!)]
+pub struct KeyRange {
+    pub from: String,
+    pub to: String,
+    pub since: u64,
+}
+
 #[apply(Wire!)]
 #[derive(Default)]
 pub struct Page {

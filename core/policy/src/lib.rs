@@ -4,6 +4,7 @@
 //! `clauses`. Each part gets a role (`parts`, from `intent` and `profile`), and neighbouring parts are
 //! joined here into statements. Every statement is a verbatim stretch of the message.
 
+mod appraisal;
 mod clauses;
 mod code;
 mod intent;
@@ -17,6 +18,7 @@ mod voice;
 use layout::{Span, cut, trim};
 use parts::{Part, Role, parts};
 
+pub use appraisal::{Appraisal, appraise};
 pub use parts::is_off_the_record;
 pub use profile::{Urgency, urgency};
 

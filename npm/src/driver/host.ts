@@ -37,10 +37,11 @@ export function hostOf({ store, fetch, countTokens, embed, extract, judge, polic
 }
 
 export function configOf(options: MemoryOptions): Config {
-  const { tokenBudget, replayBudget, timeoutMs, cacheBytes, backend } = options;
+  const { tokenBudget, replayBudget, timeoutMs, cacheBytes, recall, backend } = options;
   const { mask, veto, ...policy } = options.policy ?? {};
   const supplied: Record<Capability, unknown> = {
     store: options.store,
+    select: undefined,
     count_tokens: options.countTokens,
     embed: options.embed,
     extract: options.extract,
@@ -50,7 +51,7 @@ export function configOf(options: MemoryOptions): Config {
     veto,
   };
   const host = (Object.keys(supplied) as Capability[]).filter((capability) => supplied[capability]);
-  return { tokenBudget, replayBudget, timeoutMs, cacheBytes, policy, backend: withAllIds(backend), host };
+  return { tokenBudget, replayBudget, timeoutMs, cacheBytes, recall, policy, backend: withAllIds(backend), host };
 }
 
 export function isPending<T>(value: Awaitable<T>): value is PromiseLike<T> {

@@ -32,7 +32,8 @@ pub(crate) async fn context_here(op: &Op, request: &ContextForRequest) -> Result
     let (conversation, _) = Conversation::read(&request.messages, None);
     op.home().load(op, &cached).await?;
     let budget = op.config().budget(request.token_budget);
-    let wanted = Wanted { conversation: &conversation, profile: request.retrieval_profile, budget };
+    let mode = op.config().recall_mode(request.recall);
+    let wanted = Wanted { conversation: &conversation, profile: request.retrieval_profile, budget, mode };
     let findings = gather(op, &cached, &wanted).await?;
     Ok(findings.pack(op, &[]).await?.context)
 }

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use carryover_model::Result;
-use carryover_model::api::{MemoryKind, Output};
+use carryover_model::api::{MemoryKind, Output, RecallMode};
 use carryover_model::conversation::{Conversation, Exchange};
 use carryover_model::store::ScopeKey;
 use carryover_policy::Urgency;
@@ -26,6 +26,7 @@ pub struct Wanted<'a> {
     pub conversation: &'a Conversation,
     pub profile: Option<RetrievalProfile>,
     pub budget: u32,
+    pub mode: RecallMode,
 }
 
 /// The memories that deserve a place in a turn's block, best first.
@@ -45,7 +46,7 @@ pub async fn gather(op: &Op, cached: &CachedScope, wanted: &Wanted<'_>) -> Resul
 
 /// The standing memories, and then as many matches as the evidence deserves.
 pub async fn candidates(op: &Op, cached: &CachedScope, wanted: &Wanted<'_>) -> Vec<Found> {
-    let &Wanted { conversation, profile, budget } = wanted;
+    let &Wanted { conversation, profile, budget, .. } = wanted;
     let limit = (budget as usize / 8).clamp(32, 4000);
     let room = budget.max(LEAST_WORDS_OFFERED) as usize;
     let (mut matches, evidence) = find(op, cached, conversation.recent(), profile, limit, Some(room)).await;

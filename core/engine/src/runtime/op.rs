@@ -6,6 +6,7 @@ use std::pin::Pin;
 use std::rc::Rc;
 use std::task::Poll;
 
+use carryover_meaning::Table;
 use carryover_model::api::{Capability, Config, Scope};
 use carryover_model::{Effect, Error, ErrorCode, Notice, Reply, Result};
 use carryover_text::time::SECOND;
@@ -26,8 +27,8 @@ pub struct Instance {
 }
 
 impl Instance {
-    pub fn new(config: Config, home: Box<dyn Home>, seed: u64) -> Self {
-        let (cache, rng) = (Cache::new(config.cache_bytes()), fastrand::Rng::with_seed(seed).into());
+    pub fn new(config: Config, home: Box<dyn Home>, seed: u64, table: Option<Table>) -> Self {
+        let (cache, rng) = (Cache::new(config.cache_bytes(), table), fastrand::Rng::with_seed(seed).into());
         Self { config, cache, home, rng }
     }
 }

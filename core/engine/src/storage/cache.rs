@@ -4,6 +4,7 @@ use std::cell::{Cell, Ref, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+use carryover_meaning::Table;
 use carryover_model::store::ScopeKey;
 use carryover_text::Timestamp;
 use rustc_hash::FxHashMap;
@@ -78,17 +79,19 @@ struct Scopes {
     open: Vec<Rc<CachedScope>>,
     bytes: u64,
     limit: u64,
+    table: Option<Table>,
 }
 
 impl Cache {
-    pub fn new(limit: u64) -> Self {
-        Self(RefCell::new(Scopes { limit, ..Scopes::default() }))
+    pub fn new(limit: u64, table: Option<Table>) -> Self {
+        Self(RefCell::new(Scopes { limit, table, ..Scopes::default() }))
     }
 
     pub fn scope(&self, key: &ScopeKey) -> Rc<CachedScope> {
         let scopes = &mut *self.0.borrow_mut();
         let cached = scopes.by_key.entry(key.clone()).or_insert_with(|| {
-            let cached = Rc::new(CachedScope { key: key.clone(), ..CachedScope::default() });
+            let state = State::new(scopes.table).into();
+            let cached = Rc::new(CachedScope { key: key.clone(), state, ..CachedScope::default() });
             scopes.queue.push_back(Rc::clone(&cached));
             cached
         });

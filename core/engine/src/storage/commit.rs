@@ -70,7 +70,7 @@ impl State {
         let replaced = head.version < since;
         let missed_deletions = head.swept > self.head.swept && head.swept > self.version && self.exists();
         if replaced || missed_deletions {
-            *self = Self::default();
+            *self = Self::new(self.memories.table());
         }
         if self.version < since {
             return Ok(false);

@@ -3,8 +3,9 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use carryover_meaning::Table;
 use carryover_model::api::{MemoryKind, MemoryRecord, RecalledMemory};
-use carryover_search::{DocId, Evidence, Index, Query};
+use carryover_search::{DocId, Document, Evidence, Index, Query};
 use carryover_text::Digest;
 
 use super::lookup::Lookup;
@@ -45,6 +46,8 @@ impl From<Rc<StoredMemory>> for Found {
 
 #[derive(Default)]
 pub struct Memories {
+    /// The word vectors, which `carryover/lite` goes without.
+    table: Option<Table>,
     index: Index,
     /// By [`DocId`]. A removed memory leaves a hole until the next rebuild.
     docs: Vec<Option<Rc<StoredMemory>>>,
@@ -59,6 +62,14 @@ pub struct Memories {
 }
 
 impl Memories {
+    pub fn new(table: Option<Table>) -> Self {
+        Self { table, ..Self::default() }
+    }
+
+    pub fn table(&self) -> Option<Table> {
+        self.table
+    }
+
     pub fn len(&self) -> usize {
         self.by_id.len()
     }
@@ -100,7 +111,7 @@ impl Memories {
     /// Replaces any memory with the same id.
     pub fn insert(&mut self, stored: Rc<StoredMemory>) {
         self.remove(&stored.memory.id);
-        let doc = self.index.insert(&stored.document());
+        let doc = self.index.insert(&document(&stored));
         self.by_id.insert(&stored.memory.id, doc);
         if let Some(by_text) = self.by_text.get_mut() {
             by_text.insert(&stored.memory.text, doc);
@@ -116,7 +127,7 @@ impl Memories {
     pub fn remove(&mut self, id: &str) {
         let Some(doc) = self.find(id) else { return };
         let Some(stored) = self.docs.get_mut(doc as usize).and_then(Option::take) else { return };
-        self.index.remove(doc, &stored.document());
+        self.index.remove(doc, &document(&stored));
         self.by_id.remove(id, doc);
         if let Some(by_text) = self.by_text.get_mut() {
             by_text.remove(&stored.memory.text, doc);
@@ -209,9 +220,20 @@ impl Memories {
     fn rebuild(&mut self) {
         self.restore_vectors();
         let docs = std::mem::take(&mut self.docs);
-        *self = Self { model: self.model, ..Self::default() };
+        *self = Self { model: self.model, ..Self::new(self.table) };
         for stored in docs.into_iter().flatten() {
             self.insert(stored);
         }
+    }
+}
+
+fn document(stored: &StoredMemory) -> Document<'_> {
+    let MemoryRecord { text, subject, session_id, at, .. } = &stored.memory;
+    Document {
+        text,
+        subject: subject.as_deref(),
+        session: session_id.as_deref(),
+        at: at.0,
+        order: stored.order,
     }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use carryover_model::api::{MemoryRecord, Revision};
 use carryover_model::limits;
-use carryover_search::Document;
+use carryover_policy::{Appraisal, appraise};
 use carryover_text::{Digest, Timestamp};
 use macro_rules_attribute::apply;
 
@@ -30,6 +30,9 @@ pub struct StoredMemory {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sources: Vec<Digest>,
     pub embedding: Option<Embedding>,
+    /// Absent until the text is first written in this format. Read it with [`Self::appraisal`].
+    #[serde(rename = "worth")]
+    pub appraised: Option<Appraisal>,
     /// The token weight of its line in a block, once that is known.
     #[serde(skip)]
     pub line_weight: Memo,
@@ -55,6 +58,10 @@ impl StoredMemory {
     /// The same for exact repeats, and for nothing else.
     pub fn identity(&self) -> Digest {
         Digest::of(&["memory", self.memory.subject.as_deref().unwrap_or(""), &self.memory.text])
+    }
+
+    pub fn appraisal(&self) -> Appraisal {
+        self.appraised.unwrap_or_else(|| appraise(&self.memory.text))
     }
 
     pub fn is_expired(&self, now: Timestamp) -> bool {
@@ -104,17 +111,6 @@ impl StoredMemory {
             revision.previous_text = None;
         }
         memory
-    }
-
-    pub(super) fn document(&self) -> Document<'_> {
-        let MemoryRecord { text, subject, session_id, at, .. } = &self.memory;
-        Document {
-            text,
-            subject: subject.as_deref(),
-            session: session_id.as_deref(),
-            at: at.0,
-            order: self.order,
-        }
     }
 
     pub(super) fn heap_bytes(&self) -> usize {

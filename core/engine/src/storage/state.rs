@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use carryover_directives::{Directive, DirectiveSet};
+use carryover_meaning::Table;
 use carryover_model::store::Head;
 use carryover_model::{Error, ErrorCode, Result};
 use carryover_text::{Digest, Timestamp};
@@ -34,6 +35,10 @@ struct Entry {
 }
 
 impl State {
+    pub fn new(table: Option<Table>) -> Self {
+        Self { memories: Memories::new(table), ..Self::default() }
+    }
+
     pub fn get<T: Kept>(&self, id: &str) -> Option<Rc<T>> {
         T::from_record(self.record(&T::key(id))?)
     }

@@ -164,8 +164,9 @@ impl Planner<'_> {
             return None;
         }
         let (op, budget) = (self.op, self.budget());
+        let mode = op.config().recall_mode(self.options.recall);
         let wanted =
-            Wanted { conversation: self.conversation, profile: self.options.retrieval_profile, budget };
+            Wanted { conversation: self.conversation, profile: self.options.retrieval_profile, budget, mode };
         let findings = op.or_report(gather(op, self.cached, &wanted).await)?;
         let blocks = || self.carried.iter().filter_map(|earlier| earlier.block.as_ref());
         let shown: Vec<&str> = blocks().flat_map(|block| &block.memory_ids).map(String::as_str).collect();

@@ -1,7 +1,7 @@
 use carryover_text::time;
 use macro_rules_attribute::apply;
 
-use super::Backend;
+use super::{Backend, RecallMode};
 use crate::{Error, Input, Names, Result};
 
 /// How an engine is set up.
@@ -16,6 +16,8 @@ pub struct Config {
     pub timeout_ms: Option<u32>,
     /// The size of the cache of scopes; the scope in use may exceed it. Default: 32,000,000.
     pub cache_bytes: Option<u64>,
+    /// Default: `auto`.
+    pub recall: Option<RecallMode>,
     pub policy: Option<Policy>,
     /// A memory API to keep memories in. The host must then perform `Fetch` effects.
     pub backend: Option<Backend>,
@@ -37,6 +39,8 @@ pub struct Policy {
 #[apply(Names!)]
 pub enum Capability {
     Store,
+    /// The store can read some keys and leave the others.
+    Select,
     CountTokens,
     Embed,
     Extract,
@@ -65,6 +69,10 @@ impl Config {
     /// The budget of one block, given what the call asked for.
     pub fn budget(&self, asked: Option<u32>) -> u32 {
         asked.or(self.token_budget).unwrap_or(1200)
+    }
+
+    pub fn recall_mode(&self, asked: Option<RecallMode>) -> RecallMode {
+        asked.or(self.recall).unwrap_or_default()
     }
 
     pub fn replay_budget(&self, budget: u32) -> u32 {

@@ -48,6 +48,17 @@ pub struct BuildContextRequest {
     pub output: Option<Output>,
 }
 
+/// How much a block shows.
+#[apply(Names!)]
+#[derive(Default)]
+pub enum RecallMode {
+    /// Whatever could help with a request that the user's circumstances could change.
+    #[default]
+    Auto,
+    /// Only the profile, and what matches the request.
+    Matches,
+}
+
 /// How a block is written.
 #[apply(Names!)]
 #[derive(Default)]
@@ -68,6 +79,7 @@ pub struct ContextForRequest {
     pub messages: Vec<Value>,
     pub token_budget: Option<u32>,
     pub retrieval_profile: Option<RetrievalProfile>,
+    pub recall: Option<RecallMode>,
 }
 
 /// A block of memories within a budget.

@@ -3,7 +3,7 @@ use carryover_text::Digest;
 use macro_rules_attribute::apply;
 use serde_json::Value;
 
-use super::{Context, Scope};
+use super::{Context, RecallMode, Scope};
 use crate::conversation::{Edit, Position, RawAnswer};
 use crate::{Data, Input, Names};
 
@@ -26,6 +26,7 @@ pub struct TurnOptions {
     pub token_budget: Option<u32>,
     pub placement: Option<Placement>,
     pub retrieval_profile: Option<RetrievalProfile>,
+    pub recall: Option<RecallMode>,
     /// False adds no new memory. Earlier blocks are still replayed, so that the prompt's start holds.
     pub inject: Option<bool>,
     /// False writes nothing of this turn to memory.

@@ -91,7 +91,7 @@ pub async fn close(
 }
 
 pub async fn context_for(server: &Server, op: &Op, request: &ContextForRequest) -> Result<Context> {
-    let ContextForRequest { scope, messages, token_budget, retrieval_profile } = request;
+    let ContextForRequest { scope, messages, token_budget, retrieval_profile, recall } = request;
     let key = scope.key()?;
     let conversation = screened(op, scope, &Conversation::read(messages, None).0, None).await?;
     let mut messages = Vec::new();
@@ -100,7 +100,8 @@ pub async fn context_for(server: &Server, op: &Op, request: &ContextForRequest) 
         messages.push(json!({ "role": "assistant", "content": exchange.answer }));
     }
     server.send_owed(op, |other| *other == key).await?;
-    let request = |asked: u32| json!({ "scope": scope, "messages": messages, "tokenBudget": asked, "retrievalProfile": retrieval_profile });
+    let recall = recall.or(op.config().recall);
+    let request = |asked: u32| json!({ "scope": scope, "messages": messages, "tokenBudget": asked, "retrievalProfile": retrieval_profile, "recall": recall });
     let context =
         ask_within(server, op, "contextFor", request, op.config().budget(*token_budget)).await?.context;
     op.trace_block(Some(&key), &context);
