@@ -9,7 +9,7 @@ pub fn fold(text: &str) -> String {
     folded
 }
 
-fn push_folded(folded: &mut String, c: char) {
+pub(crate) fn push_folded(folded: &mut String, c: char) {
     if c.is_ascii() {
         folded.push(c.to_ascii_lowercase());
     } else if let Some(target) = mapped(c) {
@@ -27,6 +27,14 @@ fn push_folded(folded: &mut String, c: char) {
 /// Whether folding drops `c`, as it does an accent or a soft hyphen.
 pub fn is_dropped(c: char) -> bool {
     mapped(c) == Some(0)
+}
+
+/// The combining marks that folding takes off `c`, which may itself be one.
+pub(crate) fn marks(c: char) -> impl Iterator<Item = char> {
+    let place = ACCENT_OF.get(c as usize).copied().unwrap_or(0);
+    let accents = ACCENTS.get(usize::from(place)).copied().unwrap_or_default();
+    let is_invisible = matches!(c, '\u{ad}' | '\u{640}' | '\u{200c}'..='\u{2060}' | '\u{fe00}'..);
+    accents.chars().chain((place == 0 && !is_invisible && is_dropped(c)).then_some(c))
 }
 
 /// `length` characters from `first`, which fold to `target`, `target + step` and so on. Target 0 drops them.

@@ -3,9 +3,11 @@
 mod digest;
 pub mod duplicates;
 pub mod fold;
+pub mod phrase;
 pub mod secrets;
 pub mod time;
 pub mod tokens;
+pub mod zone;
 
 pub use digest::Digest;
 pub use fold::fold;

@@ -42,6 +42,33 @@ impl Timestamp {
         if self == Self::default() { "Undated".to_owned() } else { self.date() }
     }
 
+    /// What a clock `minutes` ahead of UTC shows, for naming a local day. An undated instant stays undated.
+    pub fn shifted(self, minutes: i16) -> Self {
+        if self == Self::default() { self } else { self + i64::from(minutes) * MINUTE }
+    }
+
+    fn write_without_offset(self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let clock = self.0.rem_euclid(DAY);
+        let (hours, minutes, seconds) = (clock / HOUR, clock / MINUTE % 60, clock / SECOND % 60);
+        write!(f, "{}T{hours:02}:{minutes:02}:{seconds:02}.{:03}", self.date(), clock % SECOND)
+    }
+
+    fn parse(text: &str) -> Option<Self> {
+        LocalTime::parse(text).map(|time| time.instant)
+    }
+}
+
+/// An instant, written in ISO 8601 with the offset that it was given in. One with no offset is read as UTC.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(type = "string"))]
+#[cfg_attr(feature = "openapi", derive(schemars::JsonSchema), schemars(inline, with = "String", description = "", example = &"2026-03-01T09:30:00.000-08:00"))]
+pub struct LocalTime {
+    pub instant: Timestamp,
+    /// How far the writer's clock was ahead of UTC. A `Z` says nothing of that, so it gives `None`.
+    pub offset_minutes: Option<i16>,
+}
+
+impl LocalTime {
     fn parse(text: &str) -> Option<Self> {
         let mut rest = Cursor(text.trim_start_matches('\u{feff}').trim().as_bytes());
         let year = rest.digits(4, 4)?;
@@ -51,8 +78,11 @@ impl Timestamp {
         let day = rest.digits(shortest, 2)?;
         let days = i64::from(day_number(year as i32, month as u32, day as u32)?);
         let clock = if rest.skip(b"Tt ") { rest.clock()? } else { 0 };
-        let instant = Self(days * DAY + clock - rest.offset()?);
-        FOUR_DIGIT_YEARS.contains(&instant.0).then_some(instant)
+        rest.skip(b" ");
+        let is_utc = matches!(rest.0, b"" | b"Z" | b"z" | b"UTC" | b"GMT");
+        let offset_minutes = if is_utc { None } else { Some(rest.offset_minutes()?) };
+        let instant = Timestamp(days * DAY + clock - i64::from(offset_minutes.unwrap_or(0)) * MINUTE);
+        FOUR_DIGIT_YEARS.contains(&instant.0).then_some(Self { instant, offset_minutes })
     }
 }
 
@@ -92,17 +122,15 @@ impl Cursor<'_> {
     }
 
     /// Reads to the end.
-    fn offset(&mut self) -> Option<i64> {
-        self.skip(b" ");
+    fn offset_minutes(&mut self) -> Option<i16> {
         let sign = match self.0 {
-            b"" | b"Z" | b"z" | b"UTC" | b"GMT" => return Some(0),
             [b'+', ..] => 1,
             [b'-', ..] => -1,
             _ => return None,
         };
         self.skip(b"+-");
-        let size = self.digits(2, 2).filter(|&hours| hours < 24)? * HOUR + self.sixtieths(59)? * MINUTE;
-        self.0.is_empty().then_some(sign * size)
+        let size = self.digits(2, 2).filter(|&hours| hours < 24)? * 60 + self.sixtieths(59)?;
+        self.0.is_empty().then_some(sign * size as i16)
     }
 }
 
@@ -129,9 +157,8 @@ impl Sub for Timestamp {
 
 impl fmt::Display for Timestamp {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let clock = self.0.rem_euclid(DAY);
-        let (hours, minutes, seconds) = (clock / HOUR, clock / MINUTE % 60, clock / SECOND % 60);
-        write!(f, "{}T{hours:02}:{minutes:02}:{seconds:02}.{:03}Z", self.date(), clock % SECOND)
+        self.write_without_offset(f)?;
+        f.write_str("Z")
     }
 }
 
@@ -150,6 +177,41 @@ impl Serialize for Timestamp {
 }
 
 impl<'de> Deserialize<'de> for Timestamp {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
+    }
+}
+
+impl From<Timestamp> for LocalTime {
+    fn from(instant: Timestamp) -> Self {
+        Self { instant, offset_minutes: None }
+    }
+}
+
+impl fmt::Display for LocalTime {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(offset) = self.offset_minutes else { return self.instant.fmt(f) };
+        (self.instant + i64::from(offset) * MINUTE).write_without_offset(f)?;
+        let (sign, size) = (if offset < 0 { '-' } else { '+' }, offset.unsigned_abs());
+        write!(f, "{sign}{:02}:{:02}", size / 60, size % 60)
+    }
+}
+
+impl FromStr for LocalTime {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        Self::parse(text).ok_or(EXPECTED)
+    }
+}
+
+impl Serialize for LocalTime {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for LocalTime {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
     }
@@ -198,6 +260,22 @@ mod tests {
         for _ in 0..10_000 {
             let instant = Timestamp(rng.i64(FOUR_DIGIT_YEARS));
             assert_eq!(Timestamp::parse(&instant.to_string()), Some(instant));
+            let local = LocalTime { instant, offset_minutes: rng.bool().then(|| rng.i16(-1439..1440)) };
+            assert_eq!(local.to_string().parse(), Ok(local));
         }
+    }
+
+    #[test]
+    fn only_a_written_offset_is_kept() {
+        let offset = |text: &str| text.parse::<LocalTime>().unwrap().offset_minutes;
+        assert_eq!(offset("2024-02-28T23:05-0330"), Some(-210));
+        assert_eq!(offset("2024-02-28T23:05+00:00"), Some(0));
+        assert_eq!((offset("2024-02-28T23:05Z"), offset("2024-02-28")), (None, None));
+    }
+
+    #[test]
+    fn shifting_names_the_local_day() {
+        assert_eq!(Timestamp::parse("2024-03-01T02:00Z").unwrap().shifted(-480).label(), "2024-02-29");
+        assert_eq!(Timestamp::default().shifted(-480).label(), "Undated");
     }
 }

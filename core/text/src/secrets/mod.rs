@@ -16,6 +16,8 @@ mod values;
 use std::borrow::Cow;
 use std::ops::Range;
 
+use crate::{head, tail};
+
 /// What stands in the place of a secret.
 pub const MASK: &str = "[secret]";
 
@@ -53,6 +55,25 @@ pub fn mask(text: &str) -> Cow<'_, str> {
         }
     }
     Cow::Owned(MASK.to_owned())
+}
+
+/// How far beyond a cut to read, so that a secret which it divides is seen whole. An 8,192-bit RSA key fits.
+const MARGIN: usize = 8192;
+
+/// The outer part of a margin may hold half a secret. It is never kept, however much masking shortens the rest.
+const FRINGE: usize = 512;
+
+/// Masks `text` and keeps at most `bytes` of each end, with a line break between them. The middle is never read.
+pub fn mask_ends(text: &str, bytes: usize) -> Cow<'_, str> {
+    let reach = bytes.saturating_add(MARGIN);
+    if text.len() / 2 <= reach {
+        let masked = mask(text);
+        let fits = masked.len() <= bytes.saturating_mul(2);
+        return if fits { masked } else { [head(&masked, bytes), tail(&masked, bytes)].join("\n").into() };
+    }
+    let (first, last) = (mask(head(text, reach)), mask(tail(text, reach)));
+    let kept = |masked: &str| bytes.min(masked.len().saturating_sub(FRINGE));
+    [head(&first, kept(&first)), tail(pem::after_headless_key(&last), kept(&last))].join("\n").into()
 }
 
 /// Returns `None` when there is nothing to replace.

@@ -18,6 +18,11 @@ pub fn find(text: &str, mut from: usize) -> Option<Range<usize>> {
     }
 }
 
+/// What follows the first footer in masked text that was cut. Its header was cut off, so what it ends is a key.
+pub fn after_headless_key(masked: &str) -> &str {
+    masked.match_indices("---END ").find_map(|(at, _)| marker(after(masked, at), "END ")).unwrap_or(masked)
+}
+
 /// What follows a line such as `-----BEGIN RSA PRIVATE KEY-----`.
 fn marker<'a>(text: &'a str, word: &str) -> Option<&'a str> {
     let line = skip(text.strip_prefix("---")?, |c| c == '-' || c == ' ').strip_prefix(word)?;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use fastrand::Rng;
 
-use super::{MASK, mask};
+use super::{MASK, mask, mask_ends};
 
 /// Lines in which `⟦…⟧` marks what must be masked. `RANDOM` stands for 24 random letters and digits.
 const MASKED: &str = r#"
@@ -308,4 +308,23 @@ fn finds_a_password_on_the_next_line() {
     assert_eq!(mask("My password is:\n\nS3cretPw9"), "My password is:\n\n[secret]");
     let prose = "I forgot what my password is\nPlease help.";
     assert_eq!(mask(prose), prose);
+}
+
+#[test]
+fn a_cut_leaks_no_part_of_a_secret() {
+    let mut rng = Rng::with_seed(7);
+    let marker = |word| format!("-----{word} PRIVATE {}-----", "KEY");
+    let long_key =
+        format!("{}\n{}QQ==\n{}", marker("BEGIN"), "QQQQQQQQQQQQQQQQ\n".repeat(600), marker("END"));
+    let secrets =
+        ["my password is QQ7QQ7QQ", "QQ7QQ7QQ is my password", "postgres://a:QQQQ@db/app", &long_key];
+    for _ in 0..200 {
+        let secret = rng.choice(secrets).unwrap();
+        let (edge, middle) = ("é ".repeat(rng.usize(..40)), "tea ".repeat(rng.usize(..8000)));
+        let text = format!("{edge}{secret} {middle}{secret} {edge}");
+        let ends = mask_ends(&text, 100);
+        assert!(!ends.contains('Q') && ends.len() <= 201, "{ends}");
+    }
+    assert_eq!(mask_ends(&format!("first{}last.", " ".repeat(100_000)), 5), "first\nlast.");
+    assert!(matches!(mask_ends("ten bytes.", 5), Cow::Borrowed("ten bytes.")));
 }

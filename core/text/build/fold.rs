@@ -1,9 +1,5 @@
 //! Writes the table behind `fold`. Normalising at run time would take 60 kB more of gzipped wasm.
 
-use std::error::Error;
-use std::path::PathBuf;
-use std::{env, fs};
-
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::canonical_combining_class;
 
@@ -16,14 +12,7 @@ struct Run {
     step: u32,
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let folder = PathBuf::from(env::var("OUT_DIR")?);
-    fs::write(folder.join("fold_tables.rs"), fold_tables())?;
-    println!("cargo::rerun-if-changed=build.rs");
-    Ok(())
-}
-
-fn fold_tables() -> String {
+pub fn tables() -> String {
     let mut runs: Vec<Run> = Vec::new();
     let mut expansions = String::new();
     for c in ('\u{80}'..='\u{ffff}').filter(|&c| !is_too_rare(c)) {
@@ -39,7 +28,33 @@ fn fold_tables() -> String {
         format!("Run {{ first: {first}, length: {length}, target: {target}, step: {step} }},")
     };
     let runs: String = runs.iter().map(run).collect();
-    format!("static RUNS: &[Run] = &[{runs}];\nconst EXPANSIONS: &str = {expansions:?};\n")
+    format!("static RUNS: &[Run] = &[{runs}];\nconst EXPANSIONS: &str = {expansions:?};\n") + &accent_tables()
+}
+
+/// The marks that folding takes off each character, up to the end of the kana.
+fn accent_tables() -> String {
+    let mut accents = vec![String::new()];
+    let mut place = |marks: String| {
+        accents.iter().position(|known| *known == marks).unwrap_or_else(|| {
+            accents.push(marks);
+            accents.len() - 1
+        })
+    };
+    let places: Vec<usize> = ('\0'..'\u{3100}').map(|c| place(marks(c))).collect();
+    format!("static ACCENTS: &[&str] = &{accents:?};\nstatic ACCENT_OF: &[u8] = &{places:?};\n")
+}
+
+fn marks(c: char) -> String {
+    let mut parts: Vec<char> = c.nfd().collect();
+    if is_too_rare(c) || parts == [c] {
+        parts.clear();
+    }
+    parts.retain(|&part| canonical_combining_class(part) != 0);
+    // Unicode does not take a stroke for a mark, but it tells words apart as one does.
+    if c.nfd().any(|part| "øØłŁđĐðÐħĦ".contains(part)) {
+        parts.push('\u{338}');
+    }
+    parts.into_iter().collect()
 }
 
 fn extend(runs: &mut Vec<Run>, first: u32, target: u32) {
