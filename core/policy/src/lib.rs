@@ -13,14 +13,17 @@ mod lexicon;
 mod parts;
 mod phrases;
 mod profile;
+mod reader;
 mod voice;
 
 use layout::{Span, cut, trim};
 use parts::{Part, Role, parts};
 
 pub use appraisal::{Appraisal, appraise};
+pub use carryover_classify::Facet;
 pub use parts::is_off_the_record;
 pub use profile::{Urgency, urgency};
+pub use reader::*;
 
 /// The most statements that one message gives. Profile statements are the last to be left out.
 pub const MAX_STATEMENTS: usize = 24;
@@ -35,6 +38,9 @@ pub struct Statement {
     pub text: String,
     /// It gives the user's own name, health, diet or a standing wish about replies.
     pub profile: bool,
+    /// Who said it, from a label such as "Marta: ".
+    pub speaker: Option<String>,
+    pub appraisal: Appraisal,
 }
 
 /// Why a message gave no statement.
@@ -52,6 +58,10 @@ pub enum Skip {
     Bulk,
     /// Nothing but a masked secret.
     Secret,
+    NotOwnWords,
+    Fiction,
+    Private,
+    Forget,
 }
 
 /// The statements worth keeping in one user message, whose secrets are masked already. Never `Ok` of none.
@@ -70,7 +80,13 @@ pub fn select(message: &str) -> Result<Vec<Statement>, Skip> {
     for (span, profile) in spans {
         if (profile || room_for_facts > 0) && statements.len() < MAX_STATEMENTS {
             room_for_facts -= usize::from(!profile);
-            statements.push(Statement { text: cut(&message, &span).to_owned(), profile });
+            let text = cut(&message, &span);
+            statements.push(Statement {
+                text: text.to_owned(),
+                profile,
+                speaker: None,
+                appraisal: appraise(text),
+            });
         }
     }
     if statements.is_empty() { Err(main_reason(&parts)) } else { Ok(statements) }

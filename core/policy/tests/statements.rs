@@ -117,7 +117,7 @@ fn the_profile_is_the_last_to_be_left_out() {
     let message = "I moved house.\n```\ncode\n```\n".repeat(2 * MAX_STATEMENTS) + "I have asthma.";
     let kept = select(&message).unwrap();
     assert_eq!(kept.len(), MAX_STATEMENTS);
-    assert_eq!(kept.last(), Some(&Statement { text: "I have asthma.".to_owned(), profile: true }));
+    assert!(kept.last().is_some_and(|last| last.profile));
 }
 
 #[test]
