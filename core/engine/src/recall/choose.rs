@@ -33,7 +33,7 @@ pub struct Wanted<'a> {
 pub struct Findings {
     scope: ScopeKey,
     budget: u32,
-    found: Vec<Found>,
+    pub(super) found: Vec<Found>,
 }
 
 /// Recalls for a conversation, from a loaded cached scope.

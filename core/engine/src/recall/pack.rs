@@ -42,7 +42,7 @@ pub fn from_recall(recall: &Recall) -> Result<Vec<Found>> {
     let found = recall.memories.iter().zip(&stored).filter(|(it, _)| !it.text.trim().is_empty()).map(
         |(it, stored)| {
             let successor = it.replaced_by.as_ref().and_then(by_id);
-            Found { stored: Rc::clone(stored), score: it.score, successor, direct: true }
+            Found { score: it.score, successor, ..Rc::clone(stored).into() }
         },
     );
     Ok(found.collect())

@@ -135,7 +135,14 @@ impl Distilled {
     }
 
     fn select(&mut self, op: &Op, scope: &Scope, index: u32, message: &Message) {
-        let whole = || Ok(vec![Statement { text: message.content.clone(), profile: false }]);
+        let whole = || {
+            Ok(vec![Statement {
+                text: message.content.clone(),
+                profile: false,
+                speaker: None,
+                appraisal: carryover_policy::appraise(&message.content),
+            }])
+        };
         let selected = match message.is_user() {
             // A vendor does its own choosing.
             _ if op.home().extracts() => whole(),
@@ -146,7 +153,7 @@ impl Distilled {
             _ => carryover_policy::select(&message.content),
         };
         let source = said(&message.content);
-        for Statement { text, profile } in
+        for Statement { text, profile, .. } in
             selected.map_err(|skip| self.skip(index, reason_of(skip))).unwrap_or_default()
         {
             let mut memory = new_memory(op, scope, Origin::Capture, text, message.at);
@@ -181,8 +188,8 @@ fn reason_of(skip: Skip) -> SkipReason {
         Skip::Empty => SkipReason::Empty,
         Skip::SmallTalk => SkipReason::SmallTalk,
         Skip::Question => SkipReason::Question,
-        Skip::Command => SkipReason::Command,
-        Skip::Bulk => SkipReason::Bulk,
+        Skip::Command | Skip::Fiction | Skip::Private | Skip::Forget => SkipReason::Command,
+        Skip::Bulk | Skip::NotOwnWords => SkipReason::Bulk,
         Skip::Secret => SkipReason::Secret,
     }
 }
