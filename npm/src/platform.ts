@@ -6,6 +6,8 @@ export interface Platform {
   start(): unknown;
   /** Throws where no default would last. */
   defaultStore(): Store;
+  /** Calls back in a later turn of the event loop, sooner than a timer would. */
+  defer?(callback: () => void): void;
   waitUntil?(promise: Promise<void>): void;
 }
 

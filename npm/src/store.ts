@@ -1,4 +1,4 @@
-import type { Commit, Page, ScopeFilter, ScopeKey } from "./generated/types.ts";
+import type { Commit, KeyRange, Page, ScopeFilter, ScopeKey } from "./generated/types.ts";
 
 export type Awaitable<T> = T | PromiseLike<T>;
 
@@ -12,6 +12,12 @@ export interface Store {
    * No row may be newer than the head. An unknown scope has a head of zeros and no rows.
    */
   read(scope: ScopeKey, since: number, limit: number): Awaitable<Page>;
+  /**
+   * Like `read`, but only the rows that lie in one of the ranges: at most 12, which do not overlap. A row lies in a
+   * range if `from <= key < to`, byte by byte, and its version is above the range's `since`. The bounds are ASCII.
+   * Without this method, a scope is read whole before its first turn.
+   */
+  select?(scope: ScopeKey, ranges: KeyRange[], limit: number): Awaitable<Page>;
   /**
    * Applies the commit atomically and durably if the scope's version is still `commit.expected`.
    * Returns false, having changed nothing, if it is not or if another writer holds the database.

@@ -15,6 +15,6 @@ function bytes(): Uint8Array<ArrayBuffer> {
 // The asynchronous `init` looks at the global `Request`, which makes Node load its whole HTTP client.
 const start = async (): Promise<unknown> => initSync({ module: await WebAssembly.compile(bytes()) });
 
-setPlatform({ start, defaultStore: defaultSqliteStore });
+setPlatform({ start, defaultStore: defaultSqliteStore, defer: globalThis.setImmediate?.bind(globalThis) });
 
 export * from "../index.ts";

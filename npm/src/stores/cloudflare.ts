@@ -1,13 +1,18 @@
-import type { ScopeKey } from "../generated/types.ts";
+import { builtIn } from "../driver/pages.ts";
+import type { Row, ScopeKey } from "../generated/types.ts";
 import type { Store } from "../store.ts";
 import { afterSetUp, checkFormat, listStatement, misuse, type Statement } from "./common.ts";
 import {
+  type Clauses,
   commitStatements,
   createSchema,
   findSchema,
-  readStatements,
+  headStatement,
+  readClauses,
+  rowsStatement,
+  selectClauses,
   selectFormat,
-  toPage,
+  toHead,
   wasApplied,
 } from "./sqlite-dialect.ts";
 
@@ -55,13 +60,20 @@ export function d1Store<Prepared>(db: D1DatabaseLike<Prepared>): Store {
 /** A store over anything that runs SQLite statements as one transaction. */
 function batchStore(database: string, batch: (statements: Statement[]) => Promise<unknown[][]>): Store {
   const all = async (statement: Statement) => (await batch([statement])).flat();
-  const run = afterSetUp(async () => {
+  const { run, read } = afterSetUp(async () => {
     if ((await all(findSchema)).length === 0) await batch(createSchema(ROWS));
     else checkFormat(await all(selectFormat), database);
   });
-  return {
-    read: (scope, since, limit) => run(() => batch(readStatements(scope, since, limit))).then(toPage),
+  const page = (scope: ScopeKey, clauses: Clauses) =>
+    read(async () => {
+      const [heads = [], rows] = await batch([headStatement(scope), rowsStatement(clauses)]);
+      checkFormat(heads, database);
+      return { head: toHead(heads), rows: rows as Row[] };
+    });
+  return builtIn({
+    read: (scope, since, limit) => page(scope, readClauses(scope, since, limit)),
+    select: (scope, ranges, limit) => page(scope, selectClauses("carryover_rows", scope, ranges, limit)),
     commit: (commit) => run(() => batch(commitStatements(commit))).then(wasApplied),
     list: (filter) => run(() => all(listStatement(filter, "?"))) as Promise<ScopeKey[]>,
-  };
+  });
 }

@@ -1,12 +1,12 @@
 import { MemoryError } from "../error.ts";
-import type { Head, Row, ScopeFilter, ScopeKey } from "../generated/types.ts";
+import type { Head, KeyRange, Row, ScopeFilter, ScopeKey } from "../generated/types.ts";
 
 /** The layout of the tables that this release reads and writes. */
 export const FORMAT = 1;
 
-/** Takes the rows of `carryover_format`, and refuses any other layout before anything is written to it. */
+/** Takes rows with a `format` column, and refuses any other layout before anything is written to it. */
 export function checkFormat(rows: unknown[], database: string): void {
-  const found = (rows[0] as { version: unknown } | undefined)?.version;
+  const found = (rows[0] as { format: unknown } | undefined)?.format;
   if (Number(found) !== FORMAT) throw unsupportedFormat(found, database);
 }
 
@@ -37,6 +37,24 @@ export function matches(filter: ScopeFilter, scope: ScopeKey, { dueAt }: Head): 
   );
 }
 
+/**
+ * `select` finds a range's rows by key or by version, whichever passes fewer rows. A range with more keys than this
+ * always goes by version, which needs no sorting and so stops at the limit.
+ */
+export const MOST_KEYS_TO_SORT = 5000;
+
+/** With ASCII bounds, JavaScript's order of strings is the order of their bytes. */
+export function inRanges(ranges: KeyRange[], key: string, version: number): boolean {
+  return ranges.some(({ from, to, since }) => version > since && key >= from && key < to);
+}
+
+/** No row of any of the ranges has this version or a lower one. */
+export function lowestSince(ranges: KeyRange[]): number {
+  return Math.min(...ranges.map(({ since }) => since));
+}
+
+export const byVersion = (a: Row, b: Row): number => a.version - b.version;
+
 /** The last row given for each key. */
 export function lastPerKey(rows: Row[]): Row[] {
   return [...new Map(rows.map((row) => [row.key, row])).values()];
@@ -65,12 +83,13 @@ export function misuse(message: string, example: string): MemoryError {
 }
 
 /**
- * Wraps queries so that `setUp` runs before them until it has succeeded, and again after a query has failed.
+ * Runs `setUp` before queries until it has succeeded, and again after a query has failed.
  * Overlapping calls each run it, because a Worker's request may not await a promise that another one made.
  */
-export function afterSetUp(setUp: () => Promise<void>): <T>(query: () => PromiseLike<T>) => Promise<T> {
+export function afterSetUp(setUp: () => Promise<void>) {
   let ready = false;
-  return async (query) => {
+
+  async function run<T>(query: () => PromiseLike<T>): Promise<T> {
     try {
       if (!ready) await setUp();
       ready = true;
@@ -79,5 +98,19 @@ export function afterSetUp(setUp: () => Promise<void>): <T>(query: () => Promise
       ready = false;
       throw error;
     }
-  };
+  }
+
+  /** For a query that changes nothing and checks the format itself. It spares a cold turn the set-up's round trips. */
+  async function read<T>(query: () => PromiseLike<T>): Promise<T> {
+    if (ready) return run(query);
+    try {
+      const result = await query();
+      ready = true;
+      return result;
+    } catch {
+      return run(query);
+    }
+  }
+
+  return { run, read };
 }

@@ -1,13 +1,28 @@
+import { builtIn } from "../driver/pages.ts";
 import { MemoryError } from "../error.ts";
-import type { Head, Row, ScopeKey } from "../generated/types.ts";
+import type { Head, KeyRange, Row, ScopeKey } from "../generated/types.ts";
 import type { Store } from "../store.ts";
-import { emptyHead, FORMAT, matches, scopeParts, unsupportedFormat } from "./common.ts";
+import {
+  byVersion,
+  emptyHead,
+  FORMAT,
+  inRanges,
+  lowestSince,
+  matches,
+  scopeParts,
+  unsupportedFormat,
+} from "./common.ts";
 
 type ScopeRecord = { scope: ScopeKey; head: Head };
 /** `name` is the scope's, from `nameOf`. */
 type RowRecord = Row & { name: string };
 type Tables = { scopes: IDBObjectStore; rows: IDBObjectStore };
+type RowKey = [name: string, key: string];
 
+/** How many versions a search looks through at first. It doubles from there. */
+const FIRST_STRETCH = 1024;
+
+const toRow = ({ key, version, value }: RowRecord): Row => ({ key, version, value });
 const nameOf = (scope: ScopeKey) => JSON.stringify(scopeParts(scope));
 
 /** A store in the browser's IndexedDB, which all the tabs of an origin may share. It opens on first use. */
@@ -40,14 +55,22 @@ export function indexedDbStore({ name: database = "carryover" }: { name?: string
     return (await Promise.all([working, committed]))[0];
   }
 
-  return {
+  return builtIn({
     read: (scope, since, limit) =>
       transact("readonly", async ({ scopes, rows }) => {
         const name = nameOf(scope);
         const head = await headOf(scopes, name);
         if (head.version <= since) return { head, rows: [] };
         const records = await result<RowRecord[]>(rows.index("version").getAll(versions(name, since), limit));
-        return { head, rows: records.map(({ key, version, value }) => ({ key, version, value })) };
+        return { head, rows: records.map(toRow) };
+      }),
+    select: (scope, ranges, limit) =>
+      transact("readonly", async ({ scopes, rows }) => {
+        const name = nameOf(scope);
+        const head = await headOf(scopes, name);
+        const keys = await keysIn(rows, name, head, ranges, limit);
+        const records = await Promise.all(keys.map((key) => result<RowRecord>(rows.get(key))));
+        return { head, rows: records.map(toRow).sort(byVersion) };
       }),
     commit: (commit) =>
       transact("readwrite", async ({ scopes, rows }) => {
@@ -72,7 +95,33 @@ export function indexedDbStore({ name: database = "carryover" }: { name?: string
       connection = undefined;
       (await closing?.catch(() => undefined))?.close();
     },
-  };
+  });
+}
+
+/**
+ * The keys of a `select`'s rows, found without reading a value. Only the index knows versions, so a range goes by key
+ * only if all of it is wanted. Another index would raise the database's version, which older releases refuse.
+ */
+async function keysIn(rows: IDBObjectStore, name: string, head: Head, ranges: KeyRange[], limit: number) {
+  async function oldestIn(ranges: KeyRange[], count: number): Promise<RowKey[]> {
+    let found: RowKey[] = [];
+    let above = lowestSince(ranges);
+    for (let stretch = FIRST_STRETCH; above < head.version && found.length < count; stretch *= 2) {
+      // A stretch ends where a range begins, so each range holds for all of its versions or for none.
+      const upTo = Math.min(above + stretch, lowestSince(ranges.filter(({ since }) => since > above)));
+      const keys = (await result(rows.index("version").getAllKeys(versions(name, above, upTo)))) as RowKey[];
+      found = found.concat(keys.filter(([, key]) => inRanges(ranges, key, upTo)));
+      above = upTo;
+    }
+    return found.slice(0, count);
+  }
+  const allIn = ({ from, to }: KeyRange) =>
+    result(rows.getAllKeys(IDBKeyRange.bound([name, from], [name, to], false, true), limit + 1));
+
+  const whole = ranges.filter(({ from, to, since }) => since === 0 && from < to);
+  const recent = ranges.filter(({ since }) => since > 0);
+  const keys = (await Promise.all([...whole.map(allIn), oldestIn(recent, limit + 1)])).flat();
+  return keys.length <= limit ? keys : oldestIn(ranges, limit);
 }
 
 async function open(database: string, onClosed: () => void): Promise<IDBDatabase> {

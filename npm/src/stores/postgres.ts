@@ -1,20 +1,24 @@
-import type { ScopeKey } from "../generated/types.ts";
+import { builtIn } from "../driver/pages.ts";
+import type { KeyRange, Page, ScopeKey } from "../generated/types.ts";
 import type { Store } from "../store.ts";
 import {
   afterSetUp,
+  byVersion,
   checkFormat,
-  emptyHead,
   FORMAT,
   lastPerKey,
   listStatement,
+  MOST_KEYS_TO_SORT,
   misuse,
   scopeParts,
 } from "./common.ts";
 
-/** The part of a `pg` pool that the store uses. Each operation is one statement, so it never holds a connection. */
+/** A `pg` pool, PGlite or Neon's `neon(url)`. Each operation is one statement, so it never holds a connection. */
 export interface PostgresPool {
-  query(text: string, values?: unknown[]): PromiseLike<{ rows: unknown[] }>;
+  query(text: string, values?: unknown[]): PromiseLike<{ rows: unknown[] } | unknown[]>;
 }
+
+const DATABASE = "The Postgres database";
 
 /** An arbitrary number that every instance agrees on. */
 const SCHEMA_LOCK = 0x6361_7272_796f;
@@ -42,13 +46,54 @@ END $$`;
 
 const NAMED = "tenant = $1 AND user_id = $2 AND workspace = $3";
 
-// The page comes back as JSON text, which no type parser that the app has installed will touch.
-const READ = `SELECT json_build_object(
-    'head', json_build_object('version', version, 'swept', swept, 'dueAt', due_at),
-    'rows', (SELECT coalesce(json_agg(changed ORDER BY version), '[]') FROM (
-      SELECT key, version, value FROM carryover_rows
-      WHERE scope = head.id AND version > $4 ORDER BY version LIMIT $5) AS changed)
-  )::text AS page FROM carryover_scopes AS head WHERE ${NAMED}`;
+const SELECT_FORMAT = "SELECT max(version) AS format FROM carryover_format";
+
+/**
+ * One row for the head, which has no key, and then those of `rows`. Every column is text, which an app's own type
+ * parsers leave alone, and a value is sent as it is stored.
+ */
+const pageOf = (rows: string) => `WITH head AS (SELECT * FROM carryover_scopes WHERE ${NAMED})
+  SELECT NULL AS key, NULL AS version, json_build_object('format', format,
+    'version', coalesce(version, 0), 'swept', coalesce(swept, 0), 'dueAt', due_at)::text AS value
+  FROM (${SELECT_FORMAT}) AS found LEFT JOIN head ON true
+  UNION ALL SELECT key, version::text, value FROM (${rows}) AS page`;
+
+type PageRow =
+  { key: string; version: string; value: string | null } | { key: null; version: null; value: string };
+
+const ROWS = "SELECT key, version, value FROM carryover_rows WHERE scope = (SELECT id FROM head)";
+const READ = pageOf(`${ROWS} AND version > $5 ORDER BY version LIMIT $4`);
+
+/**
+ * The planner's statistics cannot tell which index suits one scope's range. So the query counts the range's keys,
+ * up to the number of versions that it would otherwise pass, and calls it wide if there are more. Each ORDER BY names
+ * the index to use. A long value lies outside its row, and is fetched only if the row is sent.
+ */
+function selectStatement(ranges: KeyRange[]): string {
+  const values = ranges.map(
+    (_, at) => `($${3 * at + 5}::text, $${3 * at + 6}::text, $${3 * at + 7}::bigint)`,
+  );
+  const inRange = `${ROWS} AND key >= low AND key < high ORDER BY key`;
+  return pageOf(`WITH ranges AS MATERIALIZED (
+      SELECT low, high, since, EXISTS (
+        ${inRange} LIMIT 1 OFFSET least(greatest(head.version - since, 0), ${MOST_KEYS_TO_SORT})) AS wide
+      FROM head, (VALUES ${values.join() || "('', '', 0)"}) AS given (low, high, since))
+    SELECT found.* FROM ranges, LATERAL (${inRange} LIMIT ${MOST_KEYS_TO_SORT}) AS found
+    WHERE NOT wide AND version > since
+    UNION ALL (${ROWS} AND version > (SELECT min(since) FROM ranges WHERE wide)
+      AND (SELECT bool_or(wide AND key >= low AND key < high AND version > since) FROM ranges)
+      ORDER BY version LIMIT $4)
+    ORDER BY version LIMIT $4`);
+}
+
+function toPage(found: PageRow[]): Page {
+  const { format, ...head } = JSON.parse(found.find(({ key }) => key === null)?.value ?? "{}");
+  checkFormat([{ format }], DATABASE);
+  const rows = found.flatMap(({ key, version, value }) =>
+    key === null ? [] : { key, version: Number(version), value },
+  );
+  return { head, rows: rows.sort(byVersion) };
+}
 
 /** `moveHead` gives no row if the version is not the expected one, and then the rest has nothing to act on. */
 const commitAfter = (moveHead: string) => `WITH head AS (${moveHead} RETURNING id),
@@ -78,17 +123,24 @@ export function postgresStore(options: { pool: PostgresPool }): Store {
   if (typeof pool?.query !== "function") {
     throw misuse("postgresStore needs a pool with a query method.", "postgresStore({ pool: new pg.Pool() })");
   }
-  const run = afterSetUp(async () => {
-    await pool.query(CREATE_SCHEMA);
-    const { rows } = await pool.query("SELECT max(version) AS version FROM carryover_format");
-    checkFormat(rows, "The Postgres database");
+  outliveIdleErrors(pool);
+  async function send(sql: string, params?: unknown[]): Promise<unknown[]> {
+    const result = await pool.query(sql, params);
+    return Array.isArray(result) ? result : result.rows;
+  }
+  const { run, read } = afterSetUp(async () => {
+    await send(CREATE_SCHEMA);
+    checkFormat(await send(SELECT_FORMAT), DATABASE);
   });
-  const query = async (sql: string, params: unknown[]) => (await run(() => pool.query(sql, params))).rows;
+  const query = (sql: string, params: unknown[]) => run(() => send(sql, params));
+  const page = (sql: string, params: unknown[]) =>
+    read(async () => toPage((await send(sql, params)) as PageRow[]));
 
-  return {
-    async read(scope, since, limit) {
-      const [found] = (await query(READ, [...scopeParts(scope), since, limit])) as { page: string }[];
-      return found ? JSON.parse(found.page) : { head: emptyHead(), rows: [] };
+  return builtIn({
+    read: (scope, since, limit) => page(READ, [...scopeParts(scope), limit, since]),
+    select(scope, ranges, limit) {
+      const bounds = ranges.flatMap(({ from, to, since }) => [from, to, since]);
+      return page(selectStatement(ranges), [...scopeParts(scope), limit, ...bounds]);
     },
     async commit({ scope, expected, head, rows, sweep }) {
       const json = JSON.stringify(lastPerKey(rows));
@@ -104,5 +156,15 @@ export function postgresStore(options: { pool: PostgresPool }): Store {
       const { sql, params } = listStatement(filter, "$");
       return query(sql, params) as Promise<ScopeKey[]>;
     },
-  };
+  });
+}
+
+type Emitter = { listenerCount?(event: string): number; on?(event: string, listener: () => void): unknown };
+
+/**
+ * When the server closes an idle connection, a `pg` pool emits `error`, which ends the process if nobody listens.
+ * There is nothing to do about it: the pool has dropped that connection, and opens another when it needs one.
+ */
+function outliveIdleErrors(pool: PostgresPool & Emitter): void {
+  if (pool.listenerCount?.("error") === 0) pool.on?.("error", () => {});
 }

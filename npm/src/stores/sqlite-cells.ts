@@ -2,6 +2,9 @@
 // the unused part of their old pages. So a file keeps values in cells that are never deleted or resized, which
 // SQLite has no reason to move. A view with triggers hides this, also from other programs that open the file.
 
+import type { Statement } from "./common.ts";
+import type { Clauses } from "./sqlite-dialect.ts";
+
 const LENGTH = "length(CAST(new.value AS BLOB))";
 const CELL = "SELECT cell FROM carryover_keys WHERE scope = new.scope AND version = new.version";
 
@@ -37,10 +40,14 @@ export const erasableRows = [
   END`,
 ];
 
-/** Given a scope's three parts, a version and a limit, gives the `sizes` and `bytes` of a `PackedPage`. */
-export const SELECT_PACKED = `SELECT
-    '[' || coalesce(group_concat(version || ',' || length(CAST(key AS BLOB)) || ',' || coalesce(length, -1)), '') || ']' AS sizes,
-    CAST(group_concat(key || coalesce(substr(bytes, 1, length), ''), '') AS BLOB) AS bytes
-  FROM (SELECT version, key, length, bytes FROM carryover_keys LEFT JOIN carryover_cells ON id = cell
-    WHERE scope = (SELECT id FROM carryover_scopes WHERE tenant = ?1 AND user_id = ?2 AND workspace = ?3)
-    AND version > ?4 ORDER BY version LIMIT ?5)`;
+/** The table behind the view that has everything but the values. */
+export const KEYS_TABLE = "carryover_keys";
+
+/** Gives the `sizes` and `bytes` of a `PackedPage`. */
+export function packedStatement({ sql, params }: Clauses): Statement {
+  const packed = `SELECT
+      '[' || coalesce(group_concat(version || ',' || length(CAST(key AS BLOB)) || ',' || coalesce(length, -1)), '') || ']' AS sizes,
+      CAST(group_concat(key || coalesce((SELECT substr(bytes, 1, length) FROM carryover_cells WHERE id = cell), ''), '') AS BLOB) AS bytes
+    FROM (SELECT version, key, length, cell FROM carryover_keys ${sql})`;
+  return { sql: packed, params };
+}

@@ -43,7 +43,8 @@ export class SqliteFile {
   }
 
   all({ sql, params }: Statement): unknown[] {
-    return this.#prepare(sql).all(...params);
+    // By name, since Node before 22.20, and 24 before 24.7, cannot bind `?1` by position.
+    return this.#prepare(sql).all(Object.fromEntries(params.map((value, index) => [`?${index + 1}`, value])));
   }
 
   /** Runs the statements as one transaction, which takes the write lock first. */

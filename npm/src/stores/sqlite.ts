@@ -1,12 +1,21 @@
-import { PackedPage, packedReads } from "../driver/pages.ts";
+import { builtIn, PackedPage } from "../driver/pages.ts";
 import { MemoryError } from "../error.ts";
-import type { Page, ScopeKey } from "../generated/types.ts";
+import type { Head, KeyRange, Page, Row, ScopeKey } from "../generated/types.ts";
 import type { Awaitable, Store } from "../store.ts";
-import { listStatement, misuse, type Statement } from "./common.ts";
+import { listStatement, lowestSince, misuse } from "./common.ts";
 import { ephemeralHost } from "./ephemeral.ts";
 import { inMemoryStore } from "./memory.ts";
-import { SELECT_PACKED } from "./sqlite-cells.ts";
-import { commitStatements, readStatements, toPage, wasApplied } from "./sqlite-dialect.ts";
+import { KEYS_TABLE, packedStatement } from "./sqlite-cells.ts";
+import {
+  type Clauses,
+  commitStatements,
+  headStatement,
+  readClauses,
+  rowsStatement,
+  selectClauses,
+  toHead,
+  wasApplied,
+} from "./sqlite-dialect.ts";
 import { builtin, createPrivately, isBusy, SqliteFile } from "./sqlite-file.ts";
 
 /** How long to keep trying what cannot be handed back to the caller: opening, reading, finishing an erasure. */
@@ -14,6 +23,11 @@ const PATIENCE_MS = 5000;
 const RETRY_MS = 10;
 /** How often ordinary calls try to finish an erasure. Each try can wait for a lock, so they do not all try. */
 const TRUNCATE_RETRY_MS = 1000;
+/** An app may make a store for each request and never close it. Each connection holds up to three descriptors. */
+const MOST_CONNECTIONS = 32;
+
+/** Each store's connection, under the function that opens it again. The least recently used is first. */
+const connections = new Map<() => SqliteFile, SqliteFile>();
 
 /** A store in one SQLite file, which several processes may share. The file is created on first use. */
 export function sqliteStore(options: { path: string }): Store {
@@ -53,15 +67,36 @@ function noStore(message: string): MemoryError {
   });
 }
 
-function packedPage(file: SqliteFile, head: Statement, { params }: Statement): PackedPage {
-  const [{ sizes, bytes }] = file.all({ sql: SELECT_PACKED, params }) as [
+/** No transaction outlasts a call, so any other connection can be closed to make room. */
+function connect(open: () => SqliteFile): SqliteFile {
+  const file = connections.get(open) ?? open();
+  connections.delete(open);
+  connections.set(open, file);
+  for (const oldest of connections.keys()) {
+    if (connections.size <= MOST_CONNECTIONS) break;
+    disconnect(oldest);
+  }
+  return file;
+}
+
+function disconnect(open: () => SqliteFile): void {
+  const file = connections.get(open);
+  connections.delete(open);
+  file?.close();
+}
+
+function plainPage(file: SqliteFile, head: Head, clauses: Clauses): Page {
+  return { head, rows: file.all(rowsStatement(clauses)) as Row[] };
+}
+
+function packedPage(file: SqliteFile, head: Head, clauses: Clauses): PackedPage {
+  const [{ sizes, bytes }] = file.all(packedStatement(clauses)) as [
     { sizes: string; bytes: Uint8Array | null },
   ];
-  return new PackedPage(toPage([file.all(head)]).head, JSON.parse(sizes), bytes ?? new Uint8Array());
+  return new PackedPage(head, JSON.parse(sizes), bytes ?? new Uint8Array());
 }
 
 function fileStore(path: string, open: () => SqliteFile): Store {
-  let file: SqliteFile | undefined;
   // Erased text stays on disk until the log is truncated. Another process may have died just before that.
   let truncateAt = 0;
 
@@ -75,7 +110,7 @@ function fileStore(path: string, open: () => SqliteFile): Store {
   /** Does the work, or gives undefined if another connection holds a lock. */
   function attempt<T>(work: (file: SqliteFile) => T): T | undefined {
     try {
-      file ??= open();
+      const file = connect(open);
       if (Date.now() >= truncateAt) truncate(file);
       return work(file);
     } catch (cause) {
@@ -105,30 +140,35 @@ function fileStore(path: string, open: () => SqliteFile): Store {
     return attempt(work) ?? retry();
   }
 
-  const reader =
-    <T>(fill: (file: SqliteFile, head: Statement, rows: Statement) => T) =>
-    (scope: ScopeKey, since: number, limit: number): Awaitable<Page | T> =>
+  function readers<T>(fill: (file: SqliteFile, head: Head, clauses: Clauses) => T) {
+    const page = (scope: ScopeKey, since: number, clauses: () => Clauses): Awaitable<Page | T> =>
       persist((file) => {
-        const [head, rows] = readStatements(scope, since, limit);
+        const currentHead = () => toHead(file.all(headStatement(scope)));
         // Most reads find nothing new, and the head alone shows that.
-        const page = toPage([file.all(head)]);
-        return page.head.version <= since ? page : file.transaction("DEFERRED", () => fill(file, head, rows));
+        const head = currentHead();
+        if (head.version <= since) return { head, rows: [] };
+        return file.transaction("DEFERRED", () => fill(file, currentHead(), clauses()));
       }, "it cannot be read");
-  const read = reader((file, head, rows) => toPage([file.all(head), file.all(rows)]));
-  packedReads.set(read, reader(packedPage));
+    return {
+      read: (scope: ScopeKey, since: number, limit: number) =>
+        page(scope, since, () => readClauses(scope, since, limit)),
+      select: (scope: ScopeKey, ranges: KeyRange[], limit: number) =>
+        page(scope, lowestSince(ranges), () => selectClauses(KEYS_TABLE, scope, ranges, limit)),
+    };
+  }
 
-  return {
-    read,
-    commit(commit) {
-      const results = attempt((file) => file.write(commitStatements(commit)));
-      if (!results || !wasApplied(results)) return false;
-      return !commit.erase || persist(truncate, "the deleted text stays on disk until it lets go");
+  return builtIn(
+    {
+      ...readers(plainPage),
+      commit(commit) {
+        const results = attempt((file) => file.write(commitStatements(commit)));
+        if (!results || !wasApplied(results)) return false;
+        return !commit.erase || persist(truncate, "the deleted text stays on disk until it lets go");
+      },
+      list: (filter) =>
+        persist((file) => file.all(listStatement(filter, "?")) as ScopeKey[], "it cannot be read"),
+      close: () => disconnect(open),
     },
-    list: (filter) =>
-      persist((file) => file.all(listStatement(filter, "?")) as ScopeKey[], "it cannot be read"),
-    close() {
-      file?.close();
-      file = undefined;
-    },
-  };
+    readers(packedPage),
+  );
 }

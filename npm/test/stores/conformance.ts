@@ -1,5 +1,5 @@
 // What every store must do. Each case keeps to its own tenant, so that all of them can share one database.
-import type { Row, ScopeFilter, ScopeKey } from "../../src/generated/types.ts";
+import type { KeyRange, Row, ScopeFilter, ScopeKey } from "../../src/generated/types.ts";
 import type { Store } from "../../src/store.ts";
 import { type Changes, commitOf, readAll, same, scopeOf, seeded } from "./kit.ts";
 
@@ -17,13 +17,23 @@ async function write(store: Store, ...args: Parameters<typeof commitOf>): Promis
   return commit.rows;
 }
 
+const range = (from: string, to: string, since = 0): KeyRange => ({ from, to, since });
+
+/** What `select` must give, of rows that are in version order. */
+function selected(rows: Row[], ranges: KeyRange[], limit: number): Row[] {
+  const isIn = ({ key, version }: Row) =>
+    ranges.some(({ from, to, since }) => key >= from && key < to && version > since);
+  return rows.filter(isIn).slice(0, limit);
+}
+
 async function listed(store: Store, filter: Partial<ScopeFilter>): Promise<ScopeKey[]> {
   const scopes = await store.list({ tenant: null, user: null, dueBy: null, ...filter });
   const name = ({ tenant, user, workspace }: ScopeKey) => `${tenant} ${user} ${workspace}`;
   return scopes.sort((a, b) => (name(a) < name(b) ? -1 : 1));
 }
 
-export const conformance: Record<string, Case> = {
+/** The cases for the three methods that every store has. */
+export const required: Record<string, Case> = {
   async "an unknown scope is empty, and neither a read nor a refused commit creates it"(store) {
     const scope = scopeOf("unknown");
     same(await store.read(scope, 0, 10), UNKNOWN);
@@ -199,6 +209,17 @@ export const conformance: Record<string, Case> = {
     same(await readAll(store, scope), rows);
   },
 
+  async "one commit holds 40 long rows among short ones"(store) {
+    const scope = scopeOf("long");
+    const rows = await write(
+      store,
+      scope,
+      0,
+      numbered(80, (index) => `${index} `.repeat(index % 2 ? 1 : 30_000)),
+    );
+    same(await readAll(store, scope), rows);
+  },
+
   async "one commit holds 200,000 rows"(store, other) {
     const scope = scopeOf("bulk");
     const rows = await write(
@@ -245,3 +266,98 @@ export const conformance: Record<string, Case> = {
     }
   },
 };
+
+/** The cases for a store that has `select`. */
+export const selecting: Record<string, Case> = {
+  async "select gives the head, and the rows in its ranges by version"(store, other) {
+    const [scope, neighbour] = [scopeOf("select"), scopeOf("select", "neighbour")];
+    const ranges = [range("a/", "a0"), range("c/", "c0", 3)];
+    same(await store.select(scope, ranges, 10), UNKNOWN);
+    const changes = [...one("c/1"), ...one("a/2"), ...one("b/1"), ...one("c/2", null), ...one("a/1")];
+    const rows = await write(store, scope, 0, changes, { dueAt: 7 });
+    await write(store, neighbour, 0, changes);
+    const head = { version: 5, swept: 0, dueAt: 7 };
+    same(await other.select(scope, ranges, 10), { head, rows: [rows[1], rows[3], rows[4]] });
+    same(await other.select(scope, ranges, 2), { head, rows: [rows[1], rows[3]] });
+    for (const none of [[], [range("a", "z", 5)], [range("a", "z", 99)], [range("a/1", "a/1")]]) {
+      same(await other.select(scope, none, 10), { head, rows: [] });
+    }
+  },
+
+  async "select compares keys as bytes"(store) {
+    const scope = scopeOf("select/bytes");
+    const keys = [
+      "a",
+      "A/1",
+      "a-1",
+      "a/",
+      "a/B",
+      "a/b",
+      "a/é",
+      "a/👩",
+      "a/\uffff",
+      "a0",
+      "á/1",
+      "B",
+      "10",
+      "9",
+    ];
+    const rows = await write(
+      store,
+      scope,
+      0,
+      keys.map((key) => [key, key]),
+    );
+    for (const bounds of [
+      range("a/", "a0"),
+      range("B", "a"),
+      range("a/a", "a/z"),
+      range("1", "9"),
+      range("", "~"),
+    ]) {
+      for (const since of [0, 1, 12]) {
+        const ranges = [{ ...bounds, since }];
+        same((await store.select(scope, ranges, 20)).rows, selected(rows, ranges, 20));
+      }
+    }
+  },
+
+  async "select never shows part of a commit"(store, other) {
+    const scope = scopeOf("select/snapshot");
+    const ranges = [range("key/", "key/3"), range("key/3", "key0")];
+    const writing = async () => {
+      for (let round = 0; round < 20; round++) await write(store, scope, round * 50, numbered(50, String));
+    };
+    const reading = async () => {
+      for (let round = 0; round < 40; round++) {
+        const { head, rows } = await other.select(scope, ranges, 100);
+        same([rows.length, rows.at(-1)?.version ?? 0], [head.version && 50, head.version]);
+      }
+    };
+    await Promise.all([writing(), reading()]);
+  },
+
+  async "random selects of up to 12 ranges, narrow and wide, agree with read"(store, other) {
+    const scope = scopeOf("select/model");
+    const random = seeded(3);
+    const letters = [..."abcdefghijkl"];
+    // One letter has too many keys to be sorted, and the others have few.
+    const keyOf = () => (random(20) ? `f/${random(1e6)}` : `${letters[random(12)]}/${random(40)}`);
+    let version = 0;
+    for (const size of [6000, 1, 30, 3, 200]) {
+      const changes: Changes = Array.from({ length: size }, () => [keyOf(), random(5) ? `${version}` : null]);
+      version += (await write(store, scope, version, changes, { swept: version, sweep: size === 3 })).length;
+      const rows = await readAll(store, scope);
+      for (let round = 0; round < 8; round++) {
+        const since = () => [0, random(version), version - random(40)][random(3)];
+        const ranges = letters
+          .filter(() => round === 0 || random(2))
+          .map((at) => range(`${at}/`, `${at}0`, since()));
+        const limit = 1 + random(random(2) ? 20 : 1000);
+        same((await other.select(scope, ranges, limit)).rows, selected(rows, ranges, limit));
+      }
+    }
+  },
+};
+
+export const conformance = { ...required, ...selecting };

@@ -48,7 +48,7 @@ impl Engine {
             let message = ["its answer has the wrong shape. ", &error.message].concat();
             Reply::Failed(Failure { message, code: None })
         });
-        if let Reply::Read(page) = &mut reply {
+        if let Reply::Read(page) | Reply::Select(page) = &mut reply {
             page.packed = PackedRows { sizes, bytes };
         }
         self.advance(|engine| Ok(engine.resume(Timestamp(now as i64), task, reply)))
