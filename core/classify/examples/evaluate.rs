@@ -23,8 +23,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     let fastest = (0..20).map(pass).min().unwrap_or_default().div_f64(lines.len() as f64);
 
-    let mut outcomes = report::Outcomes::default();
-    outcomes.add(&MODEL, lines);
+    let outcomes = report::Outcomes::new(&MODEL, lines);
     println!("{outcomes}\nA line takes {fastest:.1?}.");
     Ok(())
 }

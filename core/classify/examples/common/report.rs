@@ -52,19 +52,21 @@ impl Figure {
 }
 
 impl Outcomes {
-    pub fn add(&mut self, model: &Model, lines: Vec<Line>) {
+    pub fn new(model: &Model, lines: Vec<Line>) -> Self {
+        let mut outcomes = Self::default();
         for line in lines {
             let (english, lookalike) = (line.language() == "en", line.file.ends_with("-lookalikes"));
             match line.labels {
                 Labels::Statement(worth, facet, act) => {
                     let read = model.statement(&line.text);
-                    self.statements.push(Said { english, lookalike, worth, facet, act, read });
+                    outcomes.statements.push(Said { english, lookalike, worth, facet, act, read });
                 }
                 Labels::Request(kind, facet) => {
-                    self.requests.push(Asked { english, kind, facet, read: model.request(&line.text) });
+                    outcomes.requests.push(Asked { english, kind, facet, read: model.request(&line.text) });
                 }
             }
         }
+        outcomes
     }
 
     /// For English, or for all the other languages together.

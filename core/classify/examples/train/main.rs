@@ -1,5 +1,5 @@
-//! Rebuilds `src/weights.bin` from `data`. With `--cross-validate`, it writes nothing and prints the figures of
-//! models that each lack a fifth of the lines, on the lines that they lack.
+//! Rebuilds `src/weights.bin` from `data`. With `--validate`, it leaves a tenth of the lines out, and prints its
+//! mistakes and figures on those.
 
 #![expect(
     clippy::indexing_slicing,
@@ -21,40 +21,46 @@ use std::{env, fs};
 use carryover_classify::internals::{self, Model, OUTPUTS, find, softmax};
 use fastrand::Rng;
 
-use corpus::Line;
+use corpus::{Labels, Line};
 use lessons::{HEADS, Lessons};
 use network::{Network, Row, Scores, add};
 use report::Outcomes;
 
 const SEED: u64 = 1;
-const FOLDS: u32 = 5;
-const TEACHERS: usize = 1;
-const TEACHER_EPOCHS: usize = 10;
-const STUDENT_EPOCHS: usize = 10;
+const TEACHERS: usize = 3;
+const TEACHER_EPOCHS: usize = 15;
+const STUDENT_EPOCHS: usize = 25;
 /// The share of an example's features that are hidden, so that no single one is relied on.
 const DROPOUT: f32 = 0.3;
 /// How much of the student's target is the teachers' opinion, and not the label.
 const DISTILLATION: f32 = 0.5;
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let lines = corpus::read("data")?;
-    match env::args().nth(1).as_deref() {
-        None => Ok(fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/src/weights.bin"), train(&lines))?),
-        Some("--cross-validate") => cross_validate(&lines),
-        Some(_) => Err("the only option is --cross-validate".into()),
+    let validates = match env::args().nth(1).as_deref() {
+        None => false,
+        Some("--validate") => true,
+        Some(_) => return Err("the only option is --validate".into()),
+    };
+    let mut rng = Rng::with_seed(SEED);
+    let (unseen, seen): (Vec<_>, Vec<_>) =
+        corpus::read("data")?.into_iter().partition(|_| validates && rng.u32(..10) == 0);
+    let weights = train(&seen);
+    fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/src/weights.bin"), &weights)?;
+    if validates {
+        let model = Model::new(&weights).ok_or("the weights do not fit the model")?;
+        unseen.iter().for_each(|line| print_if_wrong(&model, line));
+        print!("{}", Outcomes::new(&model, unseen));
     }
+    Ok(())
 }
 
-fn cross_validate(lines: &[Line]) -> Result<(), Box<dyn Error>> {
-    let mut outcomes = Outcomes::default();
-    for fold in 0..FOLDS {
-        let mut rng = Rng::with_seed(SEED);
-        let (unseen, seen): (Vec<_>, Vec<_>) = lines.iter().cloned().partition(|_| rng.u32(..FOLDS) == fold);
-        let weights = train(&seen);
-        outcomes.add(&Model::new(&weights).ok_or("the weights do not fit the model")?, unseen);
+fn print_if_wrong(model: &Model, line: &Line) {
+    if let Labels::Statement(worth, _, act) = line.labels {
+        let read = model.statement(&line.text);
+        if read.worth.of(worth) < 0.2 || read.act.of(act) < 0.4 {
+            println!("{worth:?} {act:?}, read as {:.2?} {:.2?}: {}", read.worth.best(), read.act.best(), line.text);
+        }
     }
-    print!("{outcomes}");
-    Ok(())
 }
 
 /// Teachers with exact weights for every recurring feature choose the student's features, and then help to train it.

@@ -51,6 +51,8 @@ impl Network {
             head.for_each(|label| errors[label] = errors[label] * weight - target[label]);
         }
         let errors = self.output.learn(&units, &errors, rate * LAYER_RATE);
+        // A unit that is off passes no error on.
+        let errors = array::from_fn(|unit| if units[unit] > 0.0 { errors[unit] } else { 0.0 });
         let errors = self.hidden.learn(&inputs, &errors, rate * LAYER_RATE);
         let errors = array::from_fn(|column| errors[column] / (features.len() as f32).sqrt());
         for row in known {
@@ -122,13 +124,10 @@ impl<const IN: usize, const OUT: usize> Layer<IN, OUT> {
         outputs
     }
 
-    /// Gives the errors of the inputs. An input of zero is a unit that is off, and has none.
+    /// Gives the errors of the inputs.
     fn learn(&mut self, inputs: &[f32; IN], errors: &[f32; OUT], rate: f32) -> [f32; IN] {
         add(&mut self.biases, -rate, errors);
         array::from_fn(|unit| {
-            if inputs[unit] == 0.0 {
-                return 0.0;
-            }
             let error = dot(errors, &self.weights[unit]);
             add(&mut self.weights[unit], -rate * inputs[unit], errors);
             error
