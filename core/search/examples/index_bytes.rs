@@ -6,6 +6,8 @@ use std::error::Error;
 use std::io;
 
 use cap::Cap;
+use carryover_classify::Facet;
+use carryover_meaning::{ENGLISH, Table};
 use carryover_search::{Document, Index};
 
 #[global_allocator]
@@ -13,7 +15,7 @@ static HEAP: Cap<System> = Cap::new(System, usize::MAX);
 
 fn main() -> Result<(), Box<dyn Error>> {
     let input = io::read_to_string(io::stdin())?;
-    let (before, mut index) = (HEAP.allocated(), Index::default());
+    let (before, mut index) = (HEAP.allocated(), Index::new(Table::new(ENGLISH)));
     for (order, line) in (0..).zip(input.lines()) {
         let [at, session, subject, text] = *line.splitn(4, '\t').collect::<Vec<_>>() else {
             return Err("a line has too few fields".into());
@@ -24,6 +26,10 @@ fn main() -> Result<(), Box<dyn Error>> {
             session: Some(session),
             at: at.parse()?,
             order,
+            lasting: 100,
+            passing: 0,
+            facet: Facet::Other,
+            corrects: false,
         });
     }
     println!("{}", HEAP.allocated() - before);

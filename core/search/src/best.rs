@@ -21,7 +21,7 @@ fn bucket(score: f32) -> usize {
 }
 
 /// The best `count`, best first. Of equals, the one written last wins.
-/// Past the first `least`, they also end once they have `room` words.
+/// Past the first `least`, they also end once they have `room` tokens.
 pub(super) fn best(
     scored: &[Scored],
     index: &Index,

@@ -14,59 +14,55 @@ pub(super) const SELF: Flags = 1 << 3;
 pub(super) const OWN: Flags = 1 << 4;
 /// Leans on what was said before: "it", "she", "instead".
 pub(super) const REFERS_BACK: Flags = 1 << 5;
-/// Asks about the past: "did", "remember".
-pub(super) const RECALLS: Flags = 1 << 6;
-/// Asks for a suggestion.
-pub(super) const ADVICE: Flags = 1 << 7;
-/// States a taste or a constraint.
-pub(super) const PREFERENCE: Flags = 1 << 8;
-/// Says that something is no longer as it was.
-pub(super) const CHANGE: Flags = 1 << 9;
+/// Opens a message that goes on from the one before: "and", "but".
+pub(super) const CONTINUES: Flags = 1 << 6;
+/// Sets the present against the past: "now", "instead".
+pub(super) const CONTRAST: Flags = 1 << 7;
 /// Places something in time.
-pub(super) const TIME: Flags = 1 << 10;
+pub(super) const TIME: Flags = 1 << 8;
+/// A time within a day of now.
+pub(super) const IMMINENT: Flags = 1 << 9;
 /// Asks for a time.
-pub(super) const WHEN: Flags = 1 << 11;
+pub(super) const WHEN: Flags = 1 << 10;
 /// Asks for something that has a name: "where", "which".
-pub(super) const WHICH: Flags = 1 << 12;
+pub(super) const WHICH: Flags = 1 << 11;
 /// A month, whose number is the word's value.
-pub(super) const MONTH: Flags = 1 << 13;
+pub(super) const MONTH: Flags = 1 << 12;
 /// A day of the week, whose value counts from 1 for Monday.
-pub(super) const WEEKDAY: Flags = 1 << 14;
+pub(super) const WEEKDAY: Flags = 1 << 13;
 /// A number, which is the word's value.
-pub(super) const NUMBER: Flags = 1 << 15;
-/// Names its whole topic: "pet", as against "dog".
-pub(super) const GENERAL: Flags = 1 << 16;
-/// Says where someone works.
-pub(super) const WORKS: Flags = 1 << 17;
-/// Says where someone lives.
-pub(super) const LIVES: Flags = 1 << 18;
-/// Leads to a place: "in", "to".
-pub(super) const TO_PLACE: Flags = 1 << 19;
-/// Leads to an employer or a role: "at", "as".
-pub(super) const TO_WORK: Flags = 1 << 20;
-/// "is", "are".
-pub(super) const COPULA: Flags = 1 << 21;
+pub(super) const NUMBER: Flags = 1 << 14;
 /// "you", "your".
-pub(super) const LISTENER: Flags = 1 << 22;
+pub(super) const LISTENER: Flags = 1 << 15;
 /// "what", "how", "why".
-pub(super) const WHAT: Flags = 1 << 23;
+pub(super) const WHAT: Flags = 1 << 16;
 /// "not", "don't".
-pub(super) const NEGATION: Flags = 1 << 24;
+pub(super) const NEGATION: Flags = 1 << 17;
 /// Starts with a capital letter.
-pub(super) const CAPITAL: Flags = 1 << 25;
+pub(super) const CAPITAL: Flags = 1 << 18;
 /// Has a capital in the middle of a sentence.
-pub(super) const NAME: Flags = 1 << 26;
+pub(super) const NAME: Flags = 1 << 19;
 /// An identifier, a path or an error code.
-pub(super) const CODE: Flags = 1 << 27;
+pub(super) const CODE: Flags = 1 << 20;
 /// A few characters of a script without spaces, which may be only part of a word.
-pub(super) const FRAGMENT: Flags = 1 << 28;
+pub(super) const FRAGMENT: Flags = 1 << 21;
 /// The first word of its sentence.
-pub(super) const OPENS: Flags = 1 << 29;
+pub(super) const OPENS: Flags = 1 << 22;
 /// In a sentence that ends with a question mark.
-pub(super) const ASKED: Flags = 1 << 30;
+pub(super) const ASKED: Flags = 1 << 23;
 
-/// Any sign of a question, since people often leave out the mark.
-pub(super) const QUESTION: Flags = ASKED | WHAT | WHEN | WHICH;
+// A memory has the flags of all its words, and these of its own.
+
+/// It has not been removed.
+pub(super) const LIVE: Flags = 1 << 24;
+/// It came from a conversation.
+pub(super) const IN_SESSION: Flags = 1 << 25;
+/// It is a turn of talk, which leans on its neighbours, and not a fact that stands alone.
+pub(super) const TALK: Flags = 1 << 26;
+/// It corrects what was said just before it.
+pub(super) const CORRECTS: Flags = 1 << 27;
+/// The word table gave it a meaning.
+pub(super) const SKETCHED: Flags = 1 << 28;
 
 /// `factor` if it `applies`, and otherwise 1.
 pub(super) fn when(applies: bool, factor: f32) -> f32 {

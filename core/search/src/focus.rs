@@ -2,7 +2,7 @@
 
 use carryover_text::{head, tail};
 
-use super::flags::{ADVICE, OWN, RECALLS, SELF};
+use super::flags::{OWN, SELF};
 use super::sentences::{is_question, sentences};
 use super::words::{flags_of, words};
 
@@ -31,8 +31,7 @@ pub(super) fn focus(message: &str) -> String {
             let from_edge = place.min(parts.len() - 1 - place);
             let edge = [3, 1].get(from_edge).copied().unwrap_or(0);
             let asks = is_question(part);
-            let personal =
-                (asks || edge > 0) && flags_of(&words(part)) & (SELF | OWN | ADVICE | RECALLS) != 0;
+            let personal = (asks || edge > 0) && flags_of(&words(part)) & (SELF | OWN) != 0;
             edge + 2 * u8::from(asks) + 2 * u8::from(personal)
         })
         .collect();

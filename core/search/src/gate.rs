@@ -1,72 +1,97 @@
-//! Decides how much of a ranking to show.
+//! Decides how many matches to show.
 //!
 //! Scores grow with the scope, so no threshold on them can hold. The gate asks instead what share of the request one
-//! memory covers, and wants less when the request is about the user.
+//! memory covers, or how close in meaning it is, and wants less when the request is about the user.
 
-use super::Evidence;
 use super::best::Scored;
 use super::flags::*;
 use super::matches::Matches;
-use super::query::{Clause, TermSet};
-use super::stance::Stance;
+use super::query::Clause;
+use super::sweep::Sweep;
 
 /// The shares of a clause that one memory must cover for weak and for strong evidence.
 const GENERAL_SHARES: (f32, f32) = (0.55, 0.75);
 const PERSONAL_SHARES: (f32, f32) = (0.2, 0.3);
-const ADVICE_SHARES: (f32, f32) = (0.01, 0.1);
-/// Likewise for how far the closest vector stands out.
+const FAMILIAR_SHARES: (f32, f32) = (0.01, 0.1);
+/// Likewise for how far the closest of the host's vectors stands out.
 const GENERAL_LIFTS: (f32, f32) = (0.35, 0.45);
 const PERSONAL_LIFTS: (f32, f32) = (0.18, 0.28);
+/// Likewise for the highest cosine by the word table.
+const GENERAL_COSINES: (f32, f32) = (0.62, 0.75);
+const PERSONAL_COSINES: (f32, f32) = (0.33, 0.45);
 /// How many of the best matches are examined.
 const WITNESSES: usize = 24;
 
-pub(super) fn evidence(matches: &Matches, seeds: &[Scored]) -> Evidence {
+/// How sure a search is that its matches are to the point.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Evidence {
+    None,
+    Weak,
+    Strong,
+}
+
+impl Evidence {
+    fn of(value: f32, (weak, strong): (f32, f32)) -> Evidence {
+        match value {
+            _ if value >= strong => Evidence::Strong,
+            _ if value >= weak => Evidence::Weak,
+            _ => Evidence::None,
+        }
+    }
+
+    /// How many matches deserve a place in a block.
+    pub fn lines(self) -> usize {
+        match self {
+            Evidence::None => 0,
+            Evidence::Weak => 3,
+            Evidence::Strong => usize::MAX,
+        }
+    }
+}
+
+/// The evidence of words, dates, speakers and the host's embedding.
+pub(super) fn of_matches(matches: &Matches, seeds: &[Scored]) -> Evidence {
     let Matches { index, query, .. } = *matches;
     let witnesses = seeds.get(..WITNESSES).unwrap_or(seeds);
     // A subject such as "user" is also a plain word, so it takes a capital to be sure.
     let names_speaker = matches.speakers & query.having(CAPITAL | FRAGMENT) != 0;
-    let asks_by_date = query.stance == Stance::Recalling
+    let asks_by_date = query.need.is_about_self()
         && witnesses.iter().any(|seed| matches.prior.timeliness(index.summary(seed.doc)) > 0.0);
-    let mut evidence = Evidence::None;
-    let mut consider = |value: f32, (weak, strong): (f32, f32)| {
-        if value >= strong {
-            evidence = Evidence::Strong;
-        } else if value >= weak && evidence == Evidence::None {
-            evidence = Evidence::Weak;
-        }
-    };
-    for clause in &query.clauses {
+    if names_speaker || asks_by_date || query.asks_for_everything() {
+        return Evidence::Strong;
+    }
+    let by_words = query.clauses.iter().map(|clause| {
         // A name or an identifier that the scope knows makes a request personal, as "my" does.
         let is_known = clause.terms & (matches.speakers | matches.names) != 0;
-        let shares = match clause.stance {
-            _ if clause.terms & matches.familiar != 0 => ADVICE_SHARES,
-            Stance::Advice => ADVICE_SHARES,
-            Stance::General if !is_known => GENERAL_SHARES,
-            _ => PERSONAL_SHARES,
+        let shares = match clause.terms & matches.familiar {
+            0 if is_known || clause.is_own || query.need.is_personal() => PERSONAL_SHARES,
+            0 => GENERAL_SHARES,
+            _ => FAMILIAR_SHARES,
         };
-        consider(coverage(matches, clause, witnesses), shares);
-    }
-    if let Some(closeness) = &matches.closeness {
+        Evidence::of(coverage(matches, clause, witnesses), shares)
+    });
+    let by_embedding = matches.closeness.as_ref().map(|closeness| {
         let lift = witnesses.iter().fold(0.0, |lift, seed| closeness.lift(seed.doc).max(lift));
-        consider(lift, if query.stance == Stance::General { GENERAL_LIFTS } else { PERSONAL_LIFTS });
-    }
-    let asks_for_all = query.asks_for_everything() && query.period.is_none();
-    if names_speaker || asks_by_date || asks_for_all { Evidence::Strong } else { evidence }
+        Evidence::of(lift, if query.need.is_personal() { PERSONAL_LIFTS } else { GENERAL_LIFTS })
+    });
+    by_words.chain(by_embedding).max().unwrap_or(Evidence::None)
+}
+
+/// The evidence of the word table and of facets.
+pub(super) fn of_sweep(matches: &Matches, sweep: &Sweep) -> Evidence {
+    let cosines = if matches.query.need.is_personal() { PERSONAL_COSINES } else { GENERAL_COSINES };
+    if sweep.found_facet { Evidence::Strong } else { Evidence::of(sweep.closest, cosines) }
 }
 
 /// The largest share of the clause's weight that one memory matches.
 fn coverage(matches: &Matches, clause: &Clause, witnesses: &[Scored]) -> f32 {
     let query = matches.query;
-    let is_personal = clause.stance != Stance::General;
     let telling = clause.terms & !query.having(VAGUE);
     // Vague words count alone only in a question that has no others: "what do I like?"
-    let is_vague_question = telling == 0 && is_personal && query.flags & QUESTION != 0;
+    let is_vague_question = telling == 0 && query.need.is_about_self();
     let mut most: f32 = 0.0;
     for seed in witnesses {
-        let mut matched = matches.tally(seed.doc).terms;
-        for (place, term) in query.terms.iter().enumerate().filter(|_| is_personal) {
-            matched |= TermSet::from(matched & term.topics != 0) << place;
-        }
+        let matched = matches.tally(seed.doc).terms;
         if matched & telling != 0 || is_vague_question {
             most = most.max(matches.weight(matched & clause.terms));
         }

@@ -1,150 +1,106 @@
-//! The incremental index of one scope.
+//! The index of one scope: segments that are used as they were stored, and memories inserted on top.
+
+use std::borrow::Cow;
+
+use carryover_classify::{Facet, Label};
+use carryover_meaning::Table;
 
 use super::flags::*;
-use super::lexicon::{Term, Word, hash, pair};
+use super::lexicon::Term;
 use super::lists::Lists;
 use super::matches::{Matches, Tally};
 use super::matrix::Matrix;
 use super::period::day_of;
-use super::prior::appeal;
+use super::postings::{Posting, Postings};
 use super::rank::rank;
-use super::subjects::{Subject, Subjects};
-use super::updates::Updates;
-use super::words::{flags_of, is_talk, words};
-use super::{DocId, Document, Query, Ranking, Vector};
-
-/// Stands for no neighbour. No entry has this id, so looking it up finds nothing.
-const NOBODY: DocId = DocId::MAX;
-/// So that a few long memories, which may not fit a block at all, cannot use up [`Query::room`].
-const MOST_SIZE: usize = 50;
-
-/// A memory that has a term, and in the lowest bit whether it uses the term as a name.
-#[derive(Clone, Copy)]
-pub(super) struct Posting(pub u32);
-
-impl Posting {
-    pub fn doc(self) -> DocId {
-        self.0 >> 1
-    }
-
-    pub fn is_name(self) -> bool {
-        self.0 & 1 == 1
-    }
-}
-
-/// What every match is weighed by. Kept apart from [`Entry`], and small, to stay in the cache.
-#[derive(Clone, Copy)]
-pub(super) struct Summary {
-    /// Those of all its words together.
-    pub flags: Flags,
-    /// 0 for none.
-    pub speaker: u32,
-    pub day: i32,
-    /// The part of its prior that no query changes.
-    pub appeal: f32,
-    pub is_live: bool,
-    pub in_session: bool,
-    pub is_talk: bool,
-    /// What it takes of [`Query::room`]: its words, or nothing if it has overlapping fragments for words.
-    pub size: u8,
-}
-
-const ABSENT: Summary = Summary {
-    flags: 0,
-    speaker: 0,
-    day: 0,
-    appeal: 0.0,
-    is_live: false,
-    in_session: false,
-    is_talk: false,
-    size: 0,
-};
-
-/// A memory's place in time and in its conversation.
-#[derive(Clone, Copy)]
-pub(super) struct Entry {
-    pub at: i64,
-    pub order: u64,
-    pub thread: Term,
-    pub previous: DocId,
-    pub next: DocId,
-}
+use super::sketch::{Sketch, sketch};
+use super::speakers::Speakers;
+use super::summary::{Entry, NOBODY, Summary};
+use super::words::words;
+use super::{DocId, Document, Extent, Hit, Query, Standing, Vector};
 
 /// The searchable form of one scope's memories. It holds no text.
 #[derive(Default)]
 pub struct Index {
+    pub(super) table: Option<Table>,
     pub(super) summaries: Vec<Summary>,
     pub(super) entries: Vec<Entry>,
+    /// Empty without a table.
+    pub(super) sketches: Vec<Sketch>,
     pub(super) live: usize,
-    /// By term, in id order.
-    pub(super) postings: Lists,
-    /// The memories of each session, or of each day for those with no session, in write order.
+    /// The sizes of the live memories together.
+    pub(super) size: usize,
+    pub(super) postings: Postings,
+    pub(super) speakers: Speakers,
+    /// The memories of each thread, in write order.
     threads: Lists,
-    /// By each word of a subject, the speaker of every memory with that subject, in ascending order.
-    pub(super) speakers: Lists,
-    subjects: Subjects,
-    pub(super) updates: Updates,
+    /// The memories of each [`Group`], in the order in which they were said.
+    groups: Lists,
     pub(super) vectors: Matrix,
     /// Working space for a search, all zero between searches.
     tallies: Vec<Tally>,
 }
 
-impl Index {
-    /// Adds a memory. Ids count up from 0 and are never reused.
-    pub fn insert(&mut self, document: &Document) -> DocId {
-        let doc = self.entries.len() as DocId;
-        let words = words(document.text);
-        let (mut length, mut met) = (1_u16, 0_u64);
-        each_term(&words, |term, is_name| {
-            let Some(list) = self.postings.open(term) else { return };
-            // Reading a list's end misses the cache, so a bit for each term rules out most repeats first.
-            let may_repeat = met >> (term % 64) & 1 == 1;
-            met |= 1 << (term % 64);
-            match list.last_mut().filter(|last| may_repeat && Posting(**last).doc() == doc) {
-                Some(last) => *last |= u32::from(is_name),
-                None => list.push(doc << 1 | u32::from(is_name)),
-            }
-            length = length.saturating_add(1);
-        });
-        let &Subject { speaker, ref names } = self.subjects.read(document.subject);
-        for &name in names {
-            self.speakers.insert(name, speaker, |other| other <= speaker);
+/// Memories that are looked through together.
+#[derive(Clone, Copy)]
+pub(super) enum Group {
+    /// Those that tell of one part of the user's life.
+    Facet(Facet),
+    /// Those that deny or correct something, or set the present against the past.
+    Changes,
+}
+
+impl Group {
+    fn of(memory: &Summary) -> impl Iterator<Item = Group> + use<> {
+        let facet = memory.tells_of_user().then_some(Group::Facet(memory.facet));
+        facet.into_iter().chain(memory.states_change().then_some(Group::Changes))
+    }
+
+    fn term(self) -> Term {
+        match self {
+            Group::Facet(facet) => facet.index() as Term,
+            Group::Changes => Term::MAX,
         }
-        let (day, in_session) = (day_of(document.at), document.session.is_some());
-        let flags = flags_of(&words);
-        let is_talk = is_talk(&words, flags);
-        let appeal = appeal(flags, length);
-        let size = if flags & FRAGMENT == 0 { words.len().min(MOST_SIZE) as u8 } else { 0 };
-        let summary = Summary { flags, speaker, day, appeal, is_live: true, in_session, is_talk, size };
-        self.summaries.push(summary);
-        self.tallies.push(Tally::default());
-        self.live += 1;
-        self.link(doc, document);
-        self.updates.insert(doc, summary, &words, &self.entries);
+    }
+}
+
+impl Index {
+    /// Without a word table, it goes by words, facets and worth.
+    pub fn new(table: Option<Table>) -> Self {
+        Self { table, ..Self::default() }
+    }
+
+    pub fn table(&self) -> Option<Table> {
+        self.table
+    }
+
+    /// Adds a memory. Ids count up from 0, and only [`Index::compact`] changes them.
+    pub fn insert(&mut self, document: &Document) -> DocId {
+        let (doc, words) = (self.entries.len() as DocId, words(document.text));
+        let terms = words.iter().filter(|word| !word.is(STOP));
+        self.postings.insert(doc, terms.map(|word| (word.term, word.is(NAME | CODE))));
+        let mut summary = Summary::new(document, &words, self.speakers.read(document.subject));
+        let sketch = self.table.and_then(|table| table.vector(document.text)).map(|vector| sketch(&vector));
+        summary.flags |= if sketch.is_some() { SKETCHED } else { 0 };
+        self.speakers.count(summary.speaker, 1);
+        self.push(summary, Entry::new(document, &words), sketch.as_ref());
         doc
     }
 
-    /// Removes a memory, given the same document that was inserted. Removing it again does nothing.
-    pub fn remove(&mut self, doc: DocId, document: &Document) {
-        let Some(summary) = self.summaries.get_mut(doc as usize).filter(|summary| summary.is_live) else {
+    /// Removes a memory. Removing it again does nothing.
+    pub fn remove(&mut self, doc: DocId) {
+        let Some(summary) = self.summaries.get_mut(doc as usize).filter(|summary| summary.is(LIVE)) else {
             return;
         };
-        let summary = std::mem::replace(summary, ABSENT);
-        let &Subject { speaker, ref names } = self.subjects.read(document.subject);
-        let words = words(document.text);
-        each_term(&words, |term, _| {
-            self.postings.remove(
-                term,
-                |other| Posting(other).doc() < doc,
-                |other| Posting(other).doc() == doc,
-            );
-        });
-        for &name in names {
-            self.speakers.remove(name, |other| other < speaker, |other| other == speaker);
-        }
-        self.updates.remove(doc, summary, &words, &self.entries);
+        let summary = std::mem::replace(summary, Summary::ABSENT);
+        self.speakers.count(summary.speaker, -1);
         self.vectors.remove(doc);
         self.live -= 1;
+        self.size -= usize::from(summary.size);
+        for group in Group::of(&summary) {
+            let said = |doc| said(&self.entries, doc);
+            self.groups.remove(group.term(), |other| said(other) < said(doc), |other| other == doc);
+        }
         if let Some(&Entry { thread, previous, next, .. }) = self.entries.get(doc as usize) {
             let written = |doc| written(&self.entries, doc);
             self.threads.remove(thread, |other| written(other) < written(doc), |other| other == doc);
@@ -152,10 +108,32 @@ impl Index {
         }
     }
 
+    /// Frees what removed memories left behind, and gives the former id of each id that there is now.
+    pub fn compact(&mut self) -> Vec<DocId> {
+        let mut old = std::mem::replace(self, Self::new(self.table));
+        (self.postings, self.speakers) =
+            (std::mem::take(&mut old.postings), std::mem::take(&mut old.speakers));
+        let mut is_kept: Vec<bool> = old.summaries.iter().map(|summary| summary.is(LIVE)).collect();
+        for doc in self.postings.drop_segments(|doc| old.summary(doc).is(LIVE)) {
+            is_kept.get_mut(doc as usize).into_iter().for_each(|is_kept| *is_kept = true);
+        }
+        let (mut former, mut new_ids) = (Vec::new(), Vec::new());
+        for ((doc, entry), is_kept) in (0..).zip(&old.entries).zip(is_kept) {
+            let new_id = is_kept.then_some(former.len() as DocId);
+            new_ids.push(new_id);
+            let Some(new_id) = new_id else { continue };
+            former.push(doc);
+            self.push(*old.summary(doc), Entry { previous: NOBODY, next: NOBODY, ..*entry }, old.sketch(doc));
+            old.vector(doc).inspect(|vector| _ = self.vectors.insert(new_id, vector));
+        }
+        self.postings.renumber(|doc| *new_ids.get(doc as usize)?);
+        former
+    }
+
     /// Gives a memory its embedding. False if it is not there, or the others are of another size.
     pub fn set_vector(&mut self, doc: DocId, vector: &Vector) -> bool {
         self.vectors.remove(doc);
-        self.summary(doc).is_live && self.vectors.insert(doc, vector)
+        self.summary(doc).is(LIVE) && self.vectors.insert(doc, vector)
     }
 
     /// A copy of what [`Index::set_vector`] was given.
@@ -168,26 +146,49 @@ impl Index {
         self.vectors = Matrix::default();
     }
 
-    /// The best `limit` memories for `query`, and how far to trust them.
-    pub fn search(&mut self, query: &Query, limit: usize) -> Ranking {
+    /// The best memories for `query`, best first. With `only`, the others are passed over before any limit applies.
+    pub fn search(
+        &mut self,
+        query: &Query,
+        extent: Extent,
+        only: Option<&dyn Fn(DocId) -> bool>,
+    ) -> Vec<Hit> {
         let mut tallies = std::mem::take(&mut self.tallies);
-        let ranking = rank(Matches::find(self, query, &mut tallies), limit);
+        tallies.resize(self.entries.len(), Tally::default());
+        let hits = rank(Matches::find(self, query, &mut tallies), extent, only);
         self.tallies = tallies;
-        ranking
+        hits
+    }
+
+    pub fn facet(&self, doc: DocId) -> Facet {
+        self.summary(doc).facet
+    }
+
+    /// `now` is in milliseconds since the epoch.
+    pub fn standing(&self, doc: DocId, now: i64) -> Standing {
+        self.summary(doc).standing(day_of(now))
     }
 
     /// About how much memory the index holds, vectors included.
     pub fn heap_bytes(&self) -> usize {
         self.entries.capacity() * (size_of::<Entry>() + size_of::<Summary>() + size_of::<Tally>())
-            + [&self.postings, &self.threads, &self.speakers].map(Lists::heap_bytes).iter().sum::<usize>()
-            + self.updates.heap_bytes()
+            + self.sketches.capacity() * size_of::<Sketch>()
+            + self.postings.heap_bytes()
+            + self.speakers.heap_bytes()
+            + self.threads.heap_bytes()
+            + self.groups.heap_bytes()
             + self.vectors.heap_bytes()
     }
 
     /// All zero for a memory that is not there.
     #[inline(always)]
     pub(super) fn summary(&self, doc: DocId) -> &Summary {
-        self.summaries.get(doc as usize).unwrap_or(&ABSENT)
+        self.summaries.get(doc as usize).unwrap_or(&Summary::ABSENT)
+    }
+
+    #[inline(always)]
+    pub(super) fn sketch(&self, doc: DocId) -> Option<&Sketch> {
+        self.sketches.get(doc as usize).filter(|_| self.summary(doc).is(SKETCHED))
     }
 
     /// The memories before and after `doc` in its thread. Either may be an id that no memory has.
@@ -196,19 +197,40 @@ impl Index {
         self.entries.get(doc as usize).map_or((NOBODY, NOBODY), |entry| (entry.previous, entry.next))
     }
 
-    fn link(&mut self, doc: DocId, document: &Document) {
-        let day = pair(0, day_of(document.at) as Term);
-        let thread = document.session.map_or(day, |session| hash(session.as_bytes()));
-        self.entries.push(Entry {
-            at: document.at,
-            order: document.order,
-            thread,
-            previous: NOBODY,
-            next: NOBODY,
-        });
+    /// The live memories that have `term`, in no particular order.
+    pub(super) fn postings(&self, term: Term) -> Cow<'_, [u32]> {
+        let mut postings = self.postings.get(term);
+        if self.live < self.summaries.len() {
+            postings.to_mut().retain(|&posting| self.summary(Posting(posting).doc()).is(LIVE));
+        }
+        postings
+    }
+
+    /// The last `count` that were said, latest first.
+    pub(super) fn latest(&self, group: Group, count: usize) -> impl Iterator<Item = DocId> {
+        self.groups.get(group.term()).iter().rev().take(count).copied()
+    }
+
+    /// Adds the next memory, apart from its terms and its speaker's count.
+    pub(super) fn push(&mut self, summary: Summary, entry: Entry, sketch: Option<&Sketch>) {
+        let doc = self.entries.len() as DocId;
+        self.summaries.push(summary);
+        self.entries.push(entry);
+        if self.table.is_some() {
+            self.sketches.push(sketch.copied().unwrap_or([0; _]));
+        }
+        if !summary.is(LIVE) {
+            return;
+        }
+        self.live += 1;
+        self.size += usize::from(summary.size);
+        for group in Group::of(&summary) {
+            self.groups
+                .insert(group.term(), doc, |other| said(&self.entries, other) < said(&self.entries, doc));
+        }
         let written = |doc| written(&self.entries, doc);
-        let place = self.threads.insert(thread, doc, |other| written(other) < written(doc));
-        let members = self.threads.get(thread);
+        let place = self.threads.insert(entry.thread, doc, |other| written(other) < written(doc));
+        let members = self.threads.get(entry.thread);
         let member = |place| members.get(place).copied().unwrap_or(NOBODY);
         let (previous, next) = (member(place.wrapping_sub(1)), member(place + 1));
         self.join(previous, doc);
@@ -233,13 +255,4 @@ fn written(entries: &[Entry], doc: DocId) -> (u64, DocId) {
 /// Sorts memories by when they were said.
 pub(super) fn said(entries: &[Entry], doc: DocId) -> (i64, u64, DocId) {
     entries.get(doc as usize).map_or((0, 0, doc), |entry| (entry.at, entry.order, doc))
-}
-
-/// Visits what a memory is found by, its words and their topics, with whether each is a name.
-#[inline(always)]
-fn each_term(words: &[Word], mut visit: impl FnMut(Term, bool)) {
-    for word in words.iter().filter(|word| !word.is(STOP)) {
-        visit(word.term, word.is(NAME | CODE));
-        word.topic_terms().for_each(|topic| visit(topic, false));
-    }
 }

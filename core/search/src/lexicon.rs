@@ -2,10 +2,10 @@
 
 use carryover_text::fold;
 
-use super::flags::{Flags, GENERAL, STOP, VAGUE};
+use super::flags::{Flags, STOP, VAGUE};
 use super::stem::stem;
 use super::term_map::TermMap;
-use super::vocabulary::{CONTENT_WORDS, FUNCTION_WORDS, IRREGULAR, SERIES, TOPICS};
+use super::vocabulary::{CONTENT_WORDS, FUNCTION_WORDS, IRREGULAR, SERIES};
 
 /// A word's identity: the 64-bit hash of its stem. No spelling is kept, so the index holds no text.
 pub(super) type Term = u64;
@@ -16,8 +16,6 @@ pub(super) struct Word {
     pub flags: Flags,
     /// For a number, a month or a weekday.
     pub value: u16,
-    /// Up to two, counted from 1; 0 for none.
-    pub topics: [u8; 2],
 }
 
 impl Word {
@@ -38,11 +36,6 @@ impl Word {
     /// Whether it is a form of one of `spellings`, which are folded and parted by spaces.
     pub fn is_one_of(&self, spellings: &str) -> bool {
         spellings.split(' ').any(|spelling| stem_term(spelling) == self.term)
-    }
-
-    /// For each of its topics, the term that all the topic's words share.
-    pub fn topic_terms(&self) -> impl Iterator<Item = Term> {
-        self.topics.into_iter().take_while(|&topic| topic != 0).map(|topic| hash(&[0, topic]))
     }
 }
 
@@ -75,14 +68,6 @@ impl Lexicon {
         let mut lexicon = Lexicon::default();
         for (flags, list) in CONTENT_WORDS {
             lexicon.edit(list, true, |word| word.flags |= flags);
-        }
-        for (topic, lists) in (1..).zip(TOPICS) {
-            for (flags, list) in [GENERAL, 0].into_iter().zip(lists.split(':')) {
-                lexicon.edit(list, true, |word| {
-                    word.flags |= flags;
-                    word.topics = [topic, word.topics[0]];
-                });
-            }
         }
         for (base, forms) in IRREGULAR.split(',').filter_map(|group| group.split_once(' ')) {
             let base = lexicon.read(base);
@@ -121,13 +106,13 @@ impl Lexicon {
 }
 
 /// The term of a folded word that the lexicon gives no other.
-pub(super) fn stem_term(word: &str) -> Term {
+fn stem_term(word: &str) -> Term {
     let (stem, ending) = stem(word);
     extend(hash(stem), ending)
 }
 
-/// FNV-1a.
-pub(super) fn hash(bytes: &[u8]) -> Term {
+/// FNV-1a, which is the same on every host and so can be stored.
+pub fn hash(bytes: &[u8]) -> u64 {
     extend(0xcbf2_9ce4_8422_2325, bytes)
 }
 

@@ -1,4 +1,4 @@
-//! Lists of numbers, found by term: the one structure behind postings, threads, speakers and updates.
+//! Lists of numbers, found by term: the one structure behind postings, threads, speakers and facets.
 
 use super::lexicon::Term;
 use super::term_map::TermMap;
@@ -54,6 +54,11 @@ impl Lists {
                 list.remove(place);
             }
         }
+    }
+
+    /// Every term with its list.
+    pub fn iter(&self) -> impl Iterator<Item = (Term, &[u32])> {
+        self.places.terms().map(|term| (term, self.get(term)))
     }
 
     pub fn heap_bytes(&self) -> usize {

@@ -1,13 +1,13 @@
-//! What each memory matches by itself: words, meaning, date or speaker.
+//! What each memory matches by itself: words, the host's embedding, a date or a speaker.
 
 use super::best::Scored;
-use super::flags::{CAPITAL, CODE, NAME, VAGUE, when};
-use super::index::{Index, Posting};
+use super::flags::{CAPITAL, CODE, LIVE, NAME, VAGUE, when};
+use super::index::Index;
+use super::postings::Posting;
 use super::prior::Prior;
 use super::query::TermSet;
 use super::semantic::Closeness;
-use super::stance::Stance;
-use super::{DocId, Query};
+use super::{DocId, Query, Reason};
 
 /// Added to the scope's size, so that a word that all of a tiny scope has is still worth something.
 const IMAGINED_MEMORIES: f32 = 8.0;
@@ -36,17 +36,17 @@ const MAX_SPEAKERS: usize = 16;
 pub(super) struct Tally {
     pub terms: TermSet,
     pub score: f32,
-    /// Whether it matched by more than vague words.
-    pub direct: bool,
+    /// Vague words alone give it no reason of its own.
+    pub reason: Reason,
     visited: bool,
 }
 
 impl Tally {
     #[inline(always)]
-    fn add(&mut self, terms: TermSet, score: f32, direct: bool) {
+    fn add(&mut self, terms: TermSet, score: f32, reason: Reason) {
         self.terms |= terms;
         self.score += score;
-        self.direct |= direct;
+        self.reason = self.reason.max(reason);
     }
 }
 
@@ -89,19 +89,20 @@ impl<'a> Matches<'a> {
             visited,
         };
         matches.by_words();
-        matches.by_meaning();
+        matches.by_embedding();
         matches.by_circumstance();
         matches
     }
 
     /// Every match, scored without its context.
     pub fn all(&self) -> Vec<Scored> {
-        let mut all = vec![Scored { doc: 0, score: 0.0 }; self.scored.len()];
-        for (place, &doc) in all.iter_mut().zip(&self.scored) {
-            let prior = if self.is_by_meaning_alone { 1.0 } else { self.prior.of(self.index.summary(doc)) };
-            *place = Scored { doc, score: self.tally(doc).score * prior };
-        }
-        all
+        self.scored.iter().map(|&doc| self.alone(doc)).collect()
+    }
+
+    #[inline(always)]
+    pub fn alone(&self, doc: DocId) -> Scored {
+        let prior = if self.is_by_meaning_alone { 1.0 } else { self.prior.of(self.index.summary(doc)) };
+        Scored { doc, score: self.tally(doc).score * prior }
     }
 
     #[inline(always)]
@@ -137,44 +138,49 @@ impl<'a> Matches<'a> {
 
     /// `score` must be above zero.
     #[inline(always)]
-    fn add(&mut self, doc: DocId, terms: TermSet, score: f32, direct: bool) {
+    pub fn add(&mut self, doc: DocId, terms: TermSet, score: f32, reason: Reason) {
         if let Some(tally) = self.tallies.get_mut(doc as usize) {
             if tally.score == 0.0 {
                 self.scored.push(doc);
             }
-            tally.add(terms, score, direct);
+            tally.add(terms, score, reason);
         }
     }
 
     fn by_words(&mut self) {
         let Matches { index, query, .. } = *self;
-        for (place, term) in query.terms.iter().enumerate() {
-            let memories = index.postings.get(term.term).len().max(1) as f32;
-            let rarity = ln((index.live as f32 + IMAGINED_MEMORIES) / (memories + 0.5));
-            let mut speakers = index.speakers.get(term.term);
+        let postings: Vec<_> = query.terms.iter().map(|term| index.postings(term.term)).collect();
+        for (place, (term, postings)) in query.terms.iter().zip(&postings).enumerate() {
+            let rarity = ln((index.live as f32 + IMAGINED_MEMORIES) / (postings.len().max(1) as f32 + 0.5));
+            let speakers = index.speakers.named(term.term);
             self.speakers |= TermSet::from(!speakers.is_empty()) << place;
             self.weights.push(term.weight * rarity * when(!speakers.is_empty(), SPEAKER_IN_TEXT));
-            while let Some(&speaker) = speakers.first().filter(|_| self.prior.speakers.len() < MAX_SPEAKERS) {
-                self.prior.speakers.push(speaker);
-                speakers =
-                    speakers.get(speakers.partition_point(|&other| other <= speaker)..).unwrap_or_default();
-            }
+            self.prior.speakers.extend(speakers);
         }
+        self.prior.speakers.truncate(MAX_SPEAKERS);
         // Vague words and speakers' names have the longest lists and tell the least, so they come last.
         let minor = query.having(VAGUE) | self.speakers;
         let only_minor = minor.count_ones() as usize == query.terms.len();
         for is_minor in [false, true] {
-            for place in (0..query.terms.len()).filter(|place| (minor >> place & 1 == 1) == is_minor) {
-                self.by_term(place, !is_minor || only_minor || self.speakers >> place & 1 == 1, is_minor);
+            for (place, postings) in postings.iter().enumerate() {
+                if (minor >> place & 1 == 1) == is_minor {
+                    let counts = !is_minor || only_minor || self.speakers >> place & 1 == 1;
+                    self.by_term(
+                        place,
+                        postings,
+                        if counts { Reason::Words } else { Reason::default() },
+                        is_minor,
+                    );
+                }
             }
         }
     }
 
-    fn by_term(&mut self, place: usize, direct: bool, is_minor: bool) {
+    fn by_term(&mut self, place: usize, postings: &[u32], reason: Reason, is_minor: bool) {
         let (Some(term), Some(&weight)) = (self.query.terms.get(place), self.weights.get(place)) else {
             return;
         };
-        let (postings, bit) = (self.index.postings.get(term.term), 1 << place);
+        let bit = 1 << place;
         if self.speakers & bit != 0 && postings.len() > ENOUGH_MATCHES {
             return;
         }
@@ -191,7 +197,7 @@ impl<'a> Matches<'a> {
             {
                 *place = posting.doc();
                 count += usize::from(tally.score == 0.0);
-                tally.add(bit, weight, direct);
+                tally.add(bit, weight, reason);
             }
         }
         self.scored.truncate(count);
@@ -205,7 +211,7 @@ impl<'a> Matches<'a> {
         }
     }
 
-    fn by_meaning(&mut self) {
+    fn by_embedding(&mut self) {
         let vector = self.query.vector.as_ref();
         let Some(closeness) = vector.and_then(|vector| self.index.vectors.compare(vector)) else { return };
         self.is_by_meaning_alone =
@@ -215,8 +221,9 @@ impl<'a> Matches<'a> {
         }
         let mut from = 0;
         while let Some((doc, deviations)) = closeness.next_close(from) {
-            let direct = deviations >= MEANING_DEVIATIONS || closeness.lift(doc) >= MEANING_LIFT;
-            self.add(doc, 0, MEANING * (deviations - 1.0), direct);
+            let stands_out = deviations >= MEANING_DEVIATIONS || closeness.lift(doc) >= MEANING_LIFT;
+            let reason = if stands_out { Reason::Meaning } else { Reason::default() };
+            self.add(doc, 0, MEANING * (deviations - 1.0), reason);
             from = doc + 1;
         }
         self.closeness = Some(closeness);
@@ -225,19 +232,19 @@ impl<'a> Matches<'a> {
     /// Finds what shares no word with the query: "what did I do yesterday?", "tell me about Ada".
     fn by_circumstance(&mut self) {
         let Matches { index, query, .. } = *self;
-        let by_date = query.period.is_some() && (query.stance == Stance::Recalling || self.speakers != 0);
-        let anyone = query.period.is_none() && query.asks_for_everything();
+        let by_date = query.period.is_some() && (query.need.is_about_self() || self.speakers != 0);
+        let anyone = query.asks_for_everything();
         let by_speaker = self.speakers != 0 && self.scored.len() < FEW_MATCHES;
         if !(by_date || anyone || by_speaker) {
             return;
         }
-        for (doc, memory) in (0..).zip(&index.summaries).filter(|(_, memory)| memory.is_live) {
+        for (doc, memory) in (0..).zip(&index.summaries).filter(|(_, memory)| memory.is(LIVE)) {
             let mut score = if by_date { DATE_ALONE * self.prior.timeliness(memory) } else { 0.0 };
             if anyone || by_speaker && self.prior.speakers.contains(&memory.speaker) {
                 score += SPEAKER_ALONE;
             }
             if score > 0.0 {
-                self.add(doc, 0, score, true);
+                self.add(doc, 0, score, Reason::Circumstance);
             }
         }
     }

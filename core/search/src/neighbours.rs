@@ -1,12 +1,12 @@
 //! Scores a memory by the conversation around it. An answer often shares no word with the question that led to it.
 
-use super::DocId;
 use super::best::Scored;
-use super::flags::{ASKED, when};
-use super::index::{Index, Summary};
+use super::flags::{ASKED, IN_SESSION, LIVE, TALK, when};
+use super::index::Index;
 use super::matches::Matches;
-use super::stance::Stance;
+use super::summary::Summary;
 use super::term_map::TermMap;
+use super::{DocId, Reason};
 
 /// The share of a term's weight that a memory gets when only a neighbour has it.
 const FROM_QUESTION: f32 = 0.8;
@@ -47,10 +47,12 @@ pub(super) fn rescore(matches: &mut Matches, seeds: &[Scored], spread: bool) -> 
         if let Some(thread) = threads.get_mut(place) {
             thread.best = thread.best.max(own.score);
         }
-        if (own.direct || spread && is_in_conversation(index, seed.doc)) && matches.visit(seed.doc) {
+        if (own.reason > Reason::Neighbour || spread && is_in_conversation(index, seed.doc))
+            && matches.visit(seed.doc)
+        {
             candidates.push((seed.doc, place));
         }
-        if spread && own.direct && rank < SPREADING_SEEDS {
+        if spread && own.reason.is_match() && rank < SPREADING_SEEDS {
             for doc in around(index, seed.doc, Direction::Reached) {
                 if is_in_conversation(index, doc) && matches.visit(doc) {
                     candidates.push((doc, place));
@@ -93,11 +95,11 @@ fn around(index: &Index, doc: DocId, direction: Direction) -> [DocId; 6] {
 /// Whether `doc` is a turn of talk. A plain fact has nothing to do with the facts stored beside it.
 fn is_in_conversation(index: &Index, doc: DocId) -> bool {
     let memory = index.summary(doc);
-    memory.is_talk || {
+    memory.is(TALK) || {
         let (previous, next) = index.neighbours(doc);
         let (previous, next) = (index.summary(previous), index.summary(next));
-        let is_reply = |other: &Summary| other.is_talk && other.speaker != memory.speaker;
-        previous.flags & ASKED != 0 || is_reply(previous) || is_reply(next)
+        let is_reply = |other: &Summary| other.is(TALK) && other.speaker != memory.speaker;
+        previous.is(ASKED) || is_reply(previous) || is_reply(next)
     }
 }
 
@@ -105,7 +107,7 @@ fn in_context(matches: &Matches, doc: DocId, best_in_thread: f32) -> f32 {
     let index = matches.index;
     let (own, memory) = (matches.tally(doc), index.summary(doc));
     let around @ [previous, _, second, ..] = around(index, doc, Direction::Reaching);
-    let from_previous = if index.summary(previous).flags & ASKED != 0 { FROM_QUESTION } else { FROM_NEAR };
+    let from_previous = if index.summary(previous).is(ASKED) { FROM_QUESTION } else { FROM_NEAR };
     // Each term counts once, from the nearest memory that has it, so that repeating a word gains nothing.
     let mut covered = own.terms;
     let mut context = FROM_THREAD * best_in_thread;
@@ -116,8 +118,7 @@ fn in_context(matches: &Matches, doc: DocId, best_in_thread: f32) -> f32 {
         context += share * matches.weight(terms & !covered);
         covered |= terms;
     }
-    context *=
-        when(!memory.in_session, NO_SESSION) * when(matches.query.stance == Stance::Advice, FOR_ADVICE);
-    let opens = memory.in_session && memory.is_talk && !index.summary(second).is_live;
+    context *= when(!memory.is(IN_SESSION), NO_SESSION) * when(matches.query.need.wants_advice(), FOR_ADVICE);
+    let opens = memory.is(IN_SESSION) && memory.is(TALK) && !index.summary(second).is(LIVE);
     (own.score + context) * matches.prior.of(memory) * when(opens, OPENING)
 }

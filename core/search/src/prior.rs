@@ -2,9 +2,8 @@
 
 use super::Query;
 use super::flags::*;
-use super::index::Summary;
 use super::period::Period;
-use super::stance::Stance;
+use super::summary::Summary;
 
 /// By the speaker that the query names first, and by any other that it names.
 const FIRST_SPEAKER: f32 = 1.8;
@@ -17,8 +16,12 @@ const NAMING: f32 = 1.15;
 const SPECIFIC: f32 = 1.12;
 const ABOUT_SELF: f32 = 1.1;
 const ABOUT_LISTENER: f32 = 0.85;
-/// States a taste, for a query that asks for advice.
-const TASTE: f32 = 2.0;
+/// What is left to a memory that tells nothing of the user today, for a request for advice and for any other.
+const WORTHLESS_FOR_ADVICE: f32 = 0.3;
+const WORTHLESS: f32 = 0.7;
+/// What is added to the factor for a memory of today, and after how many days half of that is left.
+const RECENCY: f32 = 0.15;
+const RECENCY_DAYS: f32 = 60.0;
 /// What is added to the factor for a date inside the period asked about.
 const IN_PERIOD: f32 = 2.0;
 /// The share of that for a date just after it, and for a period of many months.
@@ -28,10 +31,10 @@ const LONG_PERIOD: f32 = 0.2;
 const LENGTH_COST: f32 = 0.015;
 
 /// The factor for a memory with these flags and this many terms, whatever the query.
-pub(super) fn appeal(flags: Flags, length: u16) -> f32 {
+pub(super) fn appeal(flags: Flags, length: u8) -> f32 {
     let has = |wanted| flags & wanted != 0;
     let person = if has(SELF | OWN) { ABOUT_SELF } else { when(has(LISTENER), ABOUT_LISTENER) };
-    person * when(has(TIME | NUMBER), SPECIFIC) / (1.0 + LENGTH_COST * f32::from(length.min(200)))
+    person * when(has(TIME | NUMBER), SPECIFIC) / (1.0 + LENGTH_COST * f32::from(length))
 }
 
 pub(super) struct Prior {
@@ -42,7 +45,8 @@ pub(super) struct Prior {
     dated: [f32; 2],
     naming: [f32; 2],
     by_first: [f32; 2],
-    wants_taste: bool,
+    worthless: f32,
+    today: i32,
 }
 
 impl Prior {
@@ -53,7 +57,8 @@ impl Prior {
             dated: [1.0, when(query.flags & WHEN != 0, DATED)],
             naming: [1.0, when(query.flags & WHICH != 0, NAMING)],
             by_first: [1.0, FIRST_SPEAKER],
-            wants_taste: query.stance == Stance::Advice,
+            worthless: if query.need.wants_advice() { WORTHLESS_FOR_ADVICE } else { WORTHLESS },
+            today: query.today,
         }
     }
 
@@ -70,9 +75,8 @@ impl Prior {
                 factor *= OTHER_SPEAKER;
             }
         }
-        if self.wants_taste && has(PREFERENCE) && has(SELF | OWN) && !has(ASKED) {
-            factor *= TASTE;
-        }
+        factor *= self.worthless + (1.0 - self.worthless) * memory.worth(self.today);
+        factor *= 1.0 + RECENCY * RECENCY_DAYS / (RECENCY_DAYS + (self.today - memory.day).max(0) as f32);
         if self.period.is_some() {
             factor *= 1.0 + IN_PERIOD * self.timeliness(memory);
         }

@@ -7,8 +7,8 @@ use super::Vector;
 use super::flags::*;
 use super::focus::focus;
 use super::lexicon::{Term, Word};
+use super::need::{Need, is_courtesy, is_follow_up};
 use super::period::{Period, day_of};
-use super::stance::{Stance, is_courtesy, is_follow_up, settle_senses};
 use super::words::{by_sentence, flags_of, words};
 
 /// One bit for each of a query's terms.
@@ -28,8 +28,6 @@ const FRAGMENT_WEIGHT: f32 = 0.6;
 const CODE_WEIGHT: f32 = 2.0;
 const PASTED_WEIGHT: f32 = 0.2;
 const BORROWED_WEIGHT: f32 = 0.5;
-const TOPIC_WEIGHT: f32 = 0.6;
-const SIBLING_WEIGHT: f32 = 0.3;
 
 /// The kind of conversation that a query comes from.
 #[derive(Clone, Copy, Default, PartialEq, Debug, Serialize, Deserialize)]
@@ -48,14 +46,13 @@ pub(super) struct QueryTerm {
     pub term: Term,
     pub flags: Flags,
     pub weight: f32,
-    /// The terms for this word's topics, which can stand in for it.
-    pub topics: TermSet,
 }
 
 /// A part of the message that memory might answer by itself.
 pub(super) struct Clause {
     pub terms: TermSet,
-    pub stance: Stance,
+    /// Whether it speaks of something of the user's.
+    pub is_own: bool,
 }
 
 /// A message, read for searching.
@@ -65,37 +62,36 @@ pub struct Query {
     profile: RetrievalProfile,
     pub(super) terms: Vec<QueryTerm>,
     pub(super) clauses: Vec<Clause>,
-    pub(super) stance: Stance,
+    pub(super) need: Need,
     pub(super) flags: Flags,
     pub(super) period: Option<Period>,
     pub(super) vector: Option<Vector>,
-    /// The hits end once they have about this many words.
-    pub room: Option<usize>,
+    pub(super) today: i32,
 }
 
 impl Query {
     /// `earlier` holds the messages before `latest`, newest first. `now` is in milliseconds since the epoch.
     pub fn new(latest: &str, earlier: &[&str], now: i64, profile: RetrievalProfile) -> Query {
         let text = focus(latest);
-        let mut own = words(&text);
-        settle_senses(&mut own);
+        let own = words(&text);
         let has_paste = text.len() < latest.trim().len();
-        if !has_paste && is_courtesy(&own) {
+        let (need, flags, today) = (Need::of(&text, &own), flags_of(&own), day_of(now));
+        if !has_paste && is_courtesy(&own, &need) {
             return Query::default();
         }
-        let (stance, flags, period) = (Stance::of(&own), flags_of(&own), Period::find(&own, day_of(now)));
-        let mut query = Query { text, profile, stance, flags, period, ..Query::default() };
+        let period = Period::find(&own, today);
+        let mut query = Query { text, profile, need, flags, period, today, ..Query::default() };
         // Questions go first, in case there is no room for every term.
         for question in by_sentence(&own).filter(|sentence| flags_of(sentence) & ASKED != 0) {
-            query.add_clause(question, 1.0, Stance::of(question));
+            query.add_clause(question, 1.0, flags_of(question) & OWN != 0);
         }
-        query.add_clause(&own, 1.0, stance);
+        query.add_clause(&own, 1.0, flags & OWN != 0);
         if has_paste {
             query.add_paste(latest);
-        } else if is_follow_up(&own) && (flags & REFERS_BACK != 0 || !query.asks_for_everything()) {
+        } else if is_follow_up(&own) && (flags & REFERS_BACK != 0 || !need.is_about_self()) {
             query.borrow(earlier);
         }
-        if query.terms.is_empty() && query.period.is_none() && !query.asks_for_everything() {
+        if query.terms.is_empty() && query.period.is_none() && !need.is_personal() {
             return Query::default();
         }
         query
@@ -111,39 +107,37 @@ impl Query {
         self.vector = Some(vector).filter(|_| !self.text.is_empty());
     }
 
-    /// "What do you know about me?"
-    pub(super) fn asks_for_everything(&self) -> bool {
-        self.stance == Stance::Recalling && self.terms.iter().all(|term| term.flags & VAGUE != 0)
+    /// Whether the best answer depends on who asks.
+    pub fn is_personal(&self) -> bool {
+        self.need.generosity() > 0.0
     }
 
-    fn add_clause(&mut self, words: &[Word], weight: f32, stance: Stance) {
+    /// "What do you know about me?"
+    pub(super) fn asks_for_everything(&self) -> bool {
+        self.need.is_about_self()
+            && self.need.facet().is_none()
+            && self.period.is_none()
+            && self.terms.iter().all(|term| term.flags & VAGUE != 0)
+    }
+
+    fn add_clause(&mut self, words: &[Word], weight: f32, is_own: bool) {
         let terms = words.iter().fold(0, |terms, word| terms | self.add(word, weight));
-        self.clauses.push(Clause { terms, stance });
+        self.clauses.push(Clause { terms, is_own });
     }
 
     fn add(&mut self, word: &Word, mut weight: f32) -> TermSet {
         if word.is(STOP) {
             return 0;
         }
-        let mut topics = 0;
-        // "Pet" finds "dog". Only a request for advice is loose enough for "dog" to find "cat".
-        let is_loose = word.is(GENERAL) || self.stance == Stance::Advice && !word.is(NAME);
-        for topic in word.topic_terms().filter(|_| is_loose) {
-            topics |=
-                self.put(topic, 0, weight * if word.is(GENERAL) { TOPIC_WEIGHT } else { SIBLING_WEIGHT }, 0);
-        }
         let is_date = self.period.is_some() && word.is(MONTH | NUMBER | WEEKDAY);
         let is_code = self.profile == RetrievalProfile::Coding && word.is(CODE | NUMBER) && !is_date;
         let flags = word.flags | if is_date { VAGUE } else { 0 };
         weight *= when(flags & VAGUE != 0, VAGUE_WEIGHT) * when(word.is(FRAGMENT), FRAGMENT_WEIGHT);
-        self.put(word.term, flags, weight * when(is_code, CODE_WEIGHT), topics)
-    }
-
-    fn put(&mut self, term: Term, flags: Flags, weight: f32, topics: TermSet) -> TermSet {
-        let place = self.terms.iter().position(|known| known.term == term).unwrap_or(self.terms.len());
+        weight *= when(is_code, CODE_WEIGHT);
+        let place = self.terms.iter().position(|known| known.term == word.term).unwrap_or(self.terms.len());
         match self.terms.get_mut(place) {
             Some(known) => known.weight = known.weight.max(weight),
-            None if place < MAX_TERMS => self.terms.push(QueryTerm { term, flags, weight, topics }),
+            None if place < MAX_TERMS => self.terms.push(QueryTerm { term: word.term, flags, weight }),
             None => return 0,
         }
         1 << place
@@ -159,7 +153,7 @@ impl Query {
             for word in pasted.iter().filter(|word| word.flags & kind == kind && !word.is(VAGUE)) {
                 if self.terms.len() < most {
                     let terms = self.add(word, if is_key { BORROWED_WEIGHT } else { PASTED_WEIGHT });
-                    self.clauses.extend(is_key.then_some(Clause { terms, stance: Stance::General }));
+                    self.clauses.extend(is_key.then_some(Clause { terms, is_own: false }));
                 }
             }
         }
@@ -169,12 +163,10 @@ impl Query {
     fn borrow(&mut self, earlier: &[&str]) {
         let messages = earlier.iter().map(|message| focus(message)).map(|text| (words(&text), text));
         for (mut words, text) in messages.filter(|(words, _)| words.iter().any(Word::is_telling)).take(2) {
-            // It may be the assistant's message, whose "I recommend" asks for nothing.
-            let stance =
-                if Stance::of(&words) == Stance::General { Stance::General } else { Stance::Personal };
+            let is_own = flags_of(&words) & (SELF | OWN) != 0;
             words.retain(Word::is_telling);
             words.truncate(MAX_EXTRA_TERMS);
-            self.add_clause(&words, BORROWED_WEIGHT * (2.0 / words.len().max(2) as f32).sqrt(), stance);
+            self.add_clause(&words, BORROWED_WEIGHT * (2.0 / words.len().max(2) as f32).sqrt(), is_own);
             self.text.push('\n');
             self.text.push_str(head(&text, BORROWED_BYTES));
         }

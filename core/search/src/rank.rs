@@ -1,44 +1,114 @@
 //! One search, from matches to hits.
 
+use carryover_classify::{Facet, Label};
+
 use super::best::{Scored, best};
-use super::flags::{CHANGE, LIVES, WORKS};
-use super::gate::evidence;
+use super::gate::{self, Evidence};
+use super::index::Group;
 use super::matches::Matches;
 use super::neighbours::rescore;
-use super::{Evidence, Hit, Ranking};
+use super::sweep::Sweep;
+use super::{Breadth, DocId, Extent, Hit, Reason, Standing};
 
 /// How many of the best matches are scored again in context, at least.
 const SEEDS: usize = 48;
+/// A scope larger than this is swept whole only when words are not enough.
+const ALWAYS_SWEPT: usize = 4096;
+/// How many of each facet's latest memories are swept even then.
+const SWEPT_OF_A_FACET: usize = 32;
 
-pub(super) fn rank(mut matches: Matches, limit: usize) -> Ranking {
-    let (index, room) = (matches.index, matches.query.room.unwrap_or(usize::MAX));
-    let seeds = best(&matches.all(), index, limit.max(SEEDS), SEEDS, room);
-    let evidence = evidence(&matches, &seeds);
-    let ranked = if matches.is_by_meaning_alone {
-        seeds.into_iter().filter(|seed| matches.tally(seed.doc).direct).collect()
-    } else {
-        best(&rescore(&mut matches, &seeds, evidence == Evidence::Strong), index, limit, 0, room)
+pub(super) fn rank(mut matches: Matches, extent: Extent, only: Option<&dyn Fn(DocId) -> bool>) -> Vec<Hit> {
+    let (Matches { index, query, .. }, Extent { breadth, limit, room }) = (&matches, extent);
+    let (index, query) = (*index, *query);
+    let choose = |mut scored: Vec<Scored>, count, least| {
+        only.inspect(|is_wanted| scored.retain(|it| is_wanted(it.doc)));
+        best(&scored, index, count, least, room)
     };
-    let mut hits = with_replacements(&mut matches, &ranked);
+    let spare =
+        if breadth == Breadth::Helpful { (query.need.generosity() * room as f32) as usize } else { 0 };
+    matches.is_by_meaning_alone &= spare == 0;
+
+    let mut seeds = choose(matches.all(), limit.max(SEEDS), SEEDS);
+    let mut evidence = gate::of_matches(&matches, &seeds);
+    let mut sweep = Sweep::new(&matches, spare);
+    if sweep.is_useful() && !matches.is_by_meaning_alone {
+        let words_suffice = index.live > ALWAYS_SWEPT && evidence == Evidence::Strong && seeds.len() >= SEEDS;
+        let scored = if words_suffice {
+            sweep_some(&mut matches, &mut sweep, &seeds)
+        } else {
+            (0..index.summaries.len() as DocId).for_each(|doc| sweep.score(&mut matches, doc));
+            matches.all()
+        };
+        seeds = choose(scored, limit.max(SEEDS), SEEDS);
+        evidence = evidence.max(gate::of_sweep(&matches, &sweep));
+    }
+
+    let mut ranked = if matches.is_by_meaning_alone {
+        seeds.into_iter().filter(|seed| matches.tally(seed.doc).reason.is_match()).collect()
+    } else {
+        choose(rescore(&mut matches, &seeds, evidence == Evidence::Strong), limit, 0)
+    };
+    if breadth != Breadth::Search {
+        admit(&matches, &mut ranked, evidence, spare);
+    }
+    let mut hits = with_companions(&mut matches, &ranked, breadth);
+    only.inspect(|is_wanted| hits.retain(|hit| is_wanted(hit.doc)));
     hits.truncate(limit);
-    Ranking { evidence: if hits.is_empty() { Evidence::None } else { evidence }, hits }
+    hits
 }
 
-/// Puts each memory's replacement beside it, with its score.
-fn with_replacements(matches: &mut Matches, ranked: &[Scored]) -> Vec<Hit> {
+/// Sweeps the best matches, and for a personal request the latest memories of each facet.
+fn sweep_some(matches: &mut Matches, sweep: &mut Sweep, seeds: &[Scored]) -> Vec<Scored> {
+    let index = matches.index;
+    let facets = if matches.query.is_personal() { Facet::ALL } else { &[] };
+    let latest = facets.iter().flat_map(|&facet| index.latest(Group::Facet(facet), SWEPT_OF_A_FACET));
+    let mut scored = Vec::with_capacity(seeds.len());
+    for doc in seeds.iter().map(|seed| seed.doc).chain(latest) {
+        if matches.visit(doc) {
+            sweep.score(matches, doc);
+            scored.extend(Some(matches.alone(doc)).filter(|it| it.score > 0.0));
+        }
+    }
+    matches.forget_visits();
+    scored
+}
+
+/// Keeps the matches that the evidence deserves, and whatever else comes within the first `spare` tokens.
+fn admit(matches: &Matches, ranked: &mut Vec<Scored>, evidence: Evidence, mut spare: usize) {
+    let mut lines = evidence.lines();
+    ranked.retain(|&Scored { doc, .. }| {
+        let (reason, memory) = (matches.tally(doc).reason, matches.index.summary(doc));
+        let is_deserved = lines > 0 && !matches!(reason, Reason::WholeScope | Reason::Worth);
+        let is_spared =
+            spare > 0 && (reason.is_match() || memory.standing(matches.query.today) != Standing::Past);
+        lines -= usize::from(is_deserved);
+        spare = spare.saturating_sub(memory.size.into());
+        is_deserved || is_spared
+    });
+}
+
+/// Puts beside each memory, with its score, the statements that may replace it and the one that it corrects.
+fn with_companions(matches: &mut Matches, ranked: &[Scored], breadth: Breadth) -> Vec<Hit> {
     let index = matches.index;
     let mut hits: Vec<Hit> = Vec::with_capacity(ranked.len());
     matches.forget_visits();
     for &Scored { doc, score } in ranked {
-        let (first, own) = (hits.len(), matches.tally(doc));
-        let mut next = Some(doc);
-        while let Some(doc) = next.filter(|&doc| matches.visit(doc)) {
-            next = index.updates.replacement(doc, &index.entries);
-            // The later statement leads, unless it is a mere guess that answers less of the query.
-            let leads = own.terms & !matches.tally(doc).terms == 0
-                || index.summary(doc).flags & (CHANGE | WORKS | LIVES) != 0;
-            let hit = Hit { doc, score, replaced_by: next, direct: own.direct };
-            hits.insert(if leads { first } else { hits.len() }, hit);
+        let first = hits.len();
+        let mut next = Some((doc, Reason::Neighbour));
+        // A statement that surely replaces another goes before it, and may have been replaced in turn.
+        while let Some((doc, role)) = next.take().filter(|&(doc, _)| matches.visit(doc)) {
+            let mut later = index.successors(doc);
+            later.retain(|it| it.is_sure || breadth != Breadth::Search);
+            let reason = matches.tally(doc).reason.max(role);
+            hits.insert(first, Hit { doc, score, reason, successor: later.first().copied() });
+            next = later.first().filter(|it| it.is_sure).map(|it| (it.doc, Reason::Successor));
+            let others = later.iter().skip(usize::from(next.is_some())).map(|it| (it.doc, Reason::Successor));
+            for (doc, role) in others.chain(index.corrected_by(doc).map(|doc| (doc, Reason::Corrected))) {
+                if matches.visit(doc) {
+                    let successor = index.successors(doc).first().copied();
+                    hits.push(Hit { doc, score, reason: matches.tally(doc).reason.max(role), successor });
+                }
+            }
         }
     }
     hits

@@ -35,6 +35,10 @@ impl TermMap {
         slot.1 as usize
     }
 
+    pub fn terms(&self) -> impl Iterator<Item = Term> {
+        self.slots.iter().filter(|&&(_, number)| number != EMPTY).map(|&(term, _)| term)
+    }
+
     pub fn heap_bytes(&self) -> usize {
         size_of_val(self.slots.as_slice())
     }

@@ -4,7 +4,7 @@
 use super::flags::*;
 
 /// Words matched exactly as written, after folding.
-pub(super) const FUNCTION_WORDS: [(Flags, &str); 19] = [
+pub(super) const FUNCTION_WORDS: [(Flags, &str); 13] = [
     (
         STOP,
         "a about above after again all along already also although always am among an and another any anything around \
@@ -14,6 +14,7 @@ pub(super) const FUNCTION_WORDS: [(Flags, &str); 19] = [
          onto or other others out over own per quite rather really shall since so some someone something still such \
          than the then though through too under until up upon us very via was were what whats whether while why will \
          with within without would yes yet you your yours yourself herself himself itself themselves dont doesnt cant \
+         at did for from in is are should to en nach em chez bei als est ist e в في 在 是 \
          el la los las un una uno unos del al y o que como cual cuando donde quien por para con se su sus lo le les \
          te tu muy pero este esta esto eso ese hay soy estoy tengo si de \
          du des une et ou qui quoi quel quelle dans sur avec pas ne ce cette il elle vous suis ai au aux mais moi \
@@ -49,55 +50,34 @@ pub(super) const FUNCTION_WORDS: [(Flags, &str); 19] = [
         STOP | REFERS_BACK,
         "it its that this these those they them their he him his she her hers there one ones 他 她 它 那",
     ),
-    (STOP | RECALLS, "did"),
-    (VAGUE | RECALLS, "happened"),
+    (STOP | CONTINUES, "and but also y et und а"),
     (STOP | LISTENER, "you your yours"),
     (STOP | WHAT, "what whats how why"),
     (STOP | NEGATION, "not never dont doesnt cant cannot"),
-    (STOP | ADVICE, "should"),
     (STOP | WHEN, "when cuando quand wann quando когда"),
     (STOP | WHICH, "where which who whom whose"),
-    (STOP | TO_PLACE, "in to from en nach em в في 在"),
-    (STOP | TO_WORK, "at for as in en chez bei als em в في"),
-    (STOP | COPULA, "is are es est ist e 是"),
     (
-        STOP | CHANGE,
+        STOP | CONTRAST,
         "now anymore longer instead actually nowadays ahora maintenant jetzt agora adesso теперь сейчас 现在",
     ),
-    (PREFERENCE | STOP, "never"),
 ];
 
 /// Words matched in any of their forms.
-pub(super) const CONTENT_WORDS: [(Flags, &str); 9] = [
+pub(super) const CONTENT_WORDS: [(Flags, &str); 3] = [
     (
         VAGUE,
         "get give go make take put say tell ask know think want need try use find look see show come keep let help \
          explain describe write list create thing stuff way kind type sort bit good great well new like mean call \
          likely possible able happen feel start time people continue mind wrong right shorter rewrite redo retry \
-         answer reply question example detail",
+         answer reply question example detail remember recall remind mention earlier previously recommend suggest \
+         advice advise idea tip option best suitable love enjoy prefer favorite \
+         recomienda recommande empfehlen посоветуй 推荐",
     ),
-    (VAGUE | RECALLS, "remember recall remind mention earlier previously"),
+    (VAGUE | TIME, "ago last next recently lately day week weekend month year"),
     (
-        VAGUE | ADVICE,
-        "recommend suggest advice advise idea tip option best suitable recomienda recommande empfehlen посоветуй 推荐",
-    ),
-    (VAGUE | PREFERENCE, "like love enjoy prefer favorite use"),
-    (PREFERENCE, "dislike hate avoid refuse allergic allergy intolerant averse aversion afraid strict"),
-    (
-        CHANGE,
-        "switch change move quit leave stop cancel replace migrate rename reschedule postpone sell divorce \
-         mude mudei demenage gezogen umgezogen trasferito trasferita переехал 搬 越 이사",
-    ),
-    (
-        VAGUE | TIME,
-        "yesterday today tonight tomorrow ago last next recently lately day week weekend month year \
-         ayer gestern ontem ieri вчера 昨天 昨日",
-    ),
-    (WORKS, "work job employ employer hire join trabajo travaille arbeite trabalho lavoro работаю 工作 働"),
-    (
-        LIVES,
-        "live move relocate reside based settle vivo mude habite demenage wohne gezogen umgezogen moro mudei \
-         abito trasferito trasferita живу переехал 住 搬 越 살 이사",
+        VAGUE | TIME | IMMINENT,
+        "yesterday today tonight tomorrow ayer hoy mañana aujourd demain gestern heute morgen ontem hoje amanhã \
+         ieri oggi domani вчера сегодня завтра 昨天 今天 明天 昨日 今日 明日 어제 오늘 내일",
     ),
 ];
 
@@ -121,43 +101,3 @@ pub(super) const IRREGULAR: &str = "become became,begin began begun,break broke 
     mother mom mum mama,father dad papa,grandmother grandma,grandfather grandpa,photo picture pictures pic pics,\
     movie film films,favorite favourite favourites fave fav,color colour colours,allergy allergic,marry marriage,\
     dog puppy puppies pup pups,cat kitten kittens,bike bicycle,manager boss,database db,name named called,die died death";
-
-/// The topic that also holds every name that follows "in", "to" or "from".
-pub(super) const PLACES: u8 = 1;
-
-/// Everyday topics: the words that name one, then after a colon the things that belong to it.
-pub(super) const TOPICS: [&str; 25] = [
-    "city town country place location hometown:village suburb neighborhood",
-    "food eat meal dinner lunch breakfast snack cook recipe dish restaurant cuisine dining diet dessert:vegan vegetarian \
-     gluten dairy lactose nut peanut meat beef pork chicken fish seafood shellfish sushi pizza pasta salad soup cheese \
-     egg bread cake cookie chocolate sugar spicy fruit vegetable bake bakery cafe halal kosher keto allergy flavor nutrition",
-    "drink beverage:coffee tea wine beer juice cocktail alcohol caffeine latte espresso",
-    "pet animal:dog cat bird parrot rabbit hamster turtle snake reptile horse vet breed fur",
-    "family relative:mother father parent sister brother sibling son daughter child baby wife husband aunt uncle cousin \
-     grandmother grandfather niece nephew",
-    "partner spouse relationship marry:wife husband girlfriend boyfriend fiance wedding divorce",
-    "job work career profession occupation employer company:employ hire boss colleague coworker office salary promotion \
-     engineer developer teacher nurse manager business internship",
-    "live:move relocate reside based",
-    "travel trip vacation holiday visit destination:flight abroad tour tourist sightseeing beach cruise",
-    "hotel accommodation lodging:hostel resort motel airbnb",
-    "transport transportation vehicle car commute:drive truck suv sedan bus subway taxi motorcycle fly",
-    "sport exercise workout fitness:gym run jog swim bike yoga pilates football soccer basketball baseball tennis golf \
-     boxing ski surf climb marathon cardio \
-     hike dance kickboxing karate",
-    "hobby activity pastime outdoor:hike camp knit garden dance photography craft kayak picnic volunteer paint pottery \
-     swim run surf ski climb yoga chess",
-    "music song band album playlist instrument:sing singer concert guitar piano violin drum jazz rock pop rap classical",
-    "book read author:novel fiction fantasy biography poetry literature",
-    "movie watch tv television series:documentary comedy drama horror thriller anime sitcom episode netflix",
-    "health medical illness injury medicine medication:doctor hospital surgery pain sick injure hurt allergy asthma \
-     diabetes migraine anxiety therapy",
-    "school study education learn course:university college degree class student exam lecture textbook tutor",
-    "clothes clothing outfit wear fashion:shirt dress jacket coat jeans shoe sneaker boot fabric wool leather cotton",
-    "home house apartment furniture decor:sofa couch bed table chair kitchen bedroom rug lamp",
-    "art artwork:paint draw sketch pottery sculpture gallery museum",
-    "game gaming:chess rpg console playstation xbox nintendo multiplayer puzzle",
-    "skincare beauty cosmetic makeup:skin hair shampoo moisturizer sunscreen perfume fragrance scent",
-    "money finance budget:invest loan debt mortgage bank afford expensive cheap",
-    "computer device gadget tech:laptop phone smartphone tablet iphone android mac windows linux",
-];

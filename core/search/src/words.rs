@@ -9,7 +9,6 @@ use super::lexicon::{Lexicon, Word, pair};
 use super::runs::{Run, next_run};
 use super::sentences::{is_question, sentence_end};
 use super::unspaced::{is_unspaced, push_fragments};
-use super::vocabulary::PLACES;
 
 /// How many spellings are remembered. A few thousand make up nearly all of any text.
 const RECENT_WORDS: usize = 16_384;
@@ -134,7 +133,7 @@ fn slot_of(spelling: u64) -> usize {
 
 /// Adds the word that `run` spells, and for an identifier such as `getUserName` its parts as well.
 fn push_run(lexicon: &Lexicon, run: &str, words: &mut Vec<Word>) {
-    let (first, mut start) = (words.len(), 0);
+    let mut start = 0;
     for (end, letters) in (1..).zip(run.as_bytes().windows(2)) {
         if matches!(letters, [b'a'..=b'z', b'A'..=b'Z'] | [b'a'..=b'z' | b'A'..=b'Z', b'0'..=b'9']) {
             if start == 0 {
@@ -146,10 +145,6 @@ fn push_run(lexicon: &Lexicon, run: &str, words: &mut Vec<Word>) {
     }
     let capital = if start == 0 && run.starts_with(char::is_uppercase) { CAPITAL } else { 0 };
     push_word(lexicon, run.get(start..).unwrap_or_default(), capital, words);
-    if start > 0 {
-        // A MacBook is no book.
-        words.get_mut(first..).into_iter().flatten().for_each(|part| part.topics = [0; 2]);
-    }
 }
 
 fn push_word(lexicon: &Lexicon, spelling: &str, flags: Flags, words: &mut Vec<Word>) {
@@ -193,18 +188,13 @@ fn close_sentence(sentence: &mut [Word], asked: bool) {
     let asked = if asked { ASKED } else { 0 };
     let Some((first, rest)) = sentence.split_first_mut() else { return };
     first.flags |= asked | OPENS;
-    let mut previous = first.flags;
     for word in rest {
         if word.flags & (CAPITAL | STOP | SELF) == CAPITAL | STOP && word.is_one_of("will may") {
             word.flags &= !STOP;
         }
         if word.flags & (CAPITAL | STOP | VAGUE | TIME) == CAPITAL {
             word.flags |= NAME;
-            if previous & TO_PLACE != 0 {
-                word.topics = [PLACES, word.topics[0]];
-            }
         }
         word.flags |= asked;
-        previous = word.flags;
     }
 }

@@ -1,25 +1,25 @@
 //! Decides which memories a conversation should be shown.
 
 use std::cell::OnceCell;
-use std::rc::Rc;
+use std::cmp::Reverse;
 
+use carryover_classify::Facet;
 use carryover_model::Result;
-use carryover_model::api::{MemoryKind, Output, RecallMode};
+use carryover_model::api::{Output, RecallMode};
 use carryover_model::conversation::{Conversation, Exchange};
 use carryover_model::store::ScopeKey;
-use carryover_policy::Urgency;
-use carryover_search::{Evidence, RetrievalProfile, WEAK_LINES};
+use carryover_search::{Breadth, Extent, Reason, RetrievalProfile, Standing};
 use carryover_text::{Digest, secrets, tokens};
 
-use super::{Fitted, find, fit, pack};
+use super::find::{is_current, read_query, search};
+use super::{Fitted, fit, pack};
 use crate::runtime::Op;
 use crate::storage::{CachedScope, Found, StoredMemory, said};
 
 /// Below this, text that occurs in the prompt may be a coincidence.
 const DISTINCTIVE_BYTES: usize = 12;
-/// A word is at least a token, so a search that offers a word for each token of the budget can fill it. A small
-/// budget needs more to choose from.
-const LEAST_WORDS_OFFERED: u32 = 800;
+/// A small budget needs more to choose from than it can hold, since many memories will be too long for it.
+const LEAST_TOKENS_OFFERED: u32 = 800;
 
 /// What a block is wanted for.
 pub struct Wanted<'a> {
@@ -44,22 +44,78 @@ pub async fn gather(op: &Op, cached: &CachedScope, wanted: &Wanted<'_>) -> Resul
     Ok(Findings { scope: cached.key.clone(), budget: wanted.budget, found })
 }
 
-/// The standing memories, and then as many matches as the evidence deserves.
+/// The profile, and then as many other memories as the request deserves.
 pub async fn candidates(op: &Op, cached: &CachedScope, wanted: &Wanted<'_>) -> Vec<Found> {
-    let &Wanted { conversation, profile, budget, .. } = wanted;
-    let limit = (budget as usize / 8).clamp(32, 4000);
-    let room = budget.max(LEAST_WORDS_OFFERED) as usize;
-    let (mut matches, evidence) = find(op, cached, conversation.recent(), profile, limit, Some(room)).await;
-    matches.truncate(match evidence {
-        Evidence::None => 0,
-        Evidence::Weak => WEAK_LINES,
-        Evidence::Strong => limit,
-    });
-
-    let mut found = standing(op, cached, budget);
-    matches.retain(|it| !found.iter().any(|other| other.stored.memory.id == it.stored.memory.id));
+    let query = read_query(op, cached, wanted.conversation.recent(), wanted.profile).await;
+    let mut matches = search(op, cached, &query, wanted.extent(), None);
+    let mut found = profile(op, cached, wanted.budget);
+    matches.retain(|it| !has(&found, &it.stored));
     found.append(&mut matches);
     found
+}
+
+/// Why a memory is not offered to a block.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub enum Withheld {
+    /// The conversation says it already.
+    InPrompt,
+    /// The conversation has a later statement that replaces it.
+    Outdated,
+    /// It is a plan or a passing state whose time is over, and the request does not ask for it.
+    Past,
+    /// It tells nothing of the user, and the request does not ask for it.
+    TaskTalk,
+    /// It matches the request, but too weakly.
+    WeakMatch,
+    /// It does not match, and the answer is the same whoever asks.
+    GeneralRequest,
+    /// It does not match, and `recall` is `"matches"`.
+    NoMatch,
+    /// Better memories take up the budget.
+    Outranked,
+}
+
+impl Wanted<'_> {
+    /// Up to `limit` memories that are not `offered`, each with the reason. Matches come first, and then the newest.
+    /// `offered` is what [`gather`] found.
+    pub async fn withheld(
+        &self,
+        op: &Op,
+        cached: &CachedScope,
+        offered: &[Found],
+        limit: usize,
+    ) -> Vec<(Found, Withheld)> {
+        let query = read_query(op, cached, self.conversation.recent(), self.profile).await;
+        let matches = search(op, cached, &query, Extent::search(offered.len() + limit), None);
+        let (state, prompt) = (cached.state(), Prompt::of(self.conversation));
+        let is_generous = query.is_personal() && self.mode == RecallMode::Auto;
+        let others = state.memories.iter().rev().filter(|it| !it.is_expired(op.now()) && !has(&matches, it));
+        let others = others.map(|it| Found { reason: Reason::Worth, ..Found::from(it.clone()) });
+        let all = matches.iter().cloned().chain(others).filter(|it| !has(offered, &it.stored));
+        let why = |it: &Found| match state.memories.standing(&it.stored.memory.id, op.now()) {
+            _ if prompt.shows(&it.stored) => Withheld::InPrompt,
+            _ if it.is_outdated && it.successor.as_deref().is_some_and(|it| prompt.shows(it)) => {
+                Withheld::Outdated
+            }
+            _ if it.reason.is_match() && is_generous => Withheld::Outranked,
+            _ if it.reason.is_match() => Withheld::WeakMatch,
+            _ if self.mode == RecallMode::Matches => Withheld::NoMatch,
+            _ if !is_generous => Withheld::GeneralRequest,
+            Some(Standing::Past) => Withheld::Past,
+            Some(Standing::TaskTalk) => Withheld::TaskTalk,
+            Some(Standing::Current) | None => Withheld::Outranked,
+        };
+        all.take(limit).map(|it| (it.clone(), why(&it))).collect()
+    }
+
+    fn extent(&self) -> Extent {
+        let breadth = match self.mode {
+            RecallMode::Auto => Breadth::Helpful,
+            RecallMode::Matches => Breadth::Matches,
+        };
+        let limit = (self.budget as usize / 6).clamp(32, 4000);
+        Extent { breadth, limit, room: self.budget.max(LEAST_TOKENS_OFFERED) as usize }
+    }
 }
 
 impl Findings {
@@ -73,35 +129,40 @@ impl Findings {
     }
 }
 
-/// A statement whose successor is in the prompt goes too: coming later, it would read as the current one.
-fn leave_out(found: &mut Vec<Found>, is_shown: impl Fn(&StoredMemory) -> bool) {
-    found.retain(|it| !is_shown(&it.stored) && !it.successor.as_deref().is_some_and(&is_shown));
+fn has(found: &[Found], stored: &StoredMemory) -> bool {
+    found.iter().any(|it| it.stored.memory.id == stored.memory.id)
 }
 
-/// The profile memories that fit a quarter of the budget: health and safety first, then the newest.
-fn standing(op: &Op, cached: &CachedScope, budget: u32) -> Vec<Found> {
-    let state = cached.state();
-    let mut profiles = state.memories.profiles().to_vec();
-    for stored in cached.queued_memories() {
-        let is_new = !profiles.iter().any(|other| other.memory.text == stored.memory.text);
-        if stored.memory.kind == MemoryKind::Profile && is_new {
-            profiles.push(stored);
-        }
-    }
-    profiles.retain(|stored| !stored.is_expired(op.now()));
-    if profiles.is_empty() {
-        return Vec::new();
-    }
-    StoredMemory::sort(&mut profiles);
-    let urgencies: Vec<_> =
-        profiles.iter().map(|stored| carryover_policy::urgency(&stored.memory.text)).collect();
-    let mut ranked = Vec::new();
-    for wanted in [Urgency::Allergy, Urgency::Health, Urgency::Other] {
-        let alike = profiles.iter().zip(&urgencies).rev().filter(|&(_, &urgency)| urgency == wanted);
-        ranked.extend(alike.map(|(stored, _)| Found::from(Rc::clone(stored))));
-    }
-    let (chosen, _) = pack::select(&ranked, tokens::capacity(budget) / 4, Output::Prompt);
-    chosen.into_iter().map(Found::from).collect()
+/// A statement that a shown one replaces goes too: coming later, it would read as the current one. The profile is
+/// never left out on such a guess.
+pub(super) fn leave_out(found: &mut Vec<Found>, is_shown: impl Fn(&StoredMemory) -> bool) {
+    found.retain_mut(|it| {
+        let is_replaced = it.successor.take_if(|successor| is_shown(successor)).is_some() && it.is_outdated;
+        !(is_shown(&it.stored) || is_replaced && it.reason != Reason::Profile)
+    });
+}
+
+/// The profile memories that fit a quarter of the budget: health and safety first, then the newest. Allergies may
+/// take all of it.
+fn profile(op: &Op, cached: &CachedScope, budget: u32) -> Vec<Found> {
+    let queued = cached.queued_memories();
+    let mut ranked = cached.state.borrow_mut().memories.with_queued(&queued, |all| all.standing_memories());
+    ranked.retain_mut(|(_, it)| is_current(op, it));
+    let urgency = |facet| match facet {
+        Facet::Allergy => 2,
+        Facet::Health | Facet::Diet => 1,
+        _ => 0,
+    };
+    ranked.sort_by_key(|(facet, it)| Reverse((urgency(*facet), it.stored.memory.at, it.stored.order)));
+    let allergies = ranked.iter().take_while(|(facet, _)| *facet == Facet::Allergy).count();
+    let mut ranked: Vec<Found> = ranked.into_iter().map(|(_, found)| found).collect();
+
+    let capacity = tokens::capacity(budget);
+    let (_, of_allergies) =
+        pack::select(ranked.get(..allergies).unwrap_or_default(), capacity, Output::Prompt);
+    let (chosen, _) = pack::select(&ranked, of_allergies.max(capacity / 4), Output::Prompt);
+    ranked.retain(|it| chosen.iter().any(|stored| stored.memory.id == it.stored.memory.id));
+    ranked
 }
 
 /// What the conversation itself tells the model.

@@ -8,11 +8,9 @@ fn an_answer_is_found_by_the_question_before_it() {
     scope.insert("How long have you had the tortoise?", Some("Ada"), Some("one"), NOW);
     scope.insert("Oh, what a storm!", Some("Cy"), Some("two"), NOW);
     let answer = scope.insert("Three years.", Some("Ben"), Some("one"), NOW);
-    let ranking = scope.index.search(&query("tortoise"), 32);
-    assert_eq!(
-        ranking.hits.iter().map(|hit| (hit.doc, hit.direct)).collect::<Vec<_>>(),
-        [(answer, false), (0, true)]
-    );
+    let hits = scope.search(&query("tortoise"), 32);
+    let reason = |doc| hits.iter().find(|hit| hit.doc == doc).map(|hit| hit.reason);
+    assert_eq!([0, 1, answer].map(reason), [Some(Reason::Words), None, Some(Reason::Neighbour)]);
 }
 
 #[test]

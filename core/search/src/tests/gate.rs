@@ -54,9 +54,9 @@ const UNRELATED: [&str; 18] = [
 fn a_question_finds_its_lone_fact() {
     for size in SIZES {
         for (fact, messages) in FACTS {
-            let mut scope = Scope::of(&[fact]).padded(size);
+            let mut scope = Scope::with_meaning().and(&[fact]).padded(size);
             for message in messages {
-                assert_eq!(scope.shown(message), [fact], "{message} among {size}");
+                assert_eq!(scope.shown(message).first(), Some(&fact), "{message} among {size}");
             }
         }
     }
@@ -65,8 +65,8 @@ fn a_question_finds_its_lone_fact() {
 #[test]
 fn an_unrelated_request_gets_nothing() {
     let all = FACTS.map(|(fact, _)| fact);
-    let lone = all.iter().map(|fact| Scope::of(&[fact]));
-    for mut scope in lone.chain(SIZES.map(|size| Scope::of(&all).padded(size))) {
+    let lone = all.iter().map(|fact| Scope::with_meaning().and(&[fact]));
+    for mut scope in lone.chain(SIZES.map(|size| Scope::with_meaning().and(&all).padded(size))) {
         let size = scope.texts.len();
         for message in UNRELATED {
             assert_eq!(scope.shown(message), [""; 0], "{message} among {size}");

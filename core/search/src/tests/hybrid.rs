@@ -52,7 +52,7 @@ fn with_no_shared_word_the_order_is_that_of_the_cosines() {
     let vectors: Vec<_> = (1..=3000).map(|text| embed(0.0, text, text)).collect();
     (0..).zip(&vectors).for_each(|(doc, vector)| assert!(scope.index.set_vector(doc, vector)));
     let wanted = embed(0.0, 9999, 9999);
-    let hits = scope.index.search(&embedded("zymurgy", wanted.clone()), 10).hits;
+    let hits = scope.search(&embedded("zymurgy", wanted.clone()), 10);
     let mut nearest: Vec<DocId> = (0..3000).collect();
     nearest.sort_by(|&a, &b| {
         wanted.cosine(&vectors[b as usize]).total_cmp(&wanted.cosine(&vectors[a as usize]))

@@ -5,6 +5,9 @@ mod properties;
 mod stale;
 mod text;
 
+use carryover_classify::{Act, Facet, Worth, statement};
+use carryover_meaning::{ENGLISH, Table};
+
 use super::*;
 
 const DAY: i64 = 86_400_000;
@@ -12,20 +15,33 @@ const DAY: i64 = 86_400_000;
 const NOW: i64 = 19_522 * DAY + DAY / 2;
 
 /// An index with its texts, so that tests can speak in sentences.
-#[derive(Default)]
 struct Scope {
     index: Index,
     texts: Vec<String>,
 }
 
+/// It has no word table, so that words alone decide.
+impl Default for Scope {
+    fn default() -> Scope {
+        Scope { index: Index::new(None), texts: Vec::new() }
+    }
+}
+
 impl Scope {
+    fn with_meaning() -> Scope {
+        Scope { index: Index::new(Table::new(ENGLISH)), texts: Vec::new() }
+    }
+
     /// Lone statements, all made today.
     fn of(texts: &[&str]) -> Scope {
-        let mut scope = Scope::default();
+        Scope::default().and(texts)
+    }
+
+    fn and(mut self, texts: &[&str]) -> Scope {
         for text in texts {
-            scope.add(text);
+            self.add(text);
         }
-        scope
+        self
     }
 
     fn add(&mut self, text: &str) -> DocId {
@@ -33,8 +49,23 @@ impl Scope {
     }
 
     fn insert(&mut self, text: &str, subject: Option<&str>, session: Option<&str>, at: i64) -> DocId {
-        self.texts.push(text.to_owned());
-        self.index.insert(&Document { text, subject, session, at, order: self.texts.len() as u64 })
+        let read = statement(text);
+        let percent = |worth| (read.worth.of(worth) * 100.0) as u8;
+        self.push(Document {
+            subject,
+            session,
+            at,
+            lasting: percent(Worth::Lasting),
+            passing: percent(Worth::Passing),
+            facet: read.facet.best().0,
+            corrects: read.act.best().0 == Act::Correct,
+            ..plain(text)
+        })
+    }
+
+    fn push(&mut self, document: Document) -> DocId {
+        self.texts.push(document.text.to_owned());
+        self.index.insert(&Document { order: self.texts.len() as u64, ..document })
     }
 
     /// Adds distinct everyday statements until there are `size`.
@@ -43,7 +74,7 @@ impl Scope {
         let things =
             ["kettle", "ladder", "umbrella", "curtain", "bucket", "mirror", "fence", "candle", "drawer"];
         for n in self.texts.len()..size {
-            self.add(&format!("I {} the {} numbered {}", verbs[n % 7], things[n % 9], 100_000 + n));
+            self.push(plain(&format!("I {} the {} numbered {}", verbs[n % 7], things[n % 9], 100_000 + n)));
         }
         self
     }
@@ -52,15 +83,30 @@ impl Scope {
         self.shown_for(&query(message))
     }
 
-    /// What a block with room to spare would hold, best first.
+    /// The matches that a block with room to spare would hold, best first.
     fn shown_for(&mut self, query: &Query) -> Vec<&str> {
-        let ranking = self.index.search(query, 32);
-        let lines = match ranking.evidence {
-            Evidence::None => 0,
-            Evidence::Weak => WEAK_LINES,
-            Evidence::Strong => usize::MAX,
-        };
-        ranking.hits.iter().take(lines).map(|hit| self.texts[hit.doc as usize].as_str()).collect()
+        let hits = self.index.search(query, Extent { breadth: Breadth::Matches, ..Extent::search(32) }, None);
+        hits.iter().map(|hit| self.texts[hit.doc as usize].as_str()).collect()
+    }
+
+    fn search(&mut self, query: &Query, limit: usize) -> Vec<Hit> {
+        self.index.search(query, Extent::search(limit), None)
+    }
+}
+
+/// A statement of today that tells nothing of the user.
+fn plain(text: &str) -> Document<'_> {
+    let facet = Facet::Other;
+    Document {
+        text,
+        subject: None,
+        session: None,
+        at: NOW,
+        order: 0,
+        lasting: 0,
+        passing: 0,
+        facet,
+        corrects: false,
     }
 }
 

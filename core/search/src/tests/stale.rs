@@ -28,13 +28,11 @@ const CHANGES: [(&str, &str, &str); 20] = [
 #[test]
 fn the_later_statement_comes_with_the_earlier() {
     for (old, new, message) in CHANGES {
-        let mut scope = Scope::default();
-        let old_doc = scope.insert(old, None, None, NOW - 90 * DAY);
-        let mut scope = scope.padded(50);
-        let new_doc = scope.add(new);
-        let ranking = scope.index.search(&query(message), 32);
-        let replacement = |doc| ranking.hits.iter().find(|hit| hit.doc == doc).map(|hit| hit.replaced_by);
-        assert_eq!((replacement(old_doc), replacement(new_doc)), (Some(Some(new_doc)), Some(None)), "{new}");
+        let mut scope = Scope::with_meaning();
+        scope.insert(old, None, None, NOW - 90 * DAY);
+        let mut scope = scope.padded(50).and(&[new]);
+        let shown = scope.shown(message);
+        assert!(shown.contains(&old) && shown.contains(&new), "{new}: {shown:?}");
     }
 }
 
