@@ -15,12 +15,16 @@ FULL_TESTS := $(sort $(wildcard npm/test/full/*.test.ts))
 # `make build QUICK=1` skips the optimisers, for working on the core.
 PROFILE := $(if $(QUICK),wasm-quick,wasm)
 JS_WASM := --locked -p carryover-js --profile $(PROFILE) --target wasm32-unknown-unknown
+# A runtime compiles each function when it is first called, so merging large ones would slow a cold start.
+# Sorting them puts the copies of a generic function side by side, where gzip finds them.
+WASM_OPT := -Os --one-caller-inline-max-function-size 0 --reorder-functions-by-name --strip-debug --strip-producers
 
 COMPONENT := dist/carryover.component.wasm
 COMPONENT_PROFILE := $(if $(QUICK),wasm-quick,component)
 HOST := --locked -p carryover-host
 VENV := target/python
 FUZZ_VENV := target/schemathesis
+OLDEST_NODE := npm/test/runtimes/oldest-node
 
 .PHONY: build package demo web test test-all lint clean component plugin test-component bench-component
 .PHONY: bench bench-recall bench-speed bench-directives bench-server openapi
@@ -43,7 +47,7 @@ test: build npm/test/tools/node_modules/.package-lock.json
 	$(NODE) --test --test-concurrency=2 $(JS_TESTS)
 
 # Also needs Chromium, a Postgres server's binaries and Python 3.
-test-all: test test-component $(FUZZ_VENV)/installed
+test-all: test test-component $(FUZZ_VENV)/installed $(OLDEST_NODE)/node_modules/.package-lock.json
 	$(NODE) --test --test-concurrency=1 $(FULL_TESTS)
 
 component:
@@ -98,6 +102,10 @@ npm/test/tools/node_modules/.package-lock.json: npm/test/tools/package-lock.json
 	cd npm/test/tools && npm ci
 	@touch $@
 
+$(OLDEST_NODE)/node_modules/.package-lock.json: $(OLDEST_NODE)/package-lock.json
+	cd $(OLDEST_NODE) && npm ci
+	@touch $@
+
 npm/bench/model/node_modules/.package-lock.json: npm/bench/model/package-lock.json
 	cd npm/bench/model && npm ci --ignore-scripts
 	@touch $@
@@ -123,11 +131,16 @@ $(GENERATED)/core.wasm: $(RUST_SOURCES) $(GENERATED)/$(PROFILE).profile
 	cargo run --locked -q -p carryover-bindgen -- target/wasm32-unknown-unknown/$(PROFILE)/carryover_js.wasm $(GENERATED)
 	mv $(GENERATED)/core_bg.wasm $@
 ifndef QUICK
-	$(BIN)/wasm-opt -Os --strip-debug --strip-producers $@ -o $@
+	$(BIN)/wasm-opt $(WASM_OPT) $@ -o $@
 endif
-	$(NODE) npm/scripts/inline-wasm.ts < $@ > $(GENERATED)/inline.ts
+	$(NODE) npm/scripts/inline.ts < $@ > $(GENERATED)/core-inline.ts
 
-dist/npm/index.js: $(GENERATED)/types.ts $(GENERATED)/core.wasm $(TS_SOURCES)
+$(GENERATED)/table.wasm: core/meaning/src/words.bin
+	@mkdir -p $(GENERATED)
+	$(NODE) npm/scripts/table-wasm.ts < $< > $@
+	$(NODE) npm/scripts/inline.ts < $< > $(GENERATED)/table-inline.ts
+
+dist/npm/index.js: $(GENERATED)/types.ts $(GENERATED)/core.wasm $(GENERATED)/table.wasm $(TS_SOURCES)
 	rm -rf dist/npm
 	$(BIN)/tsc -p npm
-	cp $(GENERATED)/core.js $(GENERATED)/core.d.ts $(GENERATED)/core.wasm dist/npm/generated/
+	cp $(GENERATED)/core.js $(GENERATED)/core.d.ts $(GENERATED)/*.wasm dist/npm/generated/

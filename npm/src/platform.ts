@@ -1,4 +1,4 @@
-import type { Store } from "./store.ts";
+import type { Awaitable, Store } from "./store.ts";
 
 /** What differs between runtimes. The entry file that the runtime's export condition picks supplies it. */
 export interface Platform {
@@ -15,4 +15,11 @@ export let platform: Platform;
 
 export function setPlatform(chosen: Platform): void {
   platform = chosen;
+}
+
+/** Gives the word table's bytes. Only the full entries supply it, so that `carryover/lite` bundles none. */
+export let readTable: () => Awaitable<Uint8Array>;
+
+export function setTableReader(reader: typeof readTable): void {
+  readTable = reader;
 }

@@ -21,7 +21,11 @@ export async function worker(corpus: Corpus): Promise<void> {
     assetNames: "[name]",
     outdir: folder,
   });
-  const bundle = { folder, script: join(folder, "worker-app.js"), wasm: join(folder, "core.wasm") };
+  const bundle = {
+    folder,
+    script: join(folder, "worker-app.js"),
+    wasm: ["core.wasm", "table.wasm"].map((file) => join(folder, file)),
+  };
 
   /** Sends the calls to a new workerd, one after another. */
   async function start(calls: object[]): Promise<{ content?: string; ms: number }[]> {

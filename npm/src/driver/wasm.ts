@@ -1,7 +1,9 @@
 import { MemoryError, messageOf } from "../error.ts";
-import { __wbg_reset_state, buildRequest, Engine } from "../generated/core.js";
+import { __wbg_reset_state, buildRequest, Engine, setTable } from "../generated/core.js";
 import type { Config, HttpRequest, Progress } from "../generated/types.ts";
-import { platform } from "../platform.ts";
+import { platform, readTable } from "../platform.ts";
+import type { Awaitable } from "../store.ts";
+import { isPending } from "./host.ts";
 import { toJson } from "./json.ts";
 import type { PackedPage } from "./pages.ts";
 import type { Report } from "./report.ts";
@@ -13,28 +15,42 @@ const MOST_SPARE_BYTES = 16e6;
 /** An engine that holds the only copy of replay records or of unsaved writes goes only when memory is at stake. */
 const MOST_ONLY_COPIES = 1000;
 
-let loading: unknown;
-let loaded = false;
+/** Only the full edition has the word table. Both run in the one wasm instance. */
+export type Edition = "full" | "lite";
+
+/** Something that is loaded once, at once where it can be, and is tried again after a failure. */
+class Part<T> {
+  done: { value: T } | undefined;
+  #started: Awaitable<T> | undefined;
+
+  async load(start: () => Awaitable<T>): Promise<void> {
+    if (this.done) return;
+    this.#started ??= start();
+    try {
+      this.done = { value: isPending(this.#started) ? await this.#started : this.#started };
+    } finally {
+      this.#started = undefined;
+    }
+  }
+}
+
+const code = new Part<unknown>();
+/** Its bytes are kept for the instance that follows a trap. */
+const table = new Part<Uint8Array>();
+let instanceHasTable = false;
 /** The least recently used first. */
 const engines = new Map<Core, Engine>();
 
-export function isLoaded(): boolean {
-  return loaded;
+export function isLoaded(edition: Edition = "full"): boolean {
+  return Boolean(code.done && (edition === "lite" || table.done));
 }
 
-/** Callers may share this promise even on Workers, where the wasm comes compiled and there is no IO to wait for. */
-export async function load(): Promise<void> {
+/** On Workers, where the wasm comes compiled, it is loaded by the time that this returns. */
+export async function load(edition: Edition = "full"): Promise<void> {
   try {
-    loading ??= platform.start();
-    await loading;
-    loaded = true;
+    await Promise.all([code.load(platform.start), edition === "full" && table.load(readTable)]);
   } catch (cause) {
-    loading = undefined;
-    const hint = "Check that the bundle includes core.wasm, and that the runtime may compile it.";
-    throw new MemoryError(
-      { code: "unsupported", message: `The wasm did not load: ${messageOf(cause)}.`, hint },
-      { cause },
-    );
+    throw notLoaded(cause);
   }
 }
 
@@ -58,16 +74,22 @@ export type Resumable = Progress & { resume(outcome: Outcome): Resumable };
 export class Core {
   readonly #config: string;
   readonly #report: Report;
+  readonly #edition: Edition;
+  readonly #seed: number | undefined;
   /** More than one shows that the `Memory` is long-lived, and that its cache is worth keeping. */
   #enginesMade = 0;
   #effectsUnderWay = 0;
 
-  constructor(config: Config, report: Report) {
+  /** Engines that share a store need different seeds, so only a rehearsal gives one. */
+  constructor(config: Config, report: Report, edition: Edition = "full", seed?: number) {
     this.#config = toJson(config);
     this.#report = report;
+    this.#edition = edition;
+    this.#seed = seed;
   }
 
   start(request: string): Resumable {
+    if (this.#edition === "full") handOverTable();
     const engine = guarded(() => engines.get(this) ?? this.#create());
     engines.delete(this);
     engines.set(this, engine);
@@ -91,7 +113,7 @@ export class Core {
   #create(): Engine {
     Core.#makeRoom();
     this.#enginesMade++;
-    return new Engine(this.#config);
+    return new Engine(this.#config, this.#edition === "full", this.#seed);
   }
 
   static #makeRoom(): void {
@@ -126,15 +148,28 @@ export class Core {
   }
 }
 
+function handOverTable(): void {
+  instanceHasTable ||= guarded(() => setTable(table.done?.value ?? new Uint8Array()));
+  if (!instanceHasTable) throw notLoaded("its word table is damaged");
+}
+
 /** Nothing in an instance can be trusted after a trap. The store is the truth, so a fresh one will do. */
 function guarded<T>(call: () => T): T {
   try {
     return call();
   } catch (cause) {
     engines.clear();
+    instanceHasTable = false;
     __wbg_reset_state();
     throw trapped(cause);
   }
+}
+
+function notLoaded(cause: unknown): MemoryError {
+  const message = `The wasm did not load: ${messageOf(cause)}.`;
+  const hint =
+    "Check that the bundle includes the package's .wasm files, and that the runtime may compile them.";
+  return new MemoryError({ code: "unsupported", message, hint }, { cause });
 }
 
 function gaveUp(): MemoryError {

@@ -1,18 +1,11 @@
-import init from "../generated/core.js";
-import { setPlatform } from "../platform.ts";
-import { indexedDbStore } from "../stores/indexeddb.ts";
+import "./browser-lite.ts";
+import { setTableReader } from "../platform.ts";
+import { tableIn } from "./bytes.ts";
 
-setPlatform({
-  start: () => init({ module_or_path: new URL("../generated/core.wasm", import.meta.url) }),
-  defaultStore: indexedDbStore,
-  defer(callback) {
-    const { port1, port2 } = new MessageChannel();
-    port1.onmessage = () => {
-      port1.close();
-      callback();
-    };
-    port2.postMessage(null);
-  },
+setTableReader(async () => {
+  const response = await fetch(new URL("../generated/table.wasm", import.meta.url));
+  if (!response.ok) throw new Error(`${response.url} gave status ${response.status}`);
+  return tableIn(await WebAssembly.compile(await response.arrayBuffer()));
 });
 
 export * from "../index.ts";

@@ -1,8 +1,8 @@
-import init from "../generated/core.js";
-import wasm from "../generated/core.wasm?module";
-import { setPlatform } from "../platform.ts";
-import { noDefaultStore } from "./edge.ts";
+import "./edge-light-lite.ts";
+import table from "../generated/table.wasm?module";
+import { setTableReader } from "../platform.ts";
+import { tableIn } from "./bytes.ts";
 
-setPlatform({ start: () => init({ module_or_path: wasm }), defaultStore: noDefaultStore });
+setTableReader(() => tableIn(table));
 
 export * from "../index.ts";

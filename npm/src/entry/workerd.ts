@@ -1,9 +1,10 @@
-import { waitUntil } from "cloudflare:workers";
-import { initSync } from "../generated/core.js";
-import wasm from "../generated/core.wasm";
-import { setPlatform } from "../platform.ts";
-import { noDefaultStore } from "./edge.ts";
+import "./workerd-platform.ts";
+import { warmUp } from "../driver/warm-up.ts";
+import table from "../generated/table.wasm";
+import { setTableReader } from "../platform.ts";
+import { tableIn } from "./bytes.ts";
 
-setPlatform({ start: () => initSync({ module: wasm }), defaultStore: noDefaultStore, waitUntil });
+setTableReader(() => tableIn(table));
+warmUp("full");
 
 export * from "../index.ts";

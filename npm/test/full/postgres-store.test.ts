@@ -58,3 +58,13 @@ test("Postgres: a role without CREATE works once the tables exist", async () => 
   assert.equal(await store.commit(commit), true);
   assert.deepEqual(await readAll(store, commit.scope), commit.rows);
 });
+
+test("Postgres: a pool with no error listener of its own outlives a restart of the server", async () => {
+  const pool = connect(await server.createDatabase());
+  const [store, commit] = [postgresStore({ pool }), commitFor("ada")];
+  assert.equal(await store.commit(commit), true);
+  for (let request = 0; request < 20; request++) postgresStore({ pool });
+  assert.deepEqual([pool.idleCount, pool.listenerCount("error")], [1, 1]);
+  await server.restart();
+  assert.deepEqual(await readAll(store, commit.scope), commit.rows);
+});

@@ -5,17 +5,22 @@ import { gzipSync } from "node:zlib";
 import { packedProject } from "../support/packed.ts";
 import { dryRun } from "./wrangler.ts";
 
-/** docs/architecture.md says where the bytes go. */
-const MOST_BYTES = 1_100_000;
+const project = packedProject("npm/test/runtimes/fixtures/worker");
+const [bundle, liteBundle] = [dryRun(project, "minimal.js"), dryRun(project, "minimal-lite.js")];
+const gzipped = (paths: string[]) =>
+  paths.reduce((sum, path) => sum + gzipSync(readFileSync(path)).length, 0);
 
-const bundle = dryRun(packedProject("npm/test/runtimes/fixtures/worker"), "minimal.js");
-
-test("a minimal Worker's wasm and JavaScript fit the size limit, minified and gzipped", (t) => {
-  const [wasm, script] = [bundle.wasm, bundle.script].map((path) => gzipSync(readFileSync(path)).length);
-  const sizes = `wasm ${wasm} + JavaScript ${script} = ${wasm + script} bytes gzipped`;
-  t.diagnostic(sizes);
-  assert.ok(wasm + script <= MOST_BYTES, `${sizes}, over ${MOST_BYTES}. A QUICK=1 build is not optimised.`);
-});
+for (const [entry, files, mostBytes] of [
+  ["carryover", bundle, 1_100_000],
+  ["carryover/lite", liteBundle, 600_000],
+] as const) {
+  test(`${entry}: a minimal Worker fits the size limit, minified and gzipped`, (t) => {
+    const [wasm, script] = [gzipped(files.wasm), gzipped([files.script])];
+    const sizes = `wasm ${wasm} + JavaScript ${script} = ${wasm + script} bytes gzipped`;
+    t.diagnostic(sizes);
+    assert.ok(wasm + script <= mostBytes, `${sizes}, over ${mostBytes}. A QUICK=1 build is not optimised.`);
+  });
+}
 
 test("what a Worker does not import stays out of its bundle", () => {
   const script = readFileSync(bundle.script, "utf8");

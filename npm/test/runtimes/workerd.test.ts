@@ -6,7 +6,8 @@ import { blocksIn, type Models, startModels } from "../support/models/index.ts";
 import { packedProject } from "../support/packed.ts";
 import { deploy, dryRun } from "./wrangler.ts";
 
-const bundle = dryRun(packedProject("npm/test/runtimes/fixtures/worker"), "chat.js");
+const project = packedProject("npm/test/runtimes/fixtures/worker");
+const bundle = dryRun(project, "chat.js");
 const newFolder = temporaryFolders();
 
 const WAYS = {
@@ -148,4 +149,10 @@ test("with no store, createMemory throws at once and names the choices", async (
   const { code, message } = await worker.json("noStore");
   assert.equal(code, "no_store");
   assert.match(message, /durableObjectStore.*d1Store.*backend/);
+});
+
+test("one Worker may use both entries", async () => {
+  await using worker = await deploy(dryRun(project, "both.js"), newFolder(), {});
+  assert.equal(await (await worker.fetch("/")).text(), "I live in Lisbon.");
+  assert.deepEqual(worker.logs, []);
 });

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { readdirSync } from "node:fs";
+import { mkdtempSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { startWorkerd, toolCommand } from "../support/tools.ts";
 
@@ -7,22 +7,21 @@ import { startWorkerd, toolCommand } from "../support/tools.ts";
 export interface WorkerBundle {
   folder: string;
   script: string;
-  wasm: string;
+  wasm: string[];
 }
 
 export function dryRun(project: string, ...args: string[]): WorkerBundle {
-  const folder = join(project, "upload");
+  const folder = mkdtempSync(join(project, "upload-"));
   const env = { ...process.env, WRANGLER_LOG_PATH: join(project, "logs") };
   execFileSync(toolCommand("wrangler"), ["deploy", ...args, "--dry-run", "--outdir", folder], {
     cwd: project,
     env,
   });
-  const only = (ending: string): string => {
-    const files = readdirSync(folder).filter((file) => file.endsWith(ending));
-    if (files.length !== 1) throw new Error(`The bundle has ${files.length} ${ending} files.`);
-    return join(folder, files[0]);
-  };
-  return { folder, script: only(".js"), wasm: only(".wasm") };
+  const files = (ending: string) =>
+    readdirSync(folder)
+      .filter((file) => file.endsWith(ending))
+      .map((file) => join(folder, file));
+  return { folder, script: files(".js")[0], wasm: files(".wasm") };
 }
 
 /** Runs a bundle. Its Durable Objects and databases outlast it, in the folder `state`. */
@@ -30,10 +29,7 @@ export async function deploy({ folder, script, wasm }: WorkerBundle, state: stri
   const logs: string[] = [];
   const workerd = await startWorkerd({
     modulesRoot: folder,
-    modules: [
-      { type: "ESModule", path: script },
-      { type: "CompiledWasm", path: wasm },
-    ],
+    modules: [{ type: "ESModule", path: script }, ...wasm.map((path) => ({ type: "CompiledWasm", path }))],
     resourcePersistencePath: state,
     handleStructuredLogs: ({ message }) => void logs.push(message),
     ...options,

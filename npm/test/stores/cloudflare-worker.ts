@@ -5,6 +5,9 @@ import { defaultSqliteStore } from "../../src/stores/sqlite.ts";
 import { conformance } from "./conformance.ts";
 import { commitOf, readAll, same, scopeOf } from "./kit.ts";
 
+/** What D1 would bill. */
+let rowsRead = 0;
+
 const codeOf = (work: () => unknown) =>
   Promise.resolve()
     .then(work)
@@ -27,6 +30,17 @@ async function run(name: string, open: () => Store, exec: (sql: string) => unkno
       same(await Promise.resolve(store.commit(broken)).catch(() => "threw"), "threw");
       same(await readAll(store, scope), []);
       same(await store.commit(commit), true);
+    },
+    async "cheap selects"(store: Store) {
+      const bulk = Array.from({ length: 20_000 }, (_, at): [string, string] => [`wide/${at}`, "text"]);
+      await store.commit(commitOf(scope, 0, [["narrow/1", "text"], ...bulk]));
+      rowsRead = 0;
+      const ranges = [
+        { from: "narrow/", to: "narrow0", since: 0 },
+        { from: "wide/", to: "wide0", since: 19_991 },
+      ];
+      same((await store.select(scope, ranges, 5000)).rows.length, 11);
+      if (rowsRead === 0 || rowsRead > 200) throw new Error(`D1 counted ${rowsRead} rows as read.`);
     },
     async "no default"() {
       same(await codeOf(defaultSqliteStore), "no_store");
@@ -67,9 +81,11 @@ function limited(db) {
         return db.prepare(sql).bind(...values);
       },
     }),
-    batch(statements: unknown[]) {
+    async batch(statements: unknown[]) {
       same(statements.length <= 10, true);
-      return db.batch(statements);
+      const replies = await db.batch(statements);
+      for (const { meta } of replies) rowsRead += meta.rows_read;
+      return replies;
     },
   };
 }

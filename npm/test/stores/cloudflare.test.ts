@@ -26,6 +26,9 @@ for (const [store, path] of [
   test(`${store}: a commit that fails midway leaves nothing`, () => passes(path, "failed commit"));
 }
 
+test("D1: a narrow range and a recent one read few rows of a large scope", () =>
+  passes("/d1", "cheap selects"));
+
 test("D1: overlapping requests share one store from its first use, though the first is abandoned", async () => {
   await passes("/abandon", "gone");
   await Promise.all(Array.from({ length: 20 }, (_, user) => passes("/shared", `user ${user}`)));

@@ -5,6 +5,9 @@ import { DatabaseSync } from "node:sqlite";
 import { test } from "node:test";
 import { createMemory, inMemoryStore } from "carryover";
 import { sqliteStore } from "carryover/sqlite";
+import { pack, readersOf } from "../../src/driver/pages.ts";
+import * as source from "../../src/stores/sqlite.ts";
+import { commitOf, scopeOf } from "./kit.ts";
 import { temporaryFolders } from "./suite.ts";
 
 const newFolder = temporaryFolders();
@@ -74,4 +77,38 @@ test("a store that gives fewer rows than it was asked for is read to the end", a
     memories.map(({ text }) => text),
     ODD,
   );
+});
+
+test("SQLite packs a select as the driver would, also where text outgrows the first buffer", async (t) => {
+  const store = source.sqliteStore({ path: join(newFolder(), "memory.sqlite") });
+  t.after(() => store.close());
+  const values = [...ODD, null, "", ..."記🐕é".repeat(2)].map((text, at) =>
+    at > 4 ? text.repeat(250_000) : text,
+  );
+  await store.commit(
+    commitOf(
+      scopeOf(""),
+      0,
+      values.map((value, at) => [`${at % 2}/${at}`, value]),
+    ),
+  );
+  const ranges = [
+    { from: "1/", to: "10", since: 0 },
+    { from: "0/", to: "00", since: 1 },
+  ];
+  const packed = await readersOf(store).select(scopeOf(""), ranges, 20);
+  assert.equal(packed.sizes.length, 3 * (values.length - 1));
+  assert.deepEqual(pack(await store.select(scopeOf(""), ranges, 20)), packed);
+});
+
+test("a built-in select is not used behind the back of an app's own read", () => {
+  const store = source.sqliteStore({ path: ":memory:" });
+  const [read, select] = [(...args) => store.read(...args), (...args) => store.select(...args)];
+  const selects = (changes) => readersOf({ ...store, ...changes }).select !== undefined;
+  assert.deepEqual([{}, { read }, { read, select }, { select: undefined }].map(selects), [
+    true,
+    false,
+    true,
+    false,
+  ]);
 });

@@ -13,6 +13,15 @@ const commit = commitOf(scope, 0, [["key", "text"]]);
 
 testConformance("PGlite", (name) => conformance[name](postgresStore({ pool }), postgresStore({ pool })));
 
+test("PGlite: a query may give bare rows, as Neon's does, and a new store's first read is one query", async (t) => {
+  const query = t.mock.fn(async (text, values) => (await pool.query(text, values)).rows);
+  const commit = commitOf(scopeOf("neon"), 0, [["key", "text"]]);
+  assert.equal(await postgresStore({ pool: { query } }).commit(commit), true);
+  query.mock.resetCalls();
+  assert.deepEqual(await readAll(postgresStore({ pool: { query } }), commit.scope), commit.rows);
+  assert.equal(query.mock.callCount(), 1);
+});
+
 test("PGlite: a start that fails partway leaves nothing, and the same store then recovers", async () => {
   await pool.exec("CREATE SCHEMA recovery; SET search_path = recovery; CREATE TABLE carryover_rows ()");
   const store = postgresStore({ pool });
@@ -26,6 +35,7 @@ test("PGlite: a newer format is refused and untouched", async () => {
   await readAll(postgresStore({ pool }), scope);
   await pool.exec("UPDATE carryover_format SET version = 2");
   await assert.rejects(async () => postgresStore({ pool }).commit(commit), { code: "unsupported_format" });
+  await assert.rejects(readAll(postgresStore({ pool }), scope), { code: "unsupported_format" });
   assert.deepEqual((await pool.query("SELECT * FROM carryover_scopes")).rows, []);
 });
 

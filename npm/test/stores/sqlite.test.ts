@@ -61,6 +61,16 @@ test("SQLite: the file is made on first use, for this user alone", () => {
   assert.deepEqual(modes, [0o600, 0o600, 0o600]);
 });
 
+test("SQLite: stores that are never closed hold few descriptors, and each still works", async () => {
+  const descriptors = () => readdirSync("/dev/fd").length;
+  const [before, paths] = [descriptors(), [newPath(), newPath()]];
+  const stores = Array.from({ length: 300 }, (_, request) => sqliteStore({ path: paths[request % 2] }));
+  for (const store of stores) await readAll(store, scope);
+  assert.ok(descriptors() - before < 100, `${descriptors() - before} more descriptors are open`);
+  assert.equal(stores[0].commit(first), true);
+  same(await readAll(stores[2], scope), first.rows);
+});
+
 test("SQLite: a missing path is refused, and :memory: makes no file", () => {
   for (const options of [undefined, "memory.sqlite", {}, { path: "" }]) {
     assert.throws(() => sqliteStore(options as never), { code: "invalid_input" });

@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync, type SpawnOptions, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import {
@@ -45,22 +45,7 @@ export async function startPostgres() {
 
   const port = await freePort();
   const settings = ["-D", "data", "-h", "127.0.0.1", "-p", `${port}`, "-k", ""];
-  const server = spawn(join(bin, "postgres"), settings, {
-    cwd,
-    ...owner,
-    stdio: ["ignore", "ignore", "pipe"],
-  });
-  const exited = once(server, "exit");
-  const abandon = () => server.kill("SIGQUIT");
-  process.once("exit", abandon);
-  await new Promise<void>((resolve, reject) => {
-    let log = "";
-    server.stderr.on("data", (chunk) => {
-      log = log.slice(-2000) + chunk;
-      if (log.includes("ready to accept connections")) resolve();
-    });
-    exited.then(() => reject(new Error(`Postgres did not start:\n${log}`)), reject);
-  });
+  let stop = await serve(join(bin, "postgres"), settings, { cwd, ...owner });
 
   const urlOf = (database: string) => `postgres://test:${password}@127.0.0.1:${port}/${database}`;
   let databases = 0;
@@ -72,13 +57,37 @@ export async function startPostgres() {
       await client.query(`CREATE DATABASE ${name}`).finally(() => client.end());
       return urlOf(name);
     },
+    /** Cuts every client off, as an upgrade or a failover would. */
+    async restart(): Promise<void> {
+      await stop("SIGINT");
+      stop = await serve(join(bin, "postgres"), settings, { cwd, ...owner });
+    },
     /** Waits for the clients to disconnect, so end every pool first. */
     async stop(): Promise<void> {
-      server.kill("SIGTERM");
-      await exited;
-      process.off("exit", abandon);
+      await stop("SIGTERM");
       rmSync(cwd, { recursive: true });
     },
+  };
+}
+
+/** Resolves once the server is ready, with the way to stop it. */
+async function serve(program: string, settings: string[], options: SpawnOptions) {
+  const server = spawn(program, settings, { ...options, stdio: ["ignore", "ignore", "pipe"] });
+  const exited = once(server, "exit");
+  const abandon = () => server.kill("SIGQUIT");
+  process.once("exit", abandon);
+  await new Promise<void>((resolve, reject) => {
+    let log = "";
+    server.stderr.on("data", (chunk) => {
+      log = log.slice(-2000) + chunk;
+      if (log.includes("ready to accept connections")) resolve();
+    });
+    exited.then(() => reject(new Error(`Postgres did not start:\n${log}`)), reject);
+  });
+  return async (signal: NodeJS.Signals) => {
+    server.kill(signal);
+    await exited;
+    process.off("exit", abandon);
   };
 }
 

@@ -4,11 +4,14 @@
 //! JavaScript values. What the app wrote comes in as JSON text, since reading its objects from here would run its
 //! getters inside the call, and would pass over unknown fields.
 
+mod rehearsal;
 mod request;
+
+use std::cell::Cell;
 
 use carryover_core::json::{self, parse_input};
 use carryover_core::store::PackedRows;
-use carryover_core::{Error, ErrorCode, Failure, Progress, Reply, TaskId, Timestamp};
+use carryover_core::{Error, ErrorCode, Failure, Progress, Reply, Table, TaskId, Timestamp};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -17,18 +20,32 @@ use wasm_bindgen::prelude::*;
 #[global_allocator]
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
+thread_local! {
+    static TABLE: Cell<Option<Table>> = const { Cell::new(None) };
+}
+
+/// The word table comes as data, so that one binary serves the entries with it and without. False if it is damaged.
+#[wasm_bindgen(js_name = setTable)]
+pub fn set_table(bytes: Vec<u8>) -> bool {
+    TABLE.set(Table::new(bytes.leak()));
+    TABLE.get().is_some()
+}
+
 /// One engine, or the reason why it could not start, which then answers every request.
 #[wasm_bindgen]
 pub struct Engine(Result<carryover_core::Engine, Error>);
 
 #[wasm_bindgen]
 impl Engine {
+    /// With no `seed`, one is drawn at random.
     #[wasm_bindgen(constructor)]
-    pub fn new(config: &str) -> Self {
+    pub fn new(config: &str, uses_table: bool, seed: Option<u32>) -> Self {
         let no_entropy =
             |_| Error::new(ErrorCode::Unsupported, "This runtime has no `crypto.getRandomValues`.");
-        let start = |config| carryover_core::Engine::new(config, getrandom::u64().map_err(no_entropy)?);
-        Self(parse_input(config).and_then(start))
+        Self(parse_input(config).and_then(|config| {
+            let seed = seed.map_or_else(getrandom::u64, |seed| Ok(seed.into())).map_err(no_entropy)?;
+            carryover_core::Engine::with_table(config, seed, TABLE.get().filter(|_| uses_table))
+        }))
     }
 
     pub fn start(&mut self, now: f64, request: &str) -> JsValue {

@@ -1,0 +1,2 @@
+// `carryover/lite`: the same API, with no word table.
+export * from "./index.ts";
