@@ -2,10 +2,11 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createMemory, inMemoryStore } from "carryover";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { oddKinds } from "./support/odd-texts.ts";
 import { between, pick, seeded } from "./support/random.ts";
 import { declaration, heldOut, textKinds, untunedScripts } from "./support/texts.ts";
 
-const kinds = Object.entries({ ...textKinds, ...untunedScripts });
+const kinds = Object.entries({ ...textKinds, ...oddKinds, ...untunedScripts });
 const estimating = createMemory({ store: inMemoryStore() });
 
 /** From 100 to 2,000. Small budgets are the hardest to keep, so they come up most. */
@@ -47,7 +48,7 @@ async function assertFull(name, kind, least) {
 for (const [name, kind] of kinds) {
   test(`${name}: blocks keep to the budget, and use it`, async () => {
     await assertSeldomOver(100, () => kind);
-    await assertFull(name, kind, name.startsWith("English") ? 850 : 600);
+    await assertFull(name, kind, name.startsWith("English") ? 880 : 600);
   });
 }
 

@@ -1,5 +1,6 @@
 /** Which weights apply to a text. It mirrors `core/text/src/tokens`, whose tests check that the two agree. */
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { isCommon } from "./common.ts";
 
 export const WEIGHT_PER_TOKEN = 64;
 export const GRAM_STEP = 8;
@@ -7,10 +8,10 @@ export const GRAM_STEP = 8;
 /** Where each table starts in the one list of weights. */
 export const PAIRS = 0;
 export const PLACES = PAIRS + 8 * 8;
-export const SCRIPTS = PLACES + 16;
+export const SCRIPTS = PLACES + 32;
 export const TRIGRAMS = SCRIPTS + 53;
 export const BIGRAMS = TRIGRAMS + 4096;
-export const SIZE = BIGRAMS + 512;
+export const SIZE = BIGRAMS + 4096;
 
 const [NONE, SPACE, SYMBOL, WIDE_SYMBOL, LOWER, UPPER, ACCENTED, LETTER] = [0, 1, 2, 3, 4, 5, 6, 7];
 const [DIGIT, NEWLINE, POINT, SPELLED] = [8, 9, 10, 11];
@@ -60,15 +61,20 @@ const isLetter = (kind: number) => kind >= LOWER && kind <= LETTER;
 const isSymbol = (kind: number) => kind === SYMBOL || kind === WIDE_SYMBOL;
 
 /** A stretch of text that no token crosses. It weighs the sum of its features, and at least `least` tokens. */
-export type Piece = { text: string; least: number; features: number[]; isProse?: boolean };
+export type Piece = { text: string; least: number; features: number[] };
 
 export function pieces(line: string): Piece[] {
   const all: Piece[] = [];
   const chars = Array.from(line, (char) => char.codePointAt(0) ?? 0);
   let piece: Piece = { text: "", least: 0, features: [] };
   let [group, last, length, context] = [NONE, NONE, 0, 0];
+  let hasCapital = false;
   const close = () => {
     if (last >= LOWER && last <= ACCENTED) piece.features.push(trigram(context << 8));
+    if (/^ ?[!-~]$|^.$/u.test(piece.text) || isCommon(piece.text)) piece.features = [];
+    else if (/^ [A-Z][a-z']{2,}$/.test(piece.text) && isCommon(piece.text.toLowerCase())) {
+      [piece.least, piece.features] = [1.25, []];
+    } else if (/^ [A-Z][A-Za-z']+$/.test(piece.text)) piece.least = 2;
   };
   for (const [at, code] of chars.entries()) {
     const [kind, next] = [classOf(code), classOf(chars[at + 1])];
@@ -91,20 +97,22 @@ export function pieces(line: string): Piece[] {
       piece = { text: "", least: 1, features: [] };
       all.push(piece);
       [group, last, length, context] = [starts, NONE, 0, 0];
+      hasCapital = false;
     }
     piece.text += String.fromCodePoint(code);
     if (kind === SPELLED) piece.least = ((pageOf(code) - 1) % 4) + 1;
     if (kind === SPACE && next === SPELLED) piece.least = Number(pageOf(chars[at + 1]) > 4);
     if (isLetter(kind) || isSymbol(kind)) {
+      hasCapital ||= kind === UPPER;
       const folded = kind === UPPER ? code + 32 : code;
       context = ((context << 8) | ((folded ^ ((folded >> 8) << 3)) & 255)) & 0xffffff;
       piece.features.push(PAIRS + last * 8 + kind);
       if (kind >= ACCENTED) piece.features.push(SCRIPTS + scriptOf(code));
       if (kind === LETTER && code < 0x2000) piece.features.push(bigram(context));
       if (kind !== LETTER) piece.features.push(trigram(context));
-      if (kind !== LETTER && group === LETTER) piece.features.push(PLACES + Math.min(length, 15));
+      if (kind !== LETTER && group === LETTER)
+        piece.features.push(PLACES + (hasCapital ? 16 : 0) + Math.min(length, 15));
     }
-    piece.isProse = piece.features.length > 0 && kind !== WIDE_SYMBOL;
     last = kind;
     if (kind !== SPACE || group === SPACE) length++;
   }
@@ -120,13 +128,11 @@ export function sum(features: number[], weights: Float64Array): number {
 
 /** The estimated tokens of one line. */
 export function estimate(line: Piece[], weights: Float64Array): number {
-  let [floor, excess, allowance] = [0, 0, 0];
-  for (const { text, least, features, isProse } of line) {
-    if (text.startsWith(":") && floor <= 8) [floor, excess] = [floor + excess * 1.5, 0];
+  let [floor, excess] = [0, 0];
+  for (const { text, least, features } of line) {
+    if (text.startsWith(":") && floor <= 8) excess *= 1.5;
     floor += least;
     excess += Math.max(0, sum(features, weights) - least);
-    if (isProse) allowance += 3 / 8;
   }
-  const surplus = Math.max(0, excess - allowance);
-  return floor + (excess - surplus) / 8 + surplus + Math.min(2 * surplus, allowance);
+  return floor + excess;
 }

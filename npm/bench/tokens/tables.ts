@@ -1,5 +1,6 @@
 /** Writes fitted weights into the core. */
 import { writeFileSync } from "node:fs";
+import { filter } from "./common.ts";
 import * as model from "./model.ts";
 
 const folder = new URL("../../../core/text/src/tokens/", import.meta.url);
@@ -10,6 +11,7 @@ const SAMPLES = [
   '      {"userId": 1234567, "tags": ["a/b", "HTTP"]},\r\n',
   `${" ".repeat(40)}\tpneumonoultramicroscopic — “Việt” 42`,
   "Привет, κόσμε! नमस्ते ๆไทย 東京タワーへ行く。한국어 ٣",
+  "Harvest on XKQZPT after Nbd7, said Thalorwyn-ish.\n",
   "ሰላም ᏣᎳᎩ 🙂🙂 🦩 饕 𠮷",
 ];
 
@@ -44,7 +46,7 @@ export function writeTables(weights: Float64Array): void {
 /// By the class of a character and of the one before it.
 ${numbers("PAIRS", scaled.slice(model.PAIRS, model.PLACES))}
 
-/// By a Latin letter's place in its word.
+/// By a Latin letter's place in its word: first without a capital, then with one.
 ${numbers("PLACES", scaled.slice(model.PLACES, model.SCRIPTS))}
 
 /// By a letter's script.
@@ -62,6 +64,9 @@ ${levels("PAGES", model.pages)}
 /// A bit for each character beyond ASCII that is a token by itself.
 pub static KNOWN: &[u8] = include_bytes!("known.bin");
 
+/// A Bloom filter of the commonest pieces of English that are one token.
+pub static COMMON: &[u8] = include_bytes!("common.bin");
+
 /// Lines and the weights that the fit gave them.
 #[cfg(test)]
 pub const SAMPLES: &[(&str, u32)] = &[${samples.join(", ")}];
@@ -71,5 +76,6 @@ pub const SAMPLES: &[(&str, u32)] = &[${samples.join(", ")}];
   writeFileSync(new URL("tables.rs", folder), source);
   writeFileSync(new URL("trigrams.bin", folder), nibbles(grams(model.TRIGRAMS, model.BIGRAMS)));
   writeFileSync(new URL("bigrams.bin", folder), nibbles(grams(model.BIGRAMS, model.SIZE)));
+  writeFileSync(new URL("common.bin", folder), filter);
   writeFileSync(new URL("known.bin", folder), known);
 }

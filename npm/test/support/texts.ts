@@ -159,7 +159,7 @@ export const untunedScripts: Record<string, TextKind> = Object.fromEntries(
   Object.entries(UNTUNED_SCRIPTS).map(([script, code]) => [script, declaration(code)]),
 );
 
-/** The codes of one in five declarations in the Latin script, which the fit does not see either. */
+/** The codes of one in five declarations in the Latin and Cyrillic scripts, which the fit does not see either. */
 export const heldOut = [...declarations]
-  .filter(([, passages], at) => at % 5 === 0 && /[a-z]{2}/.test(passages[9]))
+  .filter(([code, passages], at) => code === "kbd" || (at % 5 === 0 && /[a-zа-я]{2}/.test(passages[9])))
   .map(([code]) => code);

@@ -2,18 +2,21 @@
 
 /// By the class of a character and of the one before it.
 pub static PAIRS: [i8; 64] = [
-    6, 6, 28, 70, 25, 36, 7, 117, 6, 6, 94, 125, 5, 16, 25, 48, 6, 6, 45, 8, 1, 41, 16, 46, 6, 6, 4, 84, 0,
-    10, 8, -22, 6, 6, 67, 6, 8, 6, 20, 6, 6, 6, 3, 6, -5, 22, 29, 6, 6, 6, 12, 6, 7, 11, 20, 21, 6, 6, 6, 6,
-    6, 6, 32, 39,
+    6, 6, 30, 84, 34, 29, 23, 94, 6, 6, 45, 122, 6, -2, 28, 40, 6, 6, 50, 9, 15, 32, 18, 25, 6, 6, 4, 78, 1,
+    6, 10, -19, 6, 6, 69, 6, 24, 6, 33, 6, 6, 6, 17, 6, 11, 32, 28, 6, 6, 6, 10, 6, 12, 12, 28, 17, 6, 6, 6,
+    6, 6, 6, 26, 46,
 ];
 
-/// By a Latin letter's place in its word.
-pub static PLACES: [i8; 16] = [63, -10, 8, 21, 12, 10, 13, 17, 17, 17, 37, 19, 28, 29, 21, 32];
+/// By a Latin letter's place in its word: first without a capital, then with one.
+pub static PLACES: [i8; 32] = [
+    25, 17, 4, 9, 1, 0, 1, 3, -1, 1, 22, 9, 16, 26, 24, 17, 13, 40, 19, 10, 0, 7, 4, 16, 13, 14, 7, 7, 12,
+    13, 12, 9,
+];
 
 /// By a letter's script.
 pub static SCRIPTS: [i8; 53] = [
-    48, 31, 19, -6, 56, 55, 72, -8, -9, 1, -18, -6, -12, 0, 0, 0, 0, 0, -11, -11, 8, -7, 39, -8, -1, -4, -6,
-    8, -5, 0, 0, 0, 13, -14, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 8, -10, 24, 26, 27, 20,
+    35, 33, 21, -3, 58, 45, 77, -1, -3, -13, 7, -4, -10, -3, 0, 0, 0, 0, -3, 2, -1, -11, 32, 4, -8, -9, -11,
+    2, 0, 0, 0, 0, 9, -3, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, -21, 17, 24, 22, 19,
 ];
 
 /// By the hash of three Latin letters or symbols, in eighths of a token above or below 8. Two go in a byte.
@@ -49,12 +52,16 @@ pub static PAGES: &[u8; 2048] = b"\
 /// A bit for each character beyond ASCII that is a token by itself.
 pub static KNOWN: &[u8] = include_bytes!("known.bin");
 
+/// A Bloom filter of the commonest pieces of English that are one token.
+pub static COMMON: &[u8] = include_bytes!("common.bin");
+
 /// Lines and the weights that the fit gave them.
 #[cfg(test)]
 pub const SAMPLES: &[(&str, u32)] = &[
-    ("- Ada: I've adopted a greyhound, and she's called Björk!\n", 1051),
-    ("      {\"userId\": 1234567, \"tags\": [\"a/b\", \"HTTP\"]},\r\n", 1588),
-    ("                                        \tpneumonoultramicroscopic — “Việt” 42", 1512),
-    ("Привет, κόσμε! नमस्ते ๆไทย 東京タワーへ行く。한국어 ٣", 1858),
-    ("ሰላም ᏣᎳᎩ 🙂🙂 🦩 饕 𠮷", 1837),
+    ("- Ada: I've adopted a greyhound, and she's called Björk!\n", 1170),
+    ("      {\"userId\": 1234567, \"tags\": [\"a/b\", \"HTTP\"]},\r\n", 1761),
+    ("                                        \tpneumonoultramicroscopic — “Việt” 42", 1510),
+    ("Привет, κόσμε! नमस्ते ๆไทย 東京タワーへ行く。한국어 ٣", 2054),
+    ("Harvest on XKQZPT after Nbd7, said Thalorwyn-ish.\n", 1395),
+    ("ሰላም ᏣᎳᎩ 🙂🙂 🦩 饕 𠮷", 1834),
 ];
