@@ -3,137 +3,65 @@
 use std::ops::Range;
 
 use super::links::{value_after, value_before};
+use super::names::LABELS;
+use super::postcodes::is_postcode;
 use super::scan::{after, between, byte_at, byte_before, starts_with, take, window};
 use super::values::{Kind, is_value};
 
-/// The last words of names for secrets. `_` stands for `_`, `-`, a space or nothing.
-const LABELS: &[(&str, Kind)] = &[
-    ("password", Kind::Password),
-    ("passwords", Kind::Password),
-    ("identified_by", Kind::Password),
-    ("mdp", Kind::Password),
-    ("passwd", Kind::Password),
-    ("pass_phrase", Kind::Password),
-    ("pass_code", Kind::Password),
-    ("seed_phrase", Kind::Seed),
-    ("recovery_phrase", Kind::Seed),
-    ("pwd", Kind::Password),
-    ("passwort", Kind::Password),
-    ("kennwort", Kind::Password),
-    ("wachtwoord", Kind::Password),
-    ("lösenord", Kind::Password),
-    ("passord", Kind::Password),
-    ("adgangskode", Kind::Password),
-    ("mot_de_passe", Kind::Password),
-    ("contraseña", Kind::Password),
-    ("contraseÑa", Kind::Password),
-    ("contrasena", Kind::Password),
-    ("senha", Kind::Password),
-    ("hasło", Kind::Password),
-    ("heslo", Kind::Password),
-    ("şifre", Kind::Password),
-    ("şifrem", Kind::Password),
-    ("Şifre", Kind::Password),
-    ("Şifrem", Kind::Password),
-    ("kata_sandi", Kind::Password),
-    ("mật_khẩu", Kind::Password),
-    ("пароль", Kind::Password),
-    ("Пароль", Kind::Password),
-    ("ПАРОЛЬ", Kind::Password),
-    ("密码", Kind::Password),
-    ("密碼", Kind::Password),
-    ("パスワード", Kind::Password),
-    ("비밀번호", Kind::Password),
-    ("비번", Kind::Password),
-    ("पासवर्ड", Kind::Password),
-    ("รหัสผ่าน", Kind::Password),
-    ("كلمة_المرور", Kind::Password),
-    ("كلمة_السر", Kind::Password),
-    ("סיסמה", Kind::Password),
-    ("pin", Kind::Pin),
-    ("cvv", Kind::Pin),
-    ("cvc", Kind::Pin),
-    ("ssn", Kind::Pin),
-    ("social_security_number", Kind::Pin),
-    ("security_code", Kind::Pin),
-    ("door_code", Kind::Pin),
-    ("alarm_code", Kind::Pin),
-    ("geheimzahl", Kind::Pin),
-    ("пин", Kind::Pin),
-    ("ПИН", Kind::Pin),
-    ("暗証番号", Kind::Pin),
-    ("api_key", Kind::Key),
-    ("access_key", Kind::Key),
-    ("secret_key", Kind::Key),
-    ("secret_key_base", Kind::Key),
-    ("private_key", Kind::Key),
-    ("account_key", Kind::Key),
-    ("master_key", Kind::Key),
-    ("encryption_key", Kind::Key),
-    ("signing_key", Kind::Key),
-    ("recovery_code", Kind::Key),
-    ("backup_code", Kind::Key),
-    ("license_key", Kind::Key),
-    ("subscription_key", Kind::Key),
-    ("client_secret", Kind::Key),
-    ("access_token", Kind::Key),
-    ("refresh_token", Kind::Key),
-    ("auth_token", Kind::Key),
-    ("api_token", Kind::Key),
-    ("authorization", Kind::Key),
-    ("bearer", Kind::Key),
-    ("密钥", Kind::Key),
-    ("APIキー", Kind::Key),
-    ("secret", Kind::Ambiguous),
-    ("token", Kind::Ambiguous),
-    ("pass", Kind::Ambiguous),
-    ("pw", Kind::Ambiguous),
-    ("clave", Kind::Ambiguous),
-    ("sig", Kind::Ambiguous),
-    ("key", Kind::Vague),
-    ("cookie", Kind::Vague),
-    ("credential", Kind::Vague),
-    ("credentials", Kind::Vague),
-];
-
-/// A bit for each pair of bytes that a label starts with, which rules out most words at one look.
-const STARTS: [u32; 32] = {
-    let mut starts = [0; 32];
-    let mut labels = LABELS;
-    while let [(label, _), rest @ ..] = labels {
-        if let [first, second, ..] = label.as_bytes() {
-            #[expect(clippy::indexing_slicing, reason = "checked while compiling")]
-            {
-                starts[*first as usize % 32] |= 1 << (*second % 32);
-            }
+/// For each pair of bytes that a label starts with, a bit for its third byte. This rules out most words at one look.
+#[expect(clippy::indexing_slicing, reason = "checked while compiling")]
+static STARTS: [u32; 1024] = {
+    let mut starts = [0; 1024];
+    let mut kinds = LABELS;
+    while let [(_, labels), other_kinds @ ..] = kinds {
+        let mut labels = *labels;
+        while let [label, others @ ..] = labels {
+            let label = label.as_bytes();
+            let is_open = label.len() < 3 || label[2] == b'_';
+            starts[pair(label[0], label[1])] |= if is_open { u32::MAX } else { 1 << (label[2] % 32) };
+            labels = others;
         }
-        labels = rest;
+        kinds = other_kinds;
     }
     starts
 };
 
+const fn pair(first: u8, second: u8) -> usize {
+    first as usize % 32 * 32 + second as usize % 32
+}
+
 /// How far past a label to look. A value that goes on beyond this is judged by its start.
-const MAX_SPAN: usize = 256;
+const MAX_SPAN: usize = 400;
 
 /// Finds the value that a label names.
 pub fn find(text: &str, from: usize) -> Option<Range<usize>> {
-    let pairs = (from..).zip(after(text, from).as_bytes().windows(2));
-    pairs.filter(|(_, pair)| may_start_label(pair)).find_map(|(at, _)| {
-        let (kind, len) = label_at(text, at)?;
-        let tail = window(after(text, at + len), MAX_SPAN);
-        let Some(value) = value_after(between(text, 0, at + len), kind, tail) else {
-            return value_before(between(text, from, at), kind, tail)
+    labels(text, from).filter(|&(_, kind)| kind != Kind::Login).find_map(|(label, kind)| {
+        let tail = window(after(text, label.end), MAX_SPAN);
+        let Some(value) = value_after(between(text, 0, label.end), kind, tail) else {
+            return value_before(between(text, from, label.start), kind, tail)
                 .map(|it| from + it.start..from + it.end);
         };
-        let end = at + len + value.end;
+        let (start, end) = (label.end + value.start, label.end + value.end);
+        let (before, link) = (between(text, 0, label.start), between(text, label.start, start));
+        if starts_with(link, "pin") && is_postcode(before, link, between(text, start, end), after(text, end))
+        {
+            return None;
+        }
         let unseen = if value.end == tail.len() { take(after(text, end), is_value).len() } else { 0 };
-        Some(at + len + value.start..end + unseen)
+        Some(start..end + unseen)
     })
 }
 
-fn may_start_label(pair: &[u8]) -> bool {
-    let [first, second] = *pair else { return false };
-    STARTS.get(usize::from(first % 32)).is_some_and(|seconds| seconds >> (second % 32) & 1 == 1)
+/// The labels at or after an offset.
+pub fn labels(text: &str, from: usize) -> impl Iterator<Item = (Range<usize>, Kind)> {
+    (from..text.len())
+        .filter(|&at| may_start_label(text, at))
+        .filter_map(|at| label_at(text, at).map(|(kind, len)| (at..at + len, kind)))
+}
+
+fn may_start_label(text: &str, at: usize) -> bool {
+    let thirds = STARTS.get(pair(byte_at(text, at), byte_at(text, at + 1)));
+    thirds.is_some_and(|thirds| thirds >> (byte_at(text, at + 2) % 32) & 1 == 1)
 }
 
 /// The kind and the length of the label that starts at an offset.
@@ -143,8 +71,11 @@ pub fn label_at(text: &str, at: usize) -> Option<(Kind, usize)> {
     let starts_word =
         !before.is_ascii_alphabetic() || (before.is_ascii_lowercase() && first.is_ascii_uppercase());
     // "Password" also ends compounds, such as PGPASSWORD and Bankpasswort.
-    let rest = text.get(at..).filter(|rest| starts_word || starts_with(rest, "passw"))?;
-    LABELS.iter().filter(|(label, _)| byte_at(label, 0) % 32 == first % 32).find_map(|&(label, kind)| {
+    let rest = text
+        .get(at..)
+        .filter(|rest| may_start_label(text, at) && (starts_word || starts_with(rest, "passw")))?;
+    let all = LABELS.iter().flat_map(|&(kind, labels)| labels.iter().map(move |label| (label, kind)));
+    all.filter(|(label, _)| byte_at(label, 0) % 32 == first % 32).find_map(|(label, kind)| {
         let len = label_len(rest, label)?;
         let ends_word = first >= 0xe0 || !byte_at(rest, len).is_ascii_alphanumeric();
         ends_word.then_some((kind, len))

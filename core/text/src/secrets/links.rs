@@ -5,22 +5,27 @@ use std::ops::Range;
 use super::MASK;
 use super::labels::label_at;
 use super::scan::{
-    after, between, byte_at, count, entries, is_listed, skip, starts_with, take, trim_end, window,
+    Words, after, between, byte_at, count, entries, is_listed, skip, starts_with, take, trim_end, window,
 };
 use super::values::{self, Kind, Link};
 use crate::tail;
 
 /// Words that say what a secret is.
-const VERBS: &str = "is was are 's it's ist lautet war es era est c'est é è är er jest adalah là — это";
+const VERBS: Words =
+    Words::new("is was are 's it's ist lautet war es era est c'est é è är er jest adalah là — это");
 /// The same in scripts that put no space around them.
-const PARTICLES: &str = "是 为 為 成 了 は を 는 은 คือ هي هو היא";
+const PARTICLES: &str = "是 为 為 成 了 从 從 は を から に 는 은 를 을 에서 คือ هي هو היא";
 /// Words that may come before a secret, and before much else.
-const HINTS: &str = "to be as a je s - – : ： | →";
-const PREPOSITIONS: &str = "for to at on of für de del du para pour per voor от для";
+const HINTS: Words = Words::new("to be as a je s - – : ： | →");
+pub const PREPOSITIONS: Words = Words::new("for to at on of für de del du para pour per voor от для");
 /// After one of these, the sentence is about something else: "my password manager is 1Password".
-const TOPICS: &str = "manager app policy hint length limit field hash hashing expires expired count";
-const POSSESSIVES: &str =
-    "my our his her their wifi wi-fi mein unser mi mon notre minha mia mijn moje мой Мой";
+const TOPICS: Words =
+    Words::new("manager app policy hint length limit field hash hashing expires expired count");
+const POSSESSIVES: Words =
+    Words::new("my our his her their wifi wi-fi mein unser mi mon notre minha mia mijn moje мой Мой");
+
+/// After one of these, "to" leads to the secret: "I changed my password to swordfish".
+const CHANGES: Words = Words::new("change changed set reset updated switched");
 
 /// How many words may stand between a label and its verb: "the password *for my work laptop* is".
 const MAX_GAP: usize = 6;
@@ -28,8 +33,10 @@ const MAX_GAP: usize = 6;
 /// The secret in `tail`, which follows the label that `head` ends with.
 pub fn value_after(head: &str, kind: Kind, tail: &str) -> Option<Range<usize>> {
     let head = crate::tail(head, 40);
-    let suffix = take(tail, |c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_');
-    let unquoted = skip(after(tail, suffix.len()), |c| matches!(c, '"' | '\'' | '\\' | ']' | '*' | '`'));
+    let suffix =
+        take(tail, |c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_').trim_end_matches('_');
+    let unquoted =
+        skip(after(tail, suffix.len()), |c| matches!(c, '"' | '\'' | '\\' | ']' | '*' | '_' | '`'));
     let Some((link, rest)) = assignment(unquoted) else {
         return in_prose(head, kind, tail);
     };
@@ -45,13 +52,31 @@ pub fn value_after(head: &str, kind: Kind, tail: &str) -> Option<Range<usize>> {
     // A type may come first: `password: str = "…"`.
     let typed = assignment(skip(rest, |c| c.is_ascii_alphabetic())).filter(|&(link, _)| link == Link::Code);
     let (link, rest) = typed.unwrap_or((link, rest));
-    read(tail, rest, kind, link)
+    if rest.starts_with(['\r', '\n']) {
+        on_next_line(tail, rest, kind, true)
+    } else {
+        read(tail, rest, kind, link)
+    }
+}
+
+/// A value may be pasted on the next line, but so may a new sentence start there. So a plain word counts only if it
+/// was announced and is all that the line holds.
+fn on_next_line(tail: &str, rest: &str, kind: Kind, is_announced: bool) -> Option<Range<usize>> {
+    let line = skip(rest, |c| c == '\r' || c == '\n');
+    let word = take(line, char::is_alphabetic);
+    let is_alone = word.len() >= 6 && matches!(byte_at(line, word.len()), 0 | b'\r' | b'\n');
+    read(
+        tail,
+        line.trim_ascii_start(),
+        kind,
+        if is_announced && is_alone { Link::Stated } else { Link::Hinted },
+    )
 }
 
 /// The secret in `head`, which the label comes after: "hunter2 is my wifi password".
 pub fn value_before(head: &str, kind: Kind, tail: &str) -> Option<Range<usize>> {
     let topic = take(skip(tail, is_space), |c| c.is_ascii_alphabetic());
-    if !matches!(kind, Kind::Password | Kind::Pin | Kind::Key) || is_listed(TOPICS, topic) {
+    if !matches!(kind, Kind::Password | Kind::Pin | Kind::Key) || TOPICS.has(topic) {
         return None;
     }
     let (mut rest, mut later) = (head, "");
@@ -59,11 +84,24 @@ pub fn value_before(head: &str, kind: Kind, tail: &str) -> Option<Range<usize>> 
         let word = last_word(rest);
         rest = between(rest, 0, word.start);
         let word = between(head, word.start, word.end);
-        if is_listed(VERBS, word) && (later == "the" || is_listed(POSSESSIVES, later)) {
+        if VERBS.has(word) && (later == "the" || POSSESSIVES.has(later)) {
             let word = last_word(rest);
-            let value = values::read(between(head, word.start, word.end), kind, Link::Hinted)?;
+            // A plain word counts when the sentence says no more, and it is too long for "this" or "where".
+            let is_all =
+                topic.is_empty() && later != "the" && word.len() >= 7 && starts_line(head, word.start);
+            let link = if is_all && kind == Kind::Password { Link::Stated } else { Link::Hinted };
+            let value = values::read(between(head, word.start, word.end), kind, link)?;
             return Some(word.start + value.start..word.start + value.end);
-        } else if word.ends_with(['.', '!', '?', ';', ',']) || is_listed(PREPOSITIONS, word) {
+        } else if word == "as" && later == "my" && topic.is_empty() && kind == Kind::Password {
+            let word = last_word(rest);
+            let verb = last_word(between(head, 0, word.start));
+            let value = values::read(between(head, word.start, word.end), kind, Link::Stated)?;
+            let is_used = is_listed("use used using chose picked", between(head, verb.start, verb.end));
+            return is_used.then(|| word.start + value.start..word.start + value.end);
+        } else if word.ends_with(['.', '!', '?', ';', ','])
+            || PREPOSITIONS.has(word)
+            || label_at(word, 0).is_some_and(|(other, _)| other == kind)
+        {
             break;
         }
         later = word;
@@ -71,8 +109,12 @@ pub fn value_before(head: &str, kind: Kind, tail: &str) -> Option<Range<usize>> 
     None
 }
 
+fn starts_line(text: &str, at: usize) -> bool {
+    matches!(byte_at(text, at.wrapping_sub(1)), 0 | b'\n')
+}
+
 /// The last word of `text`, or its end if it is very long.
-fn last_word(text: &str) -> Range<usize> {
+pub fn last_word(text: &str) -> Range<usize> {
     let start = text.len() - tail(text, 128).len();
     let words = trim_end(after(text, start), is_space);
     start + trim_end(words, |c| !c.is_whitespace()).len()..start + words.len()
@@ -89,14 +131,14 @@ fn assignment(text: &str) -> Option<(Link, &str)> {
     let spaced = skip(text, is_space);
     let sign = take(spaced, |c| matches!(c, '=' | ':' | '>' | '：' | '＝'));
     let rest = after(spaced, sign.len());
-    let rest = skip(rest.strip_prefix("** ").unwrap_or(rest), is_space);
+    // Emphasis may close after the colon: `**Password:** …`.
+    let unmarked =
+        Some(skip(rest, |c| c == '*' || c == '_')).filter(|it| it.starts_with(char::is_whitespace));
+    let rest = skip(unmarked.unwrap_or(rest), is_space);
     let is_tight = rest.len() + 1 == text.len();
     match sign {
         "=" if is_tight => Some((Link::Setting, rest)),
         ">" if is_tight => Some((Link::Element, rest)),
-        ":" | "：" if matches!(byte_at(rest, 0), b'\r' | b'\n') => {
-            Some((Link::Hinted, rest.trim_ascii_start()))
-        }
         ":" | "：" => Some((Link::Colon, rest)),
         "=" | ":=" | "=>" | "＝" => Some((Link::Code, rest)),
         _ => None,
@@ -104,13 +146,24 @@ fn assignment(text: &str) -> Option<(Link, &str)> {
 }
 
 fn in_prose(head: &str, kind: Kind, tail: &str) -> Option<Range<usize>> {
-    let mut rest = skip(tail, is_space);
-    let is_glued =
-        rest.len() == tail.len() && byte_at(head, head.len() - 1).is_ascii() && byte_at(tail, 0).is_ascii();
+    let mut rest = skip(skip(tail, |c| matches!(c, '*' | '_' | '`')), is_space);
+    let is_glued = byte_at(head, head.len() - 1).is_ascii()
+        && byte_at(rest, 0).is_ascii_graphic()
+        && !between(tail, 0, tail.len() - rest.len()).ends_with(is_space);
     if is_glued && !is_listed("'s -code", next_word(tail)) {
         return None;
     }
-    let is_owned = entries(head).any(|word| is_listed(POSSESSIVES, word));
+    let is_owned = entries(head).any(|word| POSSESSIVES.has(word));
+    if rest.starts_with(['\r', '\n']) {
+        // "Here is my password"
+        return on_next_line(
+            tail,
+            rest,
+            kind,
+            is_owned
+                && entries(head).any(|word| is_listed("here here's voici aquí hier ecco aqui Вот вот", word)),
+        );
+    }
     // Three digits beside "pin" may be a chip's.
     let is_cvv = starts_with(after(head, head.len().saturating_sub(3)), "cv");
     let mut link = Some(if is_cvv { Link::Hinted } else { Link::Beside });
@@ -124,12 +177,12 @@ fn in_prose(head: &str, kind: Kind, tail: &str) -> Option<Range<usize>> {
         let word = particle.unwrap_or_else(|| next_word(rest));
         let ends_clause = word.ends_with(['.', '!', '?', ';', ',', '\n', '。', '，', '(', '{']);
         let is_label = label_at(rest, 0).is_some_and(|(other, _)| other == kind);
-        if word.is_empty() || ends_clause || is_label || is_listed(TOPICS, word) {
+        if word.is_empty() || ends_clause || is_label || TOPICS.has(word) {
             return None;
         }
         link = match link {
             _ if particle.is_some() => Some(Link::Stated),
-            _ if is_listed(VERBS, word) => Some(stated),
+            _ if VERBS.has(word) => Some(stated),
             // "My passwords are [secret] and hunter3."
             _ if word == MASK || (link == Some(Link::Hinted) && is_listed("and or", word)) => {
                 Some(Link::Hinted)
@@ -138,17 +191,20 @@ fn in_prose(head: &str, kind: Kind, tail: &str) -> Option<Range<usize>> {
             Some(Link::Owned | Link::Stated) if is_listed(": now still just currently actually", word) => {
                 link
             }
+            _ if word == "to" && kind == Kind::Password && entries(head).any(|word| CHANGES.has(word)) => {
+                Some(Link::Stated)
+            }
+            _ if kind == Kind::Pin && is_owned && is_listed("from von auf на", word) => Some(Link::Hinted),
             _ => {
-                let says_which = is_owned && link.is_none_or(|_| is_listed(PREPOSITIONS, word));
+                let says_which = is_owned && link.is_none_or(|_| PREPOSITIONS.has(word));
                 stated = if says_which { stated } else { Link::Hinted };
                 // "Pin the version to 2024" is no PIN.
-                (is_listed(HINTS, word) && (is_owned || kind != Kind::Pin)).then_some(Link::Hinted)
+                (HINTS.has(word) && (is_owned || kind != Kind::Pin)).then_some(Link::Hinted)
             }
         };
         rest = skip(after(rest, word.len()), is_space);
-        // A value may be pasted on the next line, but so may a new sentence start there.
         if link.is_some() && matches!(byte_at(rest, 0), b'\r' | b'\n') {
-            return read(tail, rest.trim_ascii_start(), kind, Link::Hinted);
+            return on_next_line(tail, rest, kind, link == Some(Link::Owned));
         }
     }
     None
@@ -160,6 +216,6 @@ fn next_word(text: &str) -> &str {
     between(text, 0, text.ceil_char_boundary(word.len().max(1)))
 }
 
-fn is_space(c: char) -> bool {
+pub fn is_space(c: char) -> bool {
     matches!(c, ' ' | '\t' | '\u{a0}' | '\u{3000}')
 }

@@ -4,10 +4,14 @@ mod commands;
 mod keys;
 mod labels;
 mod links;
+mod names;
+mod nearby;
 mod numbers;
 mod pem;
 mod phrases;
+mod postcodes;
 mod scan;
+mod shape;
 #[cfg(test)]
 mod tests;
 mod urls;
@@ -21,18 +25,19 @@ use crate::{head, tail};
 /// What stands in the place of a secret.
 pub const MASK: &str = "[secret]";
 
-/// Returns the first secret of one kind at or after an offset.
-type Finder = fn(&str, usize) -> Option<Range<usize>>;
+/// Returns the secrets of one kind, in order.
+type Finder = fn(&str) -> Vec<Range<usize>>;
 
 /// Wider secrets come first, so that a key inside one does not split it.
-const FINDERS: [Finder; 7] = [
-    pem::find,
-    urls::find,
-    keys::find_prefixed,
-    numbers::find,
-    labels::find,
-    commands::find,
-    keys::find_random,
+const FINDERS: [Finder; 8] = [
+    |text| each(text, pem::find),
+    |text| each(text, urls::find),
+    |text| each(text, keys::find_prefixed),
+    |text| each(text, numbers::find),
+    |text| each(text, labels::find),
+    |text| each(text, commands::find),
+    |text| each(text, keys::find_random),
+    nearby::find_all,
 ];
 
 /// A mask can uncover a secret that was glued to the one it replaced, so masking repeats until nothing
@@ -76,11 +81,16 @@ pub fn mask_ends(text: &str, bytes: usize) -> Cow<'_, str> {
     [head(&first, kept(&first)), tail(pem::after_headless_key(&last), kept(&last))].join("\n").into()
 }
 
+/// Calls `find`, which returns the first secret at or after an offset, until there is none.
+fn each(text: &str, find: fn(&str, usize) -> Option<Range<usize>>) -> Vec<Range<usize>> {
+    std::iter::successors(find(text, 0), |last| find(text, last.end)).collect()
+}
+
 /// Returns `None` when there is nothing to replace.
 fn replace_all(text: &str, find: Finder) -> Option<String> {
     let mut masked = String::new();
     let mut copied = 0;
-    while let Some(secret) = find(text, copied) {
+    for secret in find(text) {
         masked.push_str(scan::between(text, copied, secret.start));
         masked.push_str(MASK);
         copied = secret.end;

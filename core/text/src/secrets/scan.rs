@@ -69,3 +69,32 @@ pub fn entries(list: &str) -> impl Iterator<Item = &str> {
 pub fn is_listed(list: &str, word: &str) -> bool {
     entries(list).any(|entry| entry.eq_ignore_ascii_case(word))
 }
+
+/// A list like that of [`is_listed`], which rules out most other words without being read.
+pub struct Words {
+    list: &'static str,
+    /// By a word's length, a bit for its first byte.
+    starts: [u32; 16],
+}
+
+impl Words {
+    #[expect(clippy::indexing_slicing, reason = "checked while compiling")]
+    pub const fn new(list: &'static str) -> Self {
+        let (bytes, mut starts) = (list.as_bytes(), [0; 16]);
+        let (mut start, mut at) = (0, 0);
+        while at <= bytes.len() {
+            if at == bytes.len() || bytes[at] == b' ' {
+                starts[(at - start) % 16] |= 1 << (bytes[start] % 32);
+                start = at + 1;
+            }
+            at += 1;
+        }
+        Self { list, starts }
+    }
+
+    pub fn has(&self, word: &str) -> bool {
+        let may_have =
+            self.starts.get(word.len() % 16).is_some_and(|bits| bits >> (byte_at(word, 0) % 32) & 1 == 1);
+        may_have && is_listed(self.list, word)
+    }
+}

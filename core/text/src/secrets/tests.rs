@@ -203,7 +203,7 @@ fn masks_secrets_and_nothing_around_them() {
 #[test]
 fn leaves_ordinary_text_verbatim_without_copying_it() {
     assert_masks(lines(VERBATIM).map(|line| (line.to_owned(), line.to_owned())));
-    assert!(matches!(mask(VERBATIM), Cow::Borrowed(_)));
+    assert!(lines(VERBATIM).all(|line| matches!(mask(line), Cow::Borrowed(_))));
 }
 
 #[test]

@@ -4,10 +4,12 @@ use std::ops::Range;
 
 use super::MASK;
 use super::numbers::is_digit;
-use super::phrases::{phrase_len, seed_len};
+use super::phrases::{phrase_len, seed};
 use super::scan::{
-    after, between, byte_at, count, entries, is_listed, position, skip, starts_with, take, trim_end, window,
+    Words, after, between, byte_at, count, entries, is_listed, position, skip, starts_with, take, trim_end,
+    window,
 };
+use super::shape::{is_email, is_product};
 
 /// What a label promises.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,6 +26,8 @@ pub enum Kind {
     Ambiguous,
     /// Seldom a key, although the word may be "key".
     Vague,
+    /// No value of its own, but talk of logging in, where a password may come up.
+    Login,
 }
 
 /// How a value is tied to its label.
@@ -48,8 +52,9 @@ pub enum Link {
 }
 
 /// What stands in code where a value is missing, or its type.
-pub const LITERALS: &str =
-    "none null nil undefined true false string str text varchar bytes bool boolean int number any";
+pub const LITERALS: Words = Words::new(
+    "none null nil undefined true false string str text varchar bytes bool boolean int number any",
+);
 
 /// A longer value is judged by its start.
 const MAX_JUDGED: usize = 48;
@@ -77,7 +82,10 @@ pub fn is_placeholder(value: &str) -> bool {
 /// The secret that `text` starts with, if it does.
 pub fn read(text: &str, kind: Kind, link: Link) -> Option<Range<usize>> {
     if kind == Kind::Seed {
-        return seed_len(text).map(|len| 0..len).or_else(|| read(text, Kind::Password, link));
+        return seed(text).or_else(|| read(text, Kind::Password, link));
+    }
+    if let Some((start, inner)) = emphasised(text).filter(|_| link != Link::Setting) {
+        return read(inner, kind, link).map(|value| start + value.start..start + value.end);
     }
     if link == Link::Element {
         let value = take(text, |c| c != '<' && c != '\n');
@@ -107,6 +115,16 @@ pub fn read(text: &str, kind: Kind, link: Link) -> Option<Range<usize>> {
         _ => 0,
     };
     (len > 0).then_some(start..start + len)
+}
+
+/// The offset and the content of Markdown's bold or italic text.
+fn emphasised(text: &str) -> Option<(usize, &str)> {
+    let marks = take(window(text, 3), |c| c == '*' || c == '_');
+    let line = take(after(text, marks.len()), |c| !marks.is_empty() && c != '\n');
+    let inner = between(line, 0, line.rfind(marks).filter(|&len| len > 0)?);
+    let is_closed = !byte_at(line, inner.len() + marks.len()).is_ascii_alphanumeric();
+    let first = inner.split_once(&[marks, " "].concat()).map_or(inner, |(first, _)| first);
+    (is_closed && !inner.starts_with(['*', '_', ' '])).then_some((marks.len(), first))
 }
 
 /// The offset and the content of a quotation. One that is never closed ends with its first word.
@@ -174,12 +192,23 @@ fn is_bare_secret(value: &str, kind: Kind, link: Link) -> bool {
     let (len, digits) = (value.len(), count(value, u8::is_ascii_digit));
     let is_unit = digits <= 3 && byte_at(value, digits) == b'-' && byte_at(value, 0).is_ascii_digit();
     let symbols = count(after(trim_end(value, |c| c == '!'), 1), |byte| b"!@#$%^&*+=".contains(byte));
-    let is_odd = (digits > 0 && !is_unit) || symbols > 0;
+    // In code, `my_dog_rex` would be a variable.
+    let is_joined = matches!(link, Link::Owned | Link::Stated | Link::Hinted)
+        && value.trim_matches('_').contains('_')
+        && count(value, u8::is_ascii_lowercase) > 0
+        && !is_variable(value);
+    let is_odd = (digits > 0 && !is_unit) || symbols > 0 || is_joined;
     let fits = match (kind, link) {
-        (Kind::Password, Link::Setting) => !is_listed(LITERALS, value),
-        (Kind::Password, Link::Beside | Link::Hinted) => is_odd && len >= 6,
+        (Kind::Password, Link::Setting) => !LITERALS.has(value),
+        (Kind::Password, Link::Beside | Link::Hinted) => {
+            is_odd
+                && len >= 6
+                && value.contains(char::is_alphanumeric)
+                && !is_product(value)
+                && !is_email(value)
+        }
         (Kind::Password, _) => is_odd && len >= 4,
-        (Kind::Key, Link::Setting) => len >= 6 && !is_listed(LITERALS, value),
+        (Kind::Key, Link::Setting) => len >= 6 && !LITERALS.has(value),
         (Kind::Key, _) => digits > 0 && len >= 8,
         (Kind::Vague, _) => digits >= 4 && len >= 24 && count(value, |byte| b"-_/:.".contains(byte)) < 3,
         (_, Link::Setting | Link::Colon) => digits > 0 && digits < len && len >= 6,
