@@ -88,5 +88,6 @@ pub fn phrase_len(text: &str, link: Link) -> usize {
         Link::Stated => stands_alone,
         _ => stands_alone && !is_code,
     };
-    if is_secret { len } else { 0 }
+    // A last "!" may be part of it.
+    if is_secret { len + take(after(text, len), |c| c == '!').len() } else { 0 }
 }

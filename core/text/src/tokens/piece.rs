@@ -21,13 +21,21 @@ pub struct Piece<'a> {
 
 pub fn pieces(mut text: &str) -> impl Iterator<Item = Piece<'_>> {
     std::iter::from_fn(move || {
-        let piece = Piece::first_of(text)?;
+        let piece = Piece::plain_word(text).or_else(|| Piece::first_of(text))?;
         text = text.get(piece.text.len()..)?;
         Some(piece)
     })
 }
 
 impl<'a> Piece<'a> {
+    /// A short cut for a space and a word in ASCII, which is most of any English.
+    fn plain_word(text: &'a str) -> Option<Self> {
+        let [b' ', b'a'..=b'z', rest @ ..] = text.as_bytes() else { return None };
+        let letters = rest.iter().position(|byte| !byte.is_ascii_lowercase())?;
+        rest.get(letters).filter(|&&next| next.is_ascii() && next != b'\'')?;
+        Some(Self { text: text.get(..2 + letters)?, kind: Kind::Word, least_tokens: 1 })
+    }
+
     fn first_of(text: &'a str) -> Option<Self> {
         let mut characters = text.chars().map(|c| (c, Class::of(c)));
         let (first, class) = characters.next()?;

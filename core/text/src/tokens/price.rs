@@ -19,9 +19,9 @@ pub fn price(piece: &Piece) -> Price {
     let exactly = |floor| Price { floor, excess: 0 };
     let floor = u64::from(piece.least_tokens) * TOKEN;
     let bytes = piece.text.as_bytes();
-    let is_single = matches!(bytes, [b' ', b'!'..=b'~']) || piece.text.chars().nth(1).is_none();
+    let is_single = matches!(bytes, [b' ', _]) || piece.text.ceil_char_boundary(1) == bytes.len();
     let is_guessed = matches!(piece.kind, Kind::Word | Kind::Symbols) && !is_single;
-    if !is_guessed || (bytes.is_ascii() && is_common(piece.text.bytes())) {
+    if !is_guessed || (is_common(piece.text.bytes()) && bytes.is_ascii()) {
         return exactly(floor);
     }
     let floor = match bytes {
