@@ -137,10 +137,11 @@ export class Core {
     if (engines.get(this) !== engine) throw trapped();
     const progress = guarded(advance);
     if (progress.effect) this.#effectsUnderWay++;
+    const reader = progress.effect?.type === "select" ? "select" : "read";
     progress.resume = (outcome) => {
       this.#effectsUnderWay--;
       const isJson = typeof outcome === "string";
-      const reply = isJson ? outcome : toJson({ read: { head: outcome.head, rows: [] } });
+      const reply = isJson ? outcome : toJson({ [reader]: { head: outcome.head, rows: [] } });
       const { sizes, bytes } = isJson ? NO_ROWS : outcome;
       return this.#advance(engine, () => engine.resume(Date.now(), progress.task, reply, sizes, bytes));
     };

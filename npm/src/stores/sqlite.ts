@@ -1,6 +1,6 @@
 import { builtIn, PackedPage } from "../driver/pages.ts";
 import { MemoryError } from "../error.ts";
-import type { Head, KeyRange, Page, Row, ScopeKey } from "../generated/types.ts";
+import type { Head, KeyRange, Page, Row, ScopeFilter, ScopeKey } from "../generated/types.ts";
 import type { Awaitable, Store } from "../store.ts";
 import { listStatement, lowestSince, misuse } from "./common.ts";
 import { ephemeralHost } from "./ephemeral.ts";
@@ -96,6 +96,14 @@ function packedPage(file: SqliteFile, head: Head, clauses: Clauses): PackedPage 
   return new PackedPage(head, JSON.parse(sizes), bytes ?? new Uint8Array());
 }
 
+/** As one JSON text, since `node:sqlite` would block for several times as long to make an object of each row. */
+function listScopes(file: SqliteFile, filter: ScopeFilter): ScopeKey[] {
+  const { sql, params } = listStatement(filter, "?");
+  const scope = "json_object('tenant', tenant, 'workspace', workspace, 'user', user)";
+  const [found] = file.all({ sql: `SELECT json_group_array(${scope}) AS scopes FROM (${sql})`, params });
+  return JSON.parse((found as { scopes: string }).scopes);
+}
+
 function fileStore(path: string, open: () => SqliteFile): Store {
   // Erased text stays on disk until the log is truncated. Another process may have died just before that.
   let truncateAt = 0;
@@ -165,8 +173,7 @@ function fileStore(path: string, open: () => SqliteFile): Store {
         if (!results || !wasApplied(results)) return false;
         return !commit.erase || persist(truncate, "the deleted text stays on disk until it lets go");
       },
-      list: (filter) =>
-        persist((file) => file.all(listStatement(filter, "?")) as ScopeKey[], "it cannot be read"),
+      list: (filter) => persist((file) => listScopes(file, filter), "it cannot be read"),
       close: () => disconnect(open),
     },
     readers(packedPage),
