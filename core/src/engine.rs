@@ -6,6 +6,7 @@ use std::rc::Rc;
 use std::task::{Context, Waker};
 
 use carryover_engine::runtime::{Instance, Op};
+use carryover_engine::write;
 use carryover_meaning::{ENGLISH, Table};
 use carryover_model::api::Config;
 use carryover_model::{Effect, Error, ErrorCode, Notice, Reply, Result};
@@ -107,6 +108,11 @@ impl Engine {
         self.instance.cache.bytes()
     }
 
+    /// The writes that the store has not taken yet. A driver keeps them where a trap cannot reach, for `requeue`.
+    pub fn unsaved(&self) -> Option<String> {
+        write::unsaved(&self.instance.cache)
+    }
+
     /// Whether dropping the engine would lose nothing but its cache.
     pub fn is_idle(&self) -> bool {
         self.tasks.is_empty() && self.instance.cache.unsaved().is_empty() && self.instance.home.is_idle()
@@ -128,8 +134,9 @@ impl Engine {
             task.abandoned_at = task.op.now() + i64::from(progress.timeout_ms) + ABANDONED_AFTER;
             self.tasks.insert(id, task);
         } else {
+            let now = task.op.now();
             drop(task);
-            if let lost @ 1.. = self.instance.cache.trim() {
+            if let lost @ 1.. = self.instance.cache.trim(now) {
                 let message =
                     format!("{lost} writes that the store had not taken no longer fit `cacheBytes`.");
                 progress.notices.push(Notice::Error(Error::new(ErrorCode::StoreFailed, &message)));

@@ -1,15 +1,15 @@
 //! What a model may do to its own scope. It is trusted less than the app: it cannot get past the veto, and
-//! cannot erase a directive.
+//! can erase nothing.
 
 use carryover_engine::hooks::mask_all;
 use carryover_engine::ops::recall;
 use carryover_engine::runtime::Op;
 use carryover_engine::write;
 use carryover_model::api::{
-    BuildContextRequest, Candidate, Capability, ForgetRequest, MemoryKind, MemoryToolCall, MemoryToolRequest,
-    MemoryToolResult, NewMemory, RecallRequest, RememberRequest, Scope, ScopeRequest, ToolMemory,
+    BuildContextRequest, Candidate, Capability, MemoryKind, MemoryRequest, MemoryToolCall, MemoryToolRequest,
+    MemoryToolResult, NewMemory, RecallRequest, RememberRequest, Scope, ToolMemory,
 };
-use carryover_model::{Error, Result, limits};
+use carryover_model::{Error, ErrorCode, Result, limits};
 use carryover_text::Timestamp;
 
 use crate::answer;
@@ -28,12 +28,8 @@ pub async fn run(op: &Op, request: &MemoryToolRequest) -> Result<MemoryToolResul
 /// The best matches that fit the budget.
 async fn search(op: &Op, request: &MemoryToolRequest, query: &str) -> Result<Vec<ToolMemory>> {
     let op = op.within(op.config().timeout());
-    let searching = RecallRequest {
-        scope: request.scope.clone(),
-        query: query.to_owned(),
-        limit: None,
-        retrieval_profile: None,
-    };
+    let searching =
+        RecallRequest { scope: request.scope.clone(), query: query.to_owned(), ..RecallRequest::default() };
     let recall = answer!(Recall, Request::Recall(searching).run(&op).await)?;
     let packing = BuildContextRequest { recall, token_budget: request.token_budget, output: None };
     let fitting = recall::build_context(&op, &packing).await?.memory_ids;
@@ -56,26 +52,19 @@ async fn save(
         }
     }
     let new = NewMemory { text: text.to_owned(), subject: subject.clone(), ..NewMemory::default() };
-    let request = RememberRequest {
-        scope: scope.clone(),
-        memories: Some(vec![new]),
-        text: None,
-        idempotency_key: None,
-    };
+    let request =
+        RememberRequest { scope: scope.clone(), memories: Some(vec![new]), ..RememberRequest::default() };
     let saved = answer!(Remember, Request::Remember(request).run(op).await)?;
     Ok(saved.memories.first().map(|it| shown(&it.id, &it.text, it.at, &it.subject)))
 }
 
+/// It only withdraws, since a page that the model reads can talk it into this.
 async fn forget_memory(op: &Op, scope: &Scope, id: &str) -> Result<bool> {
-    let listed = answer!(
-        ListDirectives,
-        Request::ListDirectives(ScopeRequest { scope: scope.clone() }).run(op).await
-    )?;
-    if listed.directives.iter().any(|directive| directive.id == id) {
-        return Ok(false);
+    let request = MemoryRequest { scope: scope.clone(), memory_id: id.to_owned() };
+    match Request::Withdraw(request).run(op).await {
+        Err(error) if error.code == ErrorCode::NotFound => Ok(false),
+        outcome => outcome.map(|_| true),
     }
-    let request = ForgetRequest { scope: scope.clone(), memory_id: id.to_owned() };
-    Ok(answer!(Forget, Request::Forget(request).run(op).await)?.forgotten > 0)
 }
 
 fn shown(id: &str, text: &str, at: Timestamp, subject: &Option<String>) -> ToolMemory {

@@ -1,7 +1,7 @@
 //! The one table of operations. A row that ends with a [`Reach`] is served over HTTP, and no other is.
 
 use carryover_engine::runtime::Op;
-use carryover_engine::write::upkeep;
+use carryover_engine::write::{self, upkeep};
 use carryover_engine::{ops, turn};
 use carryover_model::api::*;
 use carryover_model::{Error, ErrorCode, Reach, Result, Route, json};
@@ -94,10 +94,22 @@ operations! {
     BeginTurn(BeginTurnRequest) -> BegunTurn = turn::begin_turn, Composed;
     /// Ends a turn, and queues the assistant's half. It reports failures and never returns one.
     FinishTurn(FinishTurnRequest) -> () = turn::finish_turn, Composed;
-    /// Replaces a memory's text, and keeps the history.
+    /// Tells what a turn would show or withhold, and why.
+    Explain(ContextForRequest) -> Explanation = ops::explain::explain, Scope;
+    /// Gives a page of a scope's memories, newest first.
+    List(ListRequest) -> Listed = ops::browse::list, Scope;
+    /// Gives one memory.
+    Get(MemoryRequest) -> OneMemory = ops::browse::get, Scope;
+    /// Takes a memory out of use. It is erased after 30 days, unless it is restored.
+    Withdraw(MemoryRequest) -> OneMemory = ops::browse::withdraw, Scope;
+    /// Puts a withdrawn memory back in use.
+    Restore(MemoryRequest) -> OneMemory = ops::browse::restore, Scope;
+    /// Changes a memory, and keeps the history of its text.
     Revise(ReviseRequest) -> Revised = ops::revise::revise, Scope;
     /// Erases a memory or a directive.
     Forget(ForgetRequest) -> Forgotten = ops::forget::forget, Scope;
+    /// Erases what only one conversation taught, with its replay records and working state.
+    ForgetSession(ScopeRequest) -> Forgotten = ops::forget::forget_session, Scope;
     /// Erases a scope.
     ForgetAll(ScopeRequest) -> Forgotten = ops::forget::forget_all, Scope;
     /// Erases a user, in every workspace.
@@ -148,6 +160,8 @@ operations! {
     Repair(RepairRequest) -> Option<Repair> = turn::repair;
     /// For wrappers: a key that every call of one turn shares. It needs no store.
     IdentifyTurn(IdentifyTurnRequest) -> Digest = turn::identify;
+    /// For drivers: queues again what `Engine::unsaved` gave.
+    Requeue(String) -> () = write::requeue;
     /// For `createHandler`: answers one HTTP request.
     Serve(HttpCall) -> HttpAnswer = server::serve;
     /// For wrappers: plans one call to a vendor's own API, and rewrites its body.

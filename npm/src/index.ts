@@ -1,3 +1,4 @@
+export type { LanguageModel, LlmFunction } from "./driver/llm.ts";
 export { MemoryError } from "./error.ts";
 export type * from "./generated/types.ts";
 export { createMemory, type Memory } from "./memory.ts";

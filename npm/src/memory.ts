@@ -1,5 +1,6 @@
 import { Driver, type Input, type Operation, type Output } from "./driver/driver.ts";
 import { outline } from "./driver/json.ts";
+import type { Edition } from "./driver/wasm.ts";
 import { invalidInput, MemoryError } from "./error.ts";
 import type { BeginTurnRequest, BegunTurn, ExportDocument, ExportRequest } from "./generated/types.ts";
 import type { MemoryOptions } from "./options.ts";
@@ -31,10 +32,22 @@ export interface Memory {
   ): Promise<Omit<BegunTurn, "messages"> & { messages: Message[] }>;
   /** What the wrappers do once the model has answered. */
   finishTurn(request: Input<"finishTurn">): Promise<void>;
-  /** Replaces a memory's text, and keeps the reason and the history. */
+  /** Tells what a turn would show or withhold, and why. */
+  explain: Method<"explain">;
+  /** Gives a page of a scope's memories, newest first. */
+  list: Method<"list">;
+  /** Gives one memory, withdrawn or not. */
+  get: Method<"get">;
+  /** Takes a memory out of use. It is erased after 30 days, unless it is restored. */
+  withdraw: Method<"withdraw">;
+  /** Puts a withdrawn memory back in use. */
+  restore: Method<"restore">;
+  /** Changes a memory's text, kind, metadata or expiry, and keeps the history of its text. */
   revise: Method<"revise">;
   /** Erases a memory or a directive, and every copy of it. */
   forget: Method<"forget">;
+  /** Erases what only the conversation `scope.sessionId` taught, with its replay records and working state. */
+  forgetSession: Method<"forgetSession">;
   /** Erases a scope. */
   forgetAll: Method<"forgetAll">;
   /** Erases a user, in every workspace. */
@@ -77,8 +90,17 @@ export interface Memory {
 
 /** Makes a `Memory`. The wasm loads on first use. */
 export function createMemory(options: MemoryOptions = {}): Memory {
+  return memoryOf(options, "full");
+}
+
+/** Makes a `Memory` that has no word table, and so recalls by meaning only with `embed`. */
+export function createLiteMemory(options: MemoryOptions = {}): Memory {
+  return memoryOf(options, "lite");
+}
+
+function memoryOf(options: MemoryOptions, edition: Edition): Memory {
   checkOptions(options);
-  const driver = new Driver({ ...options, store: options.store ?? defaultStore(options) });
+  const driver = new Driver({ ...options, store: options.store ?? defaultStore(options) }, edition);
   const method =
     <Name extends Operation>(name: Name): Method<Name> =>
     (request) =>
@@ -108,8 +130,14 @@ export function createMemory(options: MemoryOptions = {}): Memory {
     async finishTurn(request) {
       if (request?.turnId !== "") await driver.run("finishTurn", request).catch(driver.report);
     },
+    explain: async (request) => driver.run("explain", withOutlines(request)),
+    list: method("list"),
+    get: method("get"),
+    withdraw: method("withdraw"),
+    restore: method("restore"),
     revise: method("revise"),
     forget: method("forget"),
+    forgetSession: method("forgetSession"),
     forgetAll: method("forgetAll"),
     forgetUser: method("forgetUser"),
     forgetTenant: method("forgetTenant"),

@@ -2,7 +2,7 @@ import { invalidInput } from "./error.ts";
 import type { MemoryOptions } from "./options.ts";
 
 /** JSON drops functions and turns NaN into null, so the core cannot see these mistakes. It checks the rest. */
-const KINDS: Record<keyof MemoryOptions, "number" | "string" | "function" | "object"> = {
+const KINDS: Record<Exclude<keyof MemoryOptions, "llm">, "number" | "string" | "function" | "object"> = {
   store: "object",
   backend: "object",
   policy: "object",
@@ -24,9 +24,14 @@ const KINDS: Record<keyof MemoryOptions, "number" | "string" | "function" | "obj
 /** A misspelt `store` or `policy` would otherwise put data where the app did not mean it to go. */
 export function checkOptions(options: MemoryOptions): void {
   if (typeof options !== "object" || !options) throw invalidInput("`createMemory` takes an object.");
-  for (const [name, value] of Object.entries(options)) {
+  const { llm, ...others } = options;
+  if (llm != null && typeof llm !== "function" && typeof llm.doGenerate !== "function") {
+    const hint = 'Pass a provider\'s model, such as `openai("gpt-5-mini")`, and not its name.';
+    throw invalidInput("Bad `llm`: expected a language model or a function.", hint);
+  }
+  for (const [name, value] of Object.entries(others)) {
     if (!Object.hasOwn(KINDS, name)) throw invalidInput(`\`${name}\` is not an option of \`createMemory\`.`);
-    expect(name, value, KINDS[name as keyof MemoryOptions]);
+    expect(name, value, KINDS[name as keyof typeof KINDS]);
   }
   const { store, policy } = options;
   expect("policy.mask", policy?.mask, "function");
@@ -38,6 +43,7 @@ export function checkOptions(options: MemoryOptions): void {
 
 function expect(name: string, value: unknown, kind: string): void {
   if (value == null || (kind === "number" ? Number.isFinite(value) : typeof value === kind)) return;
-  const wanted = { number: "a finite number", function: "a function", object: "an object" }[kind] ?? "a string";
+  const wanted =
+    { number: "a finite number", function: "a function", object: "an object" }[kind] ?? "a string";
   throw invalidInput(`Bad \`${name}\`: expected ${wanted}.`);
 }

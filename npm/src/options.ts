@@ -1,3 +1,4 @@
+import type { LanguageModel, LlmFunction } from "./driver/llm.ts";
 import type { MemoryError } from "./error.ts";
 import type { Candidate, Config, ExtractInput, Fact, JudgeInput, Policy, Span } from "./generated/types.ts";
 import type { Awaitable, Store } from "./store.ts";
@@ -20,7 +21,9 @@ export interface MemoryOptions
   countTokens?: (text: string) => Awaitable<number>;
   /** One vector for each text. With it, recall also matches by meaning. */
   embed?: (texts: string[]) => Awaitable<ArrayLike<number>[]>;
-  /** Your own model, to turn a turn into facts. If it fails, the built-in policy applies. */
+  /** Your own model, to decide what is kept. Carryover writes the prompt. If it fails, the built-in policy applies. */
+  llm?: LanguageModel | LlmFunction;
+  /** Your own prompt and model, to turn a turn into facts. If it fails, the built-in policy applies. */
   extract?: (input: ExtractInput, options: { signal: AbortSignal }) => Awaitable<Fact[]>;
   /** Your own model, to pick the ids of the directives that bear on a task. If it fails, every match stays. */
   judge?: (input: JudgeInput, options: { signal: AbortSignal }) => Awaitable<string[]>;

@@ -1,5 +1,7 @@
 //! Where memories live. It is chosen once, when the engine is made.
 
+use std::rc::Rc;
+
 use async_trait::async_trait;
 use carryover_directives::{Directive, Match};
 use carryover_model::api::{
@@ -137,6 +139,11 @@ pub trait Home {
         ops::merge::merge_here(op, cached, dry_run).await
     }
 
+    /// The memory with this id, from a loaded scope, unless it is out of use.
+    async fn get(&self, op: &Op, cached: &CachedScope, id: &str) -> Result<Option<Rc<StoredMemory>>> {
+        Ok(cached.shown_memory(id, op.now()))
+    }
+
     /// Erases a memory that the store does not have, and tells whether there was one.
     async fn forget(&self, _: &Op, _: &CachedScope, _id: &str) -> Result<bool> {
         Ok(false)
@@ -154,7 +161,7 @@ pub trait Home {
 
     /// Readies a scope's directives for matching.
     async fn load_directives(&self, op: &Op, _: &Scope, cached: &CachedScope) -> Result<()> {
-        cached.load(op).await
+        cached.load_parts(op, &[]).await
     }
 
     /// Its own directives, which the store does not have.

@@ -3,7 +3,7 @@
 use carryover_text::{head, secrets};
 use macro_rules_attribute::apply;
 
-use crate::api::{Candidate, ExtractInput, Fact, JudgeInput};
+use crate::api::{Candidate, ExtractInput, Fact, JudgeInput, LlmInput};
 use crate::store::{Commit, Page, Read, ScopeFilter, ScopeKey, Select};
 use crate::{Data, Error, ErrorCode, HttpRequest, HttpResponse, Wire};
 
@@ -17,9 +17,12 @@ pub enum Effect {
     List(ScopeFilter),
     /// Waits this many milliseconds. Zero lets the host's other work run first.
     Sleep(u32),
+    /// Waits before a retry in the background. A host that is asked to flush ends the wait early.
+    Linger(u32),
     CountTokens(String),
     Embed(Vec<String>),
     Extract(ExtractInput),
+    Llm(LlmInput),
     Judge(JudgeInput),
     Mask(Vec<String>),
     Veto(Vec<Candidate>),
@@ -34,10 +37,11 @@ impl Effect {
                 ("The store", ErrorCode::StoreFailed)
             }
             Self::Fetch(_) => ("The backend", ErrorCode::BackendFailed),
-            Self::Sleep(_) => ("The timer", ErrorCode::HookFailed),
+            Self::Sleep(_) | Self::Linger(_) => ("The timer", ErrorCode::HookFailed),
             Self::CountTokens(_) => ("`countTokens`", ErrorCode::HookFailed),
             Self::Embed(_) => ("`embed`", ErrorCode::HookFailed),
             Self::Extract(_) => ("`extract`", ErrorCode::HookFailed),
+            Self::Llm(_) => ("`llm`", ErrorCode::HookFailed),
             Self::Judge(_) => ("`judge`", ErrorCode::HookFailed),
             Self::Mask(_) => ("`policy.mask`", ErrorCode::HookFailed),
             Self::Veto(_) => ("`policy.veto`", ErrorCode::HookFailed),
@@ -54,9 +58,13 @@ pub enum Reply {
     Commit(bool),
     List(Vec<ScopeKey>),
     Sleep(()),
+    /// False if the wait was ended early.
+    Linger(bool),
     CountTokens(u32),
     Embed(Vec<Vec<f32>>),
     Extract(Vec<Fact>),
+    /// The model's whole reply.
+    Llm(String),
     /// The ids of the directives to keep.
     Judge(Vec<String>),
     Mask(Vec<String>),

@@ -24,7 +24,15 @@ pub const NOTE_CHARS: usize = 2000;
 pub const REVISIONS: usize = 20;
 /// Characters in an id, a subject or an idempotency key.
 pub const NAME_CHARS: usize = 200;
-/// Memories that one recall may ask for.
+/// Keys in a memory's metadata.
+pub const METADATA_KEYS: usize = 32;
+/// Characters in one of those keys.
+pub const METADATA_KEY_CHARS: usize = 64;
+/// Characters in one of their values.
+pub const METADATA_VALUE_CHARS: usize = 1000;
+/// Shared scopes in one call.
+pub const SHARED_SCOPES: usize = 16;
+/// Memories that one recall or one page may ask for.
 pub const RECALL: usize = 1000;
 
 pub fn at_most(field: &str, size: usize, limit: usize, unit: &str) -> Result<()> {

@@ -43,6 +43,8 @@ pub enum SpanName {
     Write,
     Skip,
     Revision,
+    Withdrawal,
+    Restoration,
     Erasure,
     Export,
     Import,

@@ -11,7 +11,7 @@ use super::{Reach, Refusal};
 pub enum Grant {
     All,
     Tenant(String),
-    /// One scope, and those whose directives it may read.
+    /// One scope, and those whose memories and directives it may read.
     Scope(ScopeKey, Vec<ScopeKey>),
 }
 
@@ -51,8 +51,9 @@ impl Grant {
             (Self::All, _) | (_, Reach::Nothing) => true,
             (_, Reach::Directives) => key.as_ref().is_some_and(may_read),
             (_, Reach::Scope | Reach::Composed) => {
+                let shared = [request, &request["options"]].map(|it| keys_of(it.get("sharedScopes")));
                 key.is_some_and(|key| self.owns(&key))
-                    && keys_of(request.get("sharedScopes")).is_some_and(|keys| keys.iter().all(may_read))
+                    && shared.iter().all(|keys| keys.as_ref().is_some_and(|keys| keys.iter().all(may_read)))
             }
             (Self::Tenant(tenant), Reach::Tenant) => {
                 request.get("tenantId").and_then(Value::as_str) == Some(tenant)

@@ -17,12 +17,15 @@ impl Store {
     pub fn perform(&mut self, effect: &Effect) -> Reply {
         match effect {
             Effect::Read(read) => {
-                Reply::Read(self.0.get(&read.scope).map_or_else(Page::default, |(head, rows)| {
-                    let mut rows: Vec<Row> =
-                        rows.values().filter(|row| row.version > read.since).cloned().collect();
-                    rows.sort_by_key(|row| row.version);
-                    rows.truncate(read.limit as usize);
-                    Page { head: *head, rows, ..Page::default() }
+                Reply::Read(self.page(&read.scope, read.limit, |row| row.version > read.since))
+            }
+            Effect::Select(select) => {
+                assert!(select.ranges.len() <= 12 && select.ranges.is_sorted_by(|a, b| a.to <= b.from));
+                Reply::Select(self.page(&select.scope, select.limit, |row| {
+                    select
+                        .ranges
+                        .iter()
+                        .any(|it| (&it.from..&it.to).contains(&&row.key) && row.version > it.since)
                 }))
             }
             Effect::Commit(commit) => {
@@ -48,6 +51,14 @@ impl Store {
             Effect::Sleep(_) => Reply::Sleep(()),
             other => panic!("this host did not offer {other:?}"),
         }
+    }
+
+    fn page(&self, scope: &ScopeKey, limit: u32, is_wanted: impl Fn(&Row) -> bool) -> Page {
+        let Some((head, rows)) = self.0.get(scope) else { return Page::default() };
+        let mut rows: Vec<Row> = rows.values().filter(|row| is_wanted(row)).cloned().collect();
+        rows.sort_by_key(|row| row.version);
+        rows.truncate(limit as usize);
+        Page { head: *head, rows, ..Page::default() }
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &Row> {

@@ -14,10 +14,11 @@ import { FetchFailure } from "./fetch.ts";
 import { configOf, type Host, hostOf, isPending } from "./host.ts";
 import { withAllIds } from "./ids.ts";
 import { toJson } from "./json.ts";
+import { Lingering } from "./linger.ts";
 import { pack } from "./pages.ts";
 import { notify, type Report, reporter } from "./report.ts";
 import { currentWaitUntil, type WaitUntil } from "./wait-until.ts";
-import { Core, isLoaded, load, type Outcome } from "./wasm.ts";
+import { Core, type Edition, isLoaded, load, type Outcome } from "./wasm.ts";
 import { within } from "./within.ts";
 
 type KeysOf<Union> = Union extends unknown ? keyof Union : never;
@@ -43,14 +44,17 @@ export class Driver {
   readonly report: Report;
   readonly #options: MemoryOptions;
   readonly #host: Host;
+  readonly #edition: Edition;
   readonly #core: Core;
+  readonly #lingering = new Lingering();
   readonly #running = new Set<Promise<void>>();
 
-  constructor(options: MemoryOptions) {
+  constructor(options: MemoryOptions, edition: Edition) {
     this.#options = options;
-    this.#host = hostOf(options);
+    this.#host = hostOf(options, this.#lingering);
     this.report = reporter(options.onError);
-    this.#core = new Core(configOf(options), this.report);
+    this.#edition = edition;
+    this.#core = new Core(configOf(options), this.report, edition);
   }
 
   /** Resolves with the operation's answer, which may be before its background work is done. */
@@ -76,8 +80,8 @@ export class Driver {
 
   /** Resolves once the wasm is loaded, and rejects if that takes longer than a turn may wait. */
   async ready(): Promise<void> {
-    if (isLoaded()) return;
-    await within(this.#options.timeoutMs ?? DEFAULT_TIMEOUT_MS, load(), () => {
+    if (isLoaded(this.#edition)) return;
+    await within(this.#options.timeoutMs ?? DEFAULT_TIMEOUT_MS, load(this.#edition), () => {
       throw new MemoryError({
         code: "timeout",
         message: "The wasm did not load in time.",
@@ -87,8 +91,8 @@ export class Driver {
   }
 
   async flush(): Promise<void> {
-    await Promise.all(this.#running);
-    if (isLoaded()) await this.run("flush", null).catch(this.report);
+    await this.#lingering.suspendFor(Promise.all(this.#running));
+    if (isLoaded(this.#edition)) await this.run("flush", null).catch(this.report);
   }
 
   async close(): Promise<void> {
@@ -98,9 +102,9 @@ export class Driver {
   }
 
   async #drive(request: string, task: Task): Promise<void> {
-    if (!isLoaded()) {
+    if (!isLoaded(this.#edition)) {
       task.paused = true;
-      await load();
+      await load(this.#edition);
     }
     // A synchronous store is stepped without a pause.
     for (let progress = this.#core.start(request); ; ) {
@@ -116,7 +120,7 @@ export class Driver {
 
   #perform({ type, input }: Effect, timeoutMs: number, task: Task): Awaitable<Outcome> {
     const performed = (output: unknown): Outcome =>
-      (type === "read" && pack(output as Page)) || toJson({ [type]: output ?? null });
+      ((type === "read" || type === "select") && pack(output as Page)) || toJson({ [type]: output ?? null });
     const timedOut = (): string => toJson({ timedOut: null } satisfies Reply);
     const failed = (thrown: unknown): string => {
       if (thrown instanceof FetchFailure) return toJson({ failed: thrown.failure } satisfies Reply);
@@ -156,6 +160,6 @@ let shared: Driver | undefined;
 
 /** For the operations that need no store, and so no `Memory`. */
 export function storelessDriver(): Driver {
-  shared ??= new Driver({});
+  shared ??= new Driver({}, "lite");
   return shared;
 }

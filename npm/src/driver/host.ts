@@ -3,7 +3,10 @@ import type { MemoryOptions } from "../options.ts";
 import type { Awaitable } from "../store.ts";
 import { exchange } from "./fetch.ts";
 import { withAllIds } from "./ids.ts";
-import { type PackedPage, packedReads } from "./pages.ts";
+import type { Lingering } from "./linger.ts";
+import { asFunction } from "./llm.ts";
+import { type PackedPage, readersOf } from "./pages.ts";
+import { sleep } from "./sleep.ts";
 
 type InputOf<Type> = Extract<Effect, { type: Type }>["input"];
 type OutputOf<Type extends string> = Extract<Reply, Record<Type, unknown>>[Type];
@@ -13,23 +16,25 @@ export type Host = {
   [Type in Effect["type"]]?: (
     input: InputOf<Type>,
     timeoutMs: number,
-  ) => Awaitable<OutputOf<Type> | (Type extends "read" ? PackedPage : never)>;
+  ) => Awaitable<OutputOf<Type> | (Type extends "read" | "select" ? PackedPage : never)>;
 };
 
-export function hostOf({ store, fetch, countTokens, embed, extract, judge, policy }: MemoryOptions): Host {
+export function hostOf(options: MemoryOptions, lingering: Lingering): Host {
+  const { store, fetch, countTokens, embed, extract, llm, judge, policy } = options;
   const { mask, veto } = policy ?? {};
+  const { read, select } = store ? readersOf(store) : {};
   return {
-    sleep: (ms) => new Promise((resolve) => setTimeout(resolve, ms, null)),
-    read:
-      store &&
-      (({ scope, since, limit }) =>
-        (packedReads.get(store.read) ?? store.read).call(store, scope, since, limit)),
+    sleep,
+    linger: (ms) => lingering.wait(ms),
+    read: read && (({ scope, since, limit }) => read(scope, since, limit)),
+    select: select && (({ scope, ranges, limit }) => select(scope, ranges, limit)),
     commit: store && ((commit) => store.commit(commit)),
     list: store && ((filter) => store.list(filter)),
     fetch: (request, timeoutMs) => exchange(request, timeoutMs, fetch),
     countTokens: countTokens && ((text) => countTokens(text)),
     embed: embed && (async (texts) => (await embed(texts)).map((vector) => Array.from(vector))),
     extract: extract && ((input, timeoutMs) => extract(input, { signal: AbortSignal.timeout(timeoutMs) })),
+    llm: llm && ((input, timeoutMs) => asFunction(llm)(input, { signal: AbortSignal.timeout(timeoutMs) })),
     judge: judge && ((input, timeoutMs) => judge(input, { signal: AbortSignal.timeout(timeoutMs) })),
     mask: mask && ((texts) => each(texts, mask)),
     veto: veto && ((candidates) => each(candidates, veto)),
@@ -41,17 +46,28 @@ export function configOf(options: MemoryOptions): Config {
   const { mask, veto, ...policy } = options.policy ?? {};
   const supplied: Record<Capability, unknown> = {
     store: options.store,
-    select: undefined,
+    select: options.store && readersOf(options.store).select,
     count_tokens: options.countTokens,
     embed: options.embed,
     extract: options.extract,
+    llm: options.llm,
     judge: options.judge,
     trace: options.traceSink,
+    linger: true,
     mask,
     veto,
   };
   const host = (Object.keys(supplied) as Capability[]).filter((capability) => supplied[capability]);
-  return { tokenBudget, replayBudget, timeoutMs, cacheBytes, recall, policy, backend: withAllIds(backend), host };
+  return {
+    tokenBudget,
+    replayBudget,
+    timeoutMs,
+    cacheBytes,
+    recall,
+    policy,
+    backend: withAllIds(backend),
+    host,
+  };
 }
 
 export function isPending<T>(value: Awaitable<T>): value is PromiseLike<T> {

@@ -76,6 +76,3 @@ export function pack(page: Page | PackedPage): PackedPage | undefined {
     sizes.push(version, put(key), value === null ? -1 : put(value));
   return new PackedPage(page.head, sizes, bytes.subarray(0, end));
 }
-
-/** Until `host.ts` uses `readersOf`. */
-export const packedReads = { get: (read: Store["read"]) => origins.get(read)?.fastest.read };

@@ -5,6 +5,7 @@ import type { Store } from "../store.ts";
 import { inMemoryStore } from "../stores/memory.ts";
 import { configOf, hostOf } from "./host.ts";
 import { toJson } from "./json.ts";
+import { Lingering } from "./linger.ts";
 import { pack } from "./pages.ts";
 import { Core, type Edition, load, type Outcome } from "./wasm.ts";
 
@@ -41,6 +42,6 @@ export function rehearse(edition: Edition): Progress[] {
 }
 
 function perform({ type, input }: Effect, store: Store): Outcome {
-  const output = type === "sleep" ? null : hostOf({ store })[type]?.(input as never, 0);
+  const output = type === "sleep" ? null : hostOf({ store }, new Lingering())[type]?.(input as never, 0);
   return ((type === "read" || type === "select") && pack(output as Page)) || toJson({ [type]: output });
 }

@@ -29,7 +29,7 @@ export interface WrapperOptions<Access = Scope> extends TurnOptions {
 /** What one call may set for itself. Its scope replaces the wrapper's, even if it is undefined. */
 export type CallOptions<Access = Scope> = Pick<
   WrapperOptions<Access>,
-  "scope" | "access" | "inject" | "capture"
+  "scope" | "access" | "inject" | "capture" | "userText" | "subject" | "timeZone" | "sharedScopes"
 >;
 
 /** What every `open…` operation is given, besides the call itself. */
@@ -91,12 +91,28 @@ export class Turns<Access> {
 
       report = driver.report;
       await driver.ready();
-      const { scope: own, tokenBudget, placement, retrievalProfile, onContext } = this.#options;
+      const { scope: own, tokenBudget, placement, retrievalProfile, recall, onContext } = this.#options;
       // The wrapper's subject names the wrapper's user.
-      const subject = own && own.userId !== scope?.userId ? undefined : this.#options.subject;
+      const named = own && own.userId !== scope?.userId ? undefined : this.#options.subject;
+      const { subject, userText, timeZone, sharedScopes } = {
+        ...this.#options,
+        subject: named,
+        ...call.overrides,
+      };
       const inject = call.overrides?.inject ?? this.#options.inject;
       const capture = call.overrides?.capture ?? this.#options.capture;
-      const options = { subject, tokenBudget, placement, retrievalProfile, inject, capture };
+      const options = {
+        subject,
+        tokenBudget,
+        placement,
+        retrievalProfile,
+        recall,
+        inject,
+        capture,
+        userText,
+        timeZone,
+        sharedScopes,
+      };
       const opened = await call.open(driver, { scope, options, canRepair: true, startedAt });
       if (opened.fresh) notify("`onContext`", report, () => onContext?.(opened.context));
 
@@ -149,7 +165,17 @@ export class Turns<Access> {
 /** Were `{ userId }` or a misspelt `scope` ignored, the call would get the wrapper's user's memory. */
 function checkOverrides(overrides: object | undefined): void {
   // `toJSON` is what an outer memory middleware adds.
-  const known = ["scope", "access", "inject", "capture", "toJSON"];
+  const known = [
+    "scope",
+    "access",
+    "inject",
+    "capture",
+    "userText",
+    "subject",
+    "timeZone",
+    "sharedScopes",
+    "toJSON",
+  ];
   const unknown = Object.keys(overrides ?? {}).find((name) => !known.includes(name));
   if (unknown === undefined) return;
   const hint = "It takes `scope`, `access`, `inject` and `capture`.";

@@ -58,7 +58,12 @@ fn print_if_wrong(model: &Model, line: &Line) {
     if let Labels::Statement(worth, _, act) = line.labels {
         let read = model.statement(&line.text);
         if read.worth.of(worth) < 0.2 || read.act.of(act) < 0.4 {
-            println!("{worth:?} {act:?}, read as {:.2?} {:.2?}: {}", read.worth.best(), read.act.best(), line.text);
+            println!(
+                "{worth:?} {act:?}, read as {:.2?} {:.2?}: {}",
+                read.worth.best(),
+                read.act.best(),
+                line.text
+            );
         }
     }
 }

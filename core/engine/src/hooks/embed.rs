@@ -12,7 +12,7 @@ use carryover_text::{Digest, head};
 
 use super::mask_all;
 use crate::runtime::{Op, ask};
-use crate::storage::{CachedScope, Embedding, Model, State, StoredMemory, StoredVector};
+use crate::storage::{CachedScope, Embedding, MEMORIES, Model, State, StoredMemory, StoredVector};
 
 const PROBE: &str = "A short note to recognise this model by.";
 /// Quantised and batched runs of one model differ a little. Different models hardly agree at all.
@@ -27,7 +27,7 @@ pub async fn embed_query(op: &Op, cached: &CachedScope, query: &str) -> Result<O
     if !op.has(Capability::Embed) || query.is_empty() {
         return Ok(None);
     }
-    op.later_embed(cached);
+    op.later_index(cached);
     if cached.state().meta.model.is_none() {
         return Ok(None);
     }
@@ -45,7 +45,7 @@ pub async fn embed_backlog(op: &Op, cached: &CachedScope) -> Result<()> {
     let mut model_changes = 0;
     // An instance with another model may be doing the same, and the two must not take turns for ever.
     while op.has(Capability::Embed) && model_changes < 2 {
-        let Some(_lease) = cached.embedding.take(op.now(), 2 * op.time_left()) else { break };
+        let Some(_lease) = cached.indexing.take(op.now(), 2 * op.time_left()) else { break };
         let batch = backlog(&cached.state(), cached.model_changed.take());
         if batch.is_empty() {
             break;
@@ -57,7 +57,7 @@ pub async fn embed_backlog(op: &Op, cached: &CachedScope) -> Result<()> {
             let known = model_of(draft.state, &probe);
             let model = known.unwrap_or_else(|| {
                 let probe = StoredVector(Some(probe.clone()).into());
-                let (id, mut meta) = (Digest::of(&[&json::to_string(&probe)]), draft.state.meta.clone());
+                let (id, mut meta) = (Digest::of(&[&json::to_string(&probe)]), draft.meta());
                 meta.model = Some(Model { id, probe });
                 draft.put(meta);
                 id
@@ -80,11 +80,13 @@ pub async fn embed_backlog(op: &Op, cached: &CachedScope) -> Result<()> {
 }
 
 fn backlog(state: &State, model_changed: bool) -> Vec<Rc<StoredMemory>> {
-    if state.memories.all_embedded() && !model_changed {
+    if !state.has_parts(&[MEMORIES]) || (state.memories.all_embedded() && !model_changed) {
         return Vec::new();
     }
-    let model = state.meta.model.as_ref().map(|model| model.id).filter(|_| !model_changed);
-    state.memories.iter().filter(|stored| !stored.is_embedded_by(model)).take(BATCH).cloned().collect()
+    if model_changed {
+        return state.memories.iter().take(BATCH).cloned().collect();
+    }
+    state.memories.unembedded().take(BATCH).cloned().collect()
 }
 
 /// The scope's model, if it is the one that gave `probe`.
@@ -114,14 +116,4 @@ async fn embed(op: &Op, mut texts: Vec<String>) -> Result<(Vector, Vec<Option<Ve
     let message = "`embed` must give one finite vector for each text, all of one size up to 8,192.";
     let probe = probe.ok_or_else(|| Error::new(ErrorCode::HookFailed, message))?;
     Ok((probe, vectors.iter().map(|vector| Vector::quantize(vector)).collect()))
-}
-
-impl Op {
-    /// Embeds whatever needs it, once the caller has an answer.
-    pub(crate) fn later_embed(&self, cached: &CachedScope) {
-        if self.has(Capability::Embed) {
-            let cached = self.cache().scope(&cached.key);
-            self.later(async move |op| embed_backlog(op, &cached).await);
-        }
-    }
 }

@@ -1,6 +1,6 @@
 //! Masks text before it reaches a store, a backend or another hook.
 
-use carryover_model::api::Capability;
+use carryover_model::api::{Capability, MemoryRecord, Metadata};
 use carryover_model::{Error, ErrorCode, Result};
 use carryover_text::secrets;
 
@@ -22,4 +22,35 @@ pub async fn mask_all(op: &Op, mut texts: Vec<&mut String>) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Masks everything that a person may have written in these memories.
+pub async fn mask_memories(op: &Op, memories: Vec<&mut MemoryRecord>) -> Result<()> {
+    let mut texts = Vec::new();
+    for MemoryRecord { text, subject, history, metadata, .. } in memories {
+        texts.push(text);
+        texts.extend(subject);
+        for revision in history.iter_mut().flatten() {
+            texts.push(&mut revision.reason);
+            texts.extend(revision.evidence.iter_mut().chain(&mut revision.previous_text));
+        }
+        if let Some(metadata) = metadata {
+            mask_by_key(metadata);
+            texts.extend(metadata.strings_mut());
+        }
+    }
+    mask_all(op, texts).await
+}
+
+/// A value may be known for a secret only by its key, and a number may be one too.
+fn mask_by_key(metadata: &mut Metadata) {
+    for (key, mut value) in std::mem::take(&mut metadata.0) {
+        let plain = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let (label, alone) = (secrets::mask(&key), secrets::mask(&plain));
+        let is_labelled = secrets::mask(&format!("{label}: {alone}")) != format!("{label}: {alone}");
+        if (is_labelled || (value.is_number() && alone != plain)) && !value.is_boolean() && !value.is_null() {
+            value = secrets::MASK.into();
+        }
+        metadata.0.insert(label.into_owned(), value);
+    }
 }

@@ -7,7 +7,8 @@ use carryover_text::Digest;
 
 use super::directives::{Reached, add_fired, fit, judged, matching, scopes_of, symbols_of};
 use crate::runtime::Op;
-use crate::storage::{Advised, Queued, Record};
+use crate::storage::{Advised, Record, Since, part_of};
+use crate::write::upkeep;
 
 /// A conversation's results are replayed one after another. Within this many milliseconds they share one read.
 const REPLAY_BURST: i64 = 50;
@@ -60,6 +61,10 @@ pub async fn replay(op: &Op, request: &AdviceRequest) -> Result<String> {
     };
     refresh(op, own).await;
     let (_, own) = own;
+    let part = part_of::<Advised>(&id);
+    if !own.state().has_parts(&[&part]) {
+        op.or_report(own.load_parts(op, &[part]).await);
+    }
     let queued = own.queued::<Advised>().into_iter().rfind(|advised| advised.id == id);
     let Some(advised) = queued.or_else(|| own.state().get(&id)) else { return Ok(String::new()) };
     for reached in shared {
@@ -96,11 +101,8 @@ fn record(op: &Op, request: &AdviceRequest, matches: &[Match]) -> Result<()> {
     let fired: Vec<_> =
         matches.iter().filter(|found| found.trigger.is_none()).map(Match::to_directive).collect();
     let record = Record::Advised(Advised { id, directive_ids, fired, at: op.now() }.into());
-    let since = cached.state().moment(op.now());
-    cached.queue(op, Queued { record, since, answers: None });
-    op.later(async move |op| {
-        op.sleep(0).await;
-        cached.settle(op).await
-    });
+    let since = Since::unread(&cached.state(), op.now());
+    cached.queue(op, record, since);
+    upkeep::after_turn(op, &cached);
     Ok(())
 }

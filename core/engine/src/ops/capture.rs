@@ -2,7 +2,7 @@ use carryover_model::Result;
 use carryover_model::api::{CaptureRequest, Captured};
 
 use crate::runtime::Op;
-use crate::storage::Receipt;
+use crate::storage::{MEMORIES, Receipt, Since};
 use crate::write::{self, Idempotency};
 
 pub async fn capture(op: &Op, request: &CaptureRequest) -> Result<Captured> {
@@ -12,25 +12,30 @@ pub async fn capture(op: &Op, request: &CaptureRequest) -> Result<Captured> {
     if idempotency.is_some() {
         op.require_store("idempotencyKey")?;
     }
-    let mut messages = write::screen(op, messages).await?;
-
-    cached.refresh(op).await?;
-    if cached.state().meta.wiped.zip(*queued_at).is_some_and(|(wiped, queued_at)| wiped.at > queued_at) {
-        messages.clear();
-    }
+    let mut parts = Idempotency::parts(idempotency.as_ref());
+    parts.push(MEMORIES.to_owned());
+    // Read first, so that an erasure during a slow hook counts as later.
+    let read = cached.load_parts(op, &parts).await;
+    let since = queued_at.map_or(Since::read(&cached.state()), Since::queued_at);
+    let (mut messages, mut backdrop) = write::screen(op, scope, messages).await?;
+    read?;
+    cached.settle(op).await?;
+    backdrop.since = since;
+    // A receipt has the answer, so `extract` need not be paid for again.
     if idempotency.as_ref().is_some_and(|it| cached.state().get::<Receipt>(&it.id.to_string()).is_some()) {
-        // The receipt has the answer, so `extract` need not be paid for again.
         messages.clear();
     }
-    let mut distilled = write::distill(op, &cached, scope, &messages).await?;
+
+    let mut distilled = write::distill(op, &cached, scope, (&messages, &backdrop)).await?;
     op.home().deliver(op, &cached, &op.new_id(), &messages, &mut distilled).await?;
     // Some vendors give only an id.
     distilled.delivered.retain(|memory| !memory.text.is_empty());
-    let writing = cached.transact(op, |draft| {
+    parts.append(&mut write::sent::parts(&distilled));
+    let writing = cached.transact_on(op, &parts, |draft| {
         Idempotency::once(idempotency.as_ref(), draft, |draft| Ok(distilled.admit(draft)))
     });
     let captured = writing.await?;
     op.trace_capture(&cached.key, &captured);
-    op.later_embed(&cached);
+    op.later_index(&cached);
     Ok(captured)
 }

@@ -14,7 +14,6 @@ use crate::hooks::mask_all;
 use crate::runtime::{Op, ask};
 use crate::storage::CachedScope;
 
-const MOST_SHARED_SCOPES: usize = 16;
 const MOST_MATCHES: usize = 100;
 const MOST_TASK_BYTES: usize = 8000;
 
@@ -54,7 +53,8 @@ pub async fn add(op: &Op, request: &AddDirectiveRequest) -> Result<AddedDirectiv
 
 pub async fn list(op: &Op, ScopeRequest { scope }: &ScopeRequest) -> Result<Directives> {
     let cached = op.cached(scope)?;
-    cached.refresh(op).await?;
+    cached.settle(op).await?;
+    cached.load_parts(op, &[]).await?;
     let mut directives: Vec<Directive> = cached.state().directives.iter().cloned().collect();
     directives.append(&mut op.home().directives(op, &cached.key).await?);
     Ok(Directives { directives })
@@ -97,7 +97,7 @@ pub(super) fn symbols_of(request: &RecallDirectivesRequest) -> Result<Symbols> {
 /// The request's own scope, and then the shared ones.
 pub(super) fn scopes_of<'a>(op: &Op, request: &'a RecallDirectivesRequest) -> Result<Vec<Reached<'a>>> {
     let shared = request.shared_scopes.as_deref().unwrap_or_default();
-    limits::at_most("sharedScopes", shared.len(), MOST_SHARED_SCOPES, "scopes")?;
+    limits::at_most("sharedScopes", shared.len(), limits::SHARED_SCOPES, "scopes")?;
     [&request.scope].into_iter().chain(shared).map(|scope| Ok((scope, op.cached(scope)?))).collect()
 }
 

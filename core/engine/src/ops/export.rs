@@ -4,19 +4,23 @@ use carryover_directives::Directive;
 use carryover_model::api::{
     ExportDocument, ExportFormat, ExportRequest, Exported, MemoryKind, MemoryRecord, Session,
 };
-use carryover_model::{Result, SpanName};
+use carryover_model::{Result, SpanName, json};
 
 use crate::recall::markdown_text;
 use crate::runtime::Op;
-use crate::storage::{State, StoredMemory};
+use crate::storage::{CachedScope, Kept, MEMORIES, StoredMemory};
 
 pub const FORMAT: &str = "carryover";
-pub const VERSION: u32 = 1;
+/// The newest version. A document is given the oldest that holds all of it, so that more releases can read it.
+pub const VERSION: u32 = 2;
 
 pub async fn export(op: &Op, request: &ExportRequest) -> Result<Exported> {
     let cached = op.cached(&request.scope)?;
     cached.refresh(op).await?;
-    let mut document = stored(op, &cached.state(), request);
+    if request.include_sessions == Some(true) {
+        cached.load_parts(op, &[MEMORIES.to_owned(), Session::key("")]).await?;
+    }
+    let mut document = stored(op, &cached, request);
     op.home().export(op, &cached.key, &mut document).await?;
     op.trace(SpanName::Export, &cached.key, document.memories.iter().map(|memory| &memory.id));
     Ok(match request.format {
@@ -25,17 +29,23 @@ pub async fn export(op: &Op, request: &ExportRequest) -> Result<Exported> {
     })
 }
 
-fn stored(op: &Op, state: &State, request: &ExportRequest) -> ExportDocument {
+fn stored(op: &Op, cached: &CachedScope, request: &ExportRequest) -> ExportDocument {
+    let state = cached.state();
     let mut memories: Vec<_> = state.memories.iter().filter(|it| !it.is_expired(op.now())).cloned().collect();
     memories.sort_unstable_by_key(|stored| stored.order);
-    let view = |it: &Rc<StoredMemory>| {
+    let view = |it: &StoredMemory| {
         if request.include_history == Some(true) { it.memory.clone() } else { it.view() }
     };
     let sessions = || state.starting_with::<Session>("").into_iter().map(Rc::unwrap_or_clone).collect();
+    let withdrawn: Vec<_> = super::browse::in_time(op, cached).iter().map(|it| view(&it.stored)).collect();
+    let memories: Vec<_> = memories.iter().map(|it| view(it)).collect();
+    let is_newer =
+        |it: &MemoryRecord| it.metadata.is_some() || it.utc_offset.is_some() || it.also_taught_by.is_some();
     ExportDocument {
         format: FORMAT.to_owned(),
-        version: VERSION,
-        memories: memories.iter().map(view).collect(),
+        version: if withdrawn.is_empty() && !memories.iter().any(is_newer) { 1 } else { VERSION },
+        memories,
+        withdrawn: (!withdrawn.is_empty()).then_some(withdrawn),
         directives: state.directives.iter().cloned().collect(),
         sessions: (request.include_sessions == Some(true)).then(sessions),
         cut_short: None,
@@ -56,6 +66,8 @@ impl Page {
             page.section(title, !memories.is_empty());
             memories.into_iter().for_each(|memory| page.memory(memory));
         }
+        page.section("Withdrawn", document.withdrawn.is_some());
+        document.withdrawn.iter().flatten().for_each(|memory| page.memory(memory));
         page.section("Directives", !document.directives.is_empty());
         document.directives.iter().for_each(|directive| page.directive(directive));
         for session in document.sessions.iter().flatten() {
@@ -82,9 +94,10 @@ impl Page {
     }
 
     fn memory(&mut self, memory: &MemoryRecord) {
-        self.line(&format!("- {}: ", memory.at.label()), &memory.text);
+        self.line(&format!("- {}: ", memory.local_time().label()), &memory.text);
         self.detail("About", memory.subject.as_deref());
         self.detail("Id", Some(&memory.id));
+        self.detail("Metadata", memory.metadata.as_ref().map(json::to_string).as_deref());
         for revision in memory.history.iter().flatten() {
             self.detail(&format!("Revised {}", revision.at.date()), Some(&revision.reason));
             self.detail("Evidence", revision.evidence.as_deref());
@@ -96,7 +109,7 @@ impl Page {
         self.line(if directive.hold { "- Holds the call: " } else { "- " }, &directive.text);
         self.detail("Triggers", Some(&directive.triggers.join(", ")));
         self.detail("Because", directive.because.as_deref());
-        directive.steps.iter().for_each(|step| self.detail("Progress", Some(step)));
+        directive.steps.iter().for_each(|step| self.detail("Step", Some(step)));
         self.detail("Id", Some(&directive.id));
     }
 }

@@ -1,20 +1,31 @@
+use std::rc::Rc;
+
 use carryover_directives::Directive;
-use carryover_model::api::{ForgetRequest, ForgetTenantRequest, ForgetUserRequest, Forgotten, ScopeRequest};
+use carryover_model::api::{
+    ForgetRequest, ForgetTenantRequest, ForgetUserRequest, Forgotten, ScopeRequest, Session,
+};
 use carryover_model::store::{ScopeFilter, ScopeKey};
 use carryover_model::{Error, Result, SpanName, limits};
+use rustc_hash::FxHashSet;
 
+use super::{Pace, list_scopes};
 use crate::runtime::Op;
-use crate::storage::{Draft, StoredMemory};
+use crate::storage::{
+    Draft, FinishedJob, Moment, NEVER, StoredJob, StoredMemory, Tombstone, Turn, Withdrawn, blank_blocks,
+    everything, session_mark,
+};
 use crate::write;
 
 /// An id that the scope does not have counts as none forgotten, so that a retry succeeds.
 pub async fn forget(op: &Op, ForgetRequest { scope, memory_id }: &ForgetRequest) -> Result<Forgotten> {
-    let cached = op.cached(scope)?;
+    let (cached, parts) = (op.cached(scope)?, everything());
     limits::id("memoryId", memory_id)?;
     op.home().admit(&cached.key)?;
     cached.settle(op).await?;
-    let erasing = cached.transact(op, |draft| {
-        let (memory, directive) = (draft.get::<StoredMemory>(memory_id), draft.get::<Directive>(memory_id));
+    let erasing = cached.transact_on(op, &parts, |draft| {
+        let withdrawn = draft.get::<Withdrawn>(memory_id).filter(|it| !it.is_remote);
+        let memory = draft.get::<StoredMemory>(memory_id).or(withdrawn.map(|it| Rc::new(it.stored.clone())));
+        let directive = draft.get::<Directive>(memory_id);
         memory.as_ref().inspect(|stored| write::erase_memory(draft, stored));
         draft.delete::<Directive>(memory_id);
         draft.erase = true;
@@ -22,7 +33,60 @@ pub async fn forget(op: &Op, ForgetRequest { scope, memory_id }: &ForgetRequest)
     });
     let erased = erasing.await? || op.home().forget(op, &cached, memory_id).await?;
     op.trace(SpanName::Erasure, &cached.key, erased.then_some(memory_id));
+    op.later_index(&cached);
     Ok(Forgotten { forgotten: erased.into() })
+}
+
+/// Erases what only this conversation taught. The same words from another are left alone.
+pub async fn forget_session(op: &Op, ScopeRequest { scope }: &ScopeRequest) -> Result<Forgotten> {
+    let (cached, parts) = (op.cached(scope)?, everything());
+    let id = scope
+        .session_id
+        .as_deref()
+        .ok_or_else(|| Error::invalid("`forgetSession` needs `scope.sessionId`."))?;
+    op.home().require_local("forgetSession")?;
+    cached.settle(op).await?;
+    let erased = cached.transact_on(op, &parts, |draft| Ok(erase_session(draft, id))).await?;
+    op.trace(SpanName::Erasure, &cached.key, &erased);
+    Ok(Forgotten { forgotten: erased.len() as u32 })
+}
+
+fn erase_session(draft: &mut Draft, id: &str) -> Vec<String> {
+    draft.erase = true;
+    let withdrawn = draft.all::<Withdrawn>();
+    let all = draft.state.memories.iter().map(Rc::as_ref).chain(withdrawn.iter().map(|it| &it.stored));
+    let mut erased = Vec::new();
+    for stored in all.filter(|stored| stored.memory.sessions().any(|session| session == Some(id))) {
+        let others: Vec<_> = stored.memory.sessions().filter(|&session| session != Some(id)).collect();
+        let mut rest = stored.clone();
+        rest.set_sessions(others.iter().copied());
+        match stored.memory.withdrawn_at {
+            _ if others.is_empty() => {
+                draft.delete::<StoredMemory>(&stored.memory.id);
+                draft.delete::<Withdrawn>(&stored.memory.id);
+                write::bury_memory(draft, stored, draft.moment());
+                erased.push(stored.memory.id.clone());
+            }
+            Some(_) => drop(draft.put(Withdrawn { stored: rest, is_remote: false })),
+            None => drop(draft.put(rest)),
+        }
+    }
+    blank_blocks(draft);
+
+    draft.delete::<Session>(id);
+    for turn in draft.state.starting_with::<Turn>(&Turn::thread_of_session(id)) {
+        draft.delete::<Turn>(&turn.id);
+    }
+    let is_its = |job: &StoredJob| job.scope.session_id.as_deref() == Some(id);
+    for job in draft.all::<StoredJob>().into_iter().filter(|job| is_its(job)) {
+        draft.delete::<StoredJob>(&job.job.id);
+    }
+    for finished in draft.all::<FinishedJob>().into_iter().filter(|it| is_its(&it.0)) {
+        draft.delete::<FinishedJob>(&finished.0.job.id);
+    }
+    let Moment { version, at } = draft.moment();
+    draft.put(Tombstone { of: session_mark(id), at, version, outlines: Vec::new() });
+    erased
 }
 
 pub async fn forget_all(op: &Op, ScopeRequest { scope }: &ScopeRequest) -> Result<Forgotten> {
@@ -31,7 +95,8 @@ pub async fn forget_all(op: &Op, ScopeRequest { scope }: &ScopeRequest) -> Resul
             "`forgetAll` erases a whole scope, so it takes no `sessionId` or `agentId`.",
         ));
     }
-    wipe(op, &[scope.key()?]).await
+    let cached = op.cached(scope)?;
+    wipe(op, std::slice::from_ref(&cached.key)).await
 }
 
 pub async fn forget_user(
@@ -54,38 +119,57 @@ pub async fn forget_tenant(
 async fn wipe_matching(op: &Op, tenant: &str, user: Option<&String>) -> Result<Forgotten> {
     // No vendor can list a user's or a tenant's scopes, and erasing only some must not pass for all.
     op.home().require_local(if user.is_some() { "forgetUser" } else { "forgetTenant" })?;
-    let filter = ScopeFilter { tenant: Some(tenant.to_owned()), user: user.cloned(), due_by: None };
+    let filter = |due_by| ScopeFilter { tenant: Some(tenant.to_owned()), user: user.cloned(), due_by };
+    let mut keys = list_scopes(op, filter(None)).await?;
     // A scope's first write may still be on its way, here or in another instance.
-    let mut keys = op.cache().keys(|_| true);
-    if let Some(user) = user {
-        let usual = ScopeKey { tenant: tenant.to_owned(), workspace: String::new(), user: user.clone() };
-        keys.retain(|key| *key != usual);
-        keys.push(usual);
+    keys.append(&mut op.cache().keys());
+    let mut done = FxHashSet::default();
+    match user {
+        Some(user) => {
+            keys.push(ScopeKey { tenant: tenant.to_owned(), workspace: String::new(), user: user.clone() })
+        }
+        // A call that ran out of time or queries is made again, and passes over the scopes that are at rest.
+        None => {
+            done.extend(list_scopes(op, filter(Some(NEVER))).await?);
+            for key in list_scopes(op, filter(Some(NEVER - 1))).await? {
+                done.remove(&key);
+            }
+            for cached in op.cache().unsaved() {
+                done.remove(&cached.key);
+            }
+        }
     }
-    let stored = super::list_scopes(op, filter).await?;
-    keys.retain(|key| !stored.contains(key));
-    keys.extend(stored);
     // Checked again, so that a careless store cannot widen an erasure.
-    keys.retain(|key| key.tenant == tenant && user.is_none_or(|user| key.user == *user));
+    keys.retain(|key| {
+        key.tenant == tenant && user.is_none_or(|user| key.user == *user) && done.insert(key.clone())
+    });
     wipe(op, &keys).await
 }
 
 async fn wipe(op: &Op, keys: &[ScopeKey]) -> Result<Forgotten> {
-    let mut forgotten = 0;
+    let (mut forgotten, mut pace, parts) = (0, Pace::new(op), everything());
     for key in keys {
         op.home().admit(key)?;
-        let cached = op.cache().scope(key);
-        // A scope with a damaged row cannot be settled, and must still be erasable. The wipe voids its pending.
+        let cached = op.cache().visit(key);
+        // A scope with a damaged row cannot be settled, and must still be erasable. The wipe voids its pending writes.
         cached.settle(op).await.ok();
         let mut count = 0;
         let mut erase = |draft: &mut Draft| {
             count = write::wipe(draft) as u32;
             Ok(())
         };
-        cached.transact_unchecked(op, &mut erase).await?;
+        cached.transact_unchecked(op, &parts, &mut erase).await?;
+        // A deleted row keeps its key until a later commit sweeps it, and a key may hold a digest of text.
+        let mut sweep = |draft: &mut Draft| {
+            draft.sweeps = true;
+            draft.is_at_rest = draft.state.is_bare();
+            Ok(())
+        };
+        cached.transact_unchecked(op, &parts, &mut sweep).await?;
         count += op.home().forget_all(op, &cached).await?;
         op.emit(SpanName::Erasure, Some(key), &[], |span| span.count = count);
         forgotten += count;
+        pace.step(op).await;
     }
     Ok(Forgotten { forgotten })
 }

@@ -8,36 +8,40 @@ use serde_json::value::RawValue;
 
 use super::export::{FORMAT, VERSION};
 use super::sessions;
-use crate::hooks::mask_all;
+use crate::hooks::{mask_all, mask_memories};
 use crate::runtime::Op;
-use crate::storage::{Draft, StoredMemory};
+use crate::storage::{Draft, Kept, StoredMemory, Withdrawn};
 use crate::write;
 
 /// Whatever the scope already has, by id or as an exact repeat, stays as it is.
 pub async fn import(op: &Op, ImportRequest { scope, data }: &ImportRequest) -> Result<Imported> {
     let cached = op.cached(scope)?;
     op.home().require_local("import")?;
-    let ExportDocument { memories, directives, sessions, .. } = &mut read(data)?;
+    let ExportDocument { memories, withdrawn, directives, sessions, .. } = &mut read(data)?;
+    for mut memory in withdrawn.take().into_iter().flatten() {
+        memory.withdrawn_at.get_or_insert(op.now());
+        memories.push(memory);
+    }
     limits::at_most("memories", memories.len(), 2 * limits::BATCH, "memories")?;
     limits::at_most("directives", directives.len(), limits::BATCH, "directives")?;
     limits::each("memories", &mut *memories, check_memory)?;
     limits::each("directives", &mut *directives, check_directive)?;
-    let mut texts = Vec::new();
-    memories.iter_mut().for_each(|memory| texts.append(&mut texts_of(memory)));
-    directives.iter_mut().for_each(|directive| texts.append(&mut directive.fields_mut()));
-    mask_all(op, texts).await?;
+    mask_memories(op, memories.iter_mut().collect()).await?;
+    mask_all(op, directives.iter_mut().flat_map(Directive::fields_mut).collect()).await?;
     let sessions = sessions.get_or_insert_default();
     for session in &mut *sessions {
         limits::id("sessionId", &session.session_id)?;
-        let messages = write::screen(op, &session.messages).await?;
+        let (messages, _) = write::screen(op, scope, &session.messages).await?;
         session.messages.clear();
         sessions::add_messages(session, &messages)?;
     }
 
     cached.settle(op).await?;
-    let (imported, ids) = cached.transact(op, |draft| add(draft, memories, directives, sessions)).await?;
+    let parts = [Session::key("")];
+    let (imported, ids) =
+        cached.transact_on(op, &parts, |draft| add(draft, memories, directives, sessions)).await?;
     op.trace(SpanName::Import, &cached.key, &ids);
-    op.later_embed(&cached);
+    op.later_index(&cached);
     Ok(imported)
 }
 
@@ -51,13 +55,18 @@ fn add(
     for new in memories {
         let new = &StoredMemory::from(new.clone());
         let id = &new.memory.id;
-        if draft.repeated_by(new).is_some() || draft.state.memories.get(id).is_some() {
+        let is_known = draft.state.memories.get(id).is_some() || draft.get::<Withdrawn>(id).is_some();
+        if is_known || draft.repeated_by(new).is_some() {
             continue;
         }
         if draft.get::<StoredMemory>(id).is_some() {
             return Err(twice("memories", id));
         }
         ids.push(write::keep(draft, new).memory.id.clone());
+        if new.memory.withdrawn_at.is_some() {
+            let withdrawn = Withdrawn { stored: new.clone(), is_remote: false };
+            write::withdraw::apply(draft, &withdrawn, draft.moment().version);
+        }
         imported.memories += 1;
     }
     for new in directives {
@@ -97,12 +106,18 @@ fn read(data: &RawValue) -> Result<ExportDocument> {
     let header = if json.starts_with('{') { Some(parse::<Header>(json)?) } else { None };
     match header.filter(|header| header.format.as_ref().and_then(Value::as_str) == Some(FORMAT)) {
         None => unsupported("`data` is not a Carryover export in JSON."),
-        Some(header) if header.version.as_ref().and_then(Value::as_u64) == Some(VERSION.into()) => {
+        Some(header)
+            if header
+                .version
+                .as_ref()
+                .and_then(Value::as_u64)
+                .is_some_and(|it| (1..=VERSION.into()).contains(&it)) =>
+        {
             parse(json)
         }
-        Some(_) => {
-            unsupported(&format!("This release reads exports of version {VERSION}, and `data` has another."))
-        }
+        Some(_) => unsupported(&format!(
+            "This release reads exports up to version {VERSION}, and `data` has another."
+        )),
     }
 }
 
@@ -112,6 +127,12 @@ fn check_memory(memory: &mut MemoryRecord) -> Result<()> {
     limits::optional_id("sessionId", memory.session_id.as_deref())?;
     limits::optional_id("agentId", memory.agent_id.as_deref())?;
     limits::at_most("history", memory.history.as_ref().map_or(0, Vec::len), limits::REVISIONS, "revisions")?;
+    memory
+        .also_taught_by
+        .iter()
+        .flatten()
+        .try_for_each(|id| limits::optional_id("alsoTaughtBy", id.as_deref()))?;
+    memory.metadata.iter().try_for_each(|metadata| metadata.check("metadata"))?;
     memory.subject = write::checked_subject(memory.subject.as_deref())?;
     texts_of(memory)
         .into_iter()

@@ -4,10 +4,10 @@ use carryover_model::api::{DrainRequest, EnqueueRequest, Enqueued, JobStatus, Jo
 use carryover_model::store::{ScopeFilter, ScopeKey};
 use carryover_model::{Result, SpanName, limits};
 
-use crate::hooks::mask_all;
+use crate::hooks::{self, mask_all};
 use crate::runtime::Op;
-use crate::storage::StoredJob;
-use crate::write::{self, Idempotency};
+use crate::storage::{FinishedJob, Kept, Since, StoredJob, part_of};
+use crate::write::{self, Idempotency, upkeep};
 
 /// The same call again gives the same job, and revives it if it has failed for good.
 pub async fn enqueue(op: &Op, request: &EnqueueRequest) -> Result<Enqueued> {
@@ -17,16 +17,24 @@ pub async fn enqueue(op: &Op, request: &EnqueueRequest) -> Result<Enqueued> {
     op.require_store("jobs.enqueueRemember")?;
     limits::short_enough("reason", reason.as_deref().unwrap_or(""), limits::NOTE_CHARS)?;
     let idempotency = Idempotency::new("job", idempotency_key, messages)?;
-    let messages = write::screen(op, messages).await?;
+    let parts = [part_of::<FinishedJob>(&idempotency.id.to_string())];
+    let (messages, backdrop) = write::screen(op, scope, messages).await?;
     limits::at_most("messages", messages.len(), limits::JOB_MESSAGES, "messages")?;
     let chars = messages.iter().map(|message| message.content.chars().count()).sum();
     limits::at_most("messages", chars, limits::JOB_CHARS, "characters")?;
 
-    let mut new = StoredJob::new(idempotency.id.to_string(), idempotency.content, scope, messages, op.now());
+    let mut new = StoredJob::new(
+        idempotency.id.to_string(),
+        idempotency.content,
+        scope,
+        (messages, backdrop),
+        op.now(),
+    );
     (new.job.idempotency_key, new.job.reason) = (Some(idempotency_key.clone()), reason.clone());
     mask_all(op, new.job.reason.iter_mut().collect()).await?;
-    let queuing = cached.transact(op, |draft| {
-        let Some(mut earlier) = draft.get::<StoredJob>(&new.job.id).map(Rc::unwrap_or_clone) else {
+    let queuing = cached.transact_on(op, &parts, |draft| {
+        let Some(mut earlier) = StoredJob::find(draft, &new.job.id) else {
+            new.backdrop.since = Since::read(draft.state);
             return Ok(new.clone().add_to(draft).job.clone());
         };
         idempotency.check(earlier.content)?;
@@ -50,10 +58,11 @@ pub async fn drain(op: &Op, DrainRequest { scope, max_jobs }: &DrainRequest) -> 
     }
     let mut keys =
         super::list_scopes(op, ScopeFilter { due_by: Some(op.now().0), ..ScopeFilter::default() }).await?;
-    keys.append(&mut op.cache().unsaved());
-    let mut jobs = Vec::new();
+    keys.extend(op.cache().unsaved().iter().map(|cached| cached.key.clone()));
+    let (mut jobs, mut pace) = (Vec::new(), super::Pace::new(op));
     for key in keys {
         if jobs.len() < most {
+            pace.step(op).await;
             // One scope's trouble must not starve the others.
             let drained = op.or_report(drain_scope(op, &key, most - jobs.len()).await);
             jobs.extend(drained.into_iter().flat_map(|drained| drained.jobs));
@@ -63,17 +72,20 @@ pub async fn drain(op: &Op, DrainRequest { scope, max_jobs }: &DrainRequest) -> 
 }
 
 async fn drain_scope(op: &Op, key: &ScopeKey, most: usize) -> Result<Jobs> {
-    let cached = op.cache().scope(key);
+    let cached = op.cache().visit(key);
     cached.refresh(op).await?;
     let jobs = write::run_due_jobs(op, &cached, most).await?;
-    op.later_embed(&cached);
+    upkeep::erase_overdue(op, &cached).await?;
+    op.or_report(hooks::tend_index(op, &cached).await);
     Ok(Jobs { jobs })
 }
 
 pub async fn list(op: &Op, ScopeRequest { scope }: &ScopeRequest) -> Result<Jobs> {
     let cached = op.cached(scope)?;
-    cached.refresh(op).await?;
+    cached.settle(op).await?;
+    cached.load_parts(op, &[FinishedJob::key("")]).await?;
     let mut stored = cached.state().starting_with::<StoredJob>("");
+    stored.extend(cached.state().starting_with::<FinishedJob>("").iter().map(|it| Rc::new(it.0.clone())));
     stored.sort_unstable_by_key(|stored| stored.order);
     Ok(Jobs { jobs: stored.iter().map(|stored| stored.job.clone()).collect() })
 }

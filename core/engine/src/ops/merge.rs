@@ -6,6 +6,7 @@ use carryover_text::duplicates;
 
 use crate::runtime::Op;
 use crate::storage::{CachedScope, Draft, StoredMemory};
+use crate::write;
 
 pub async fn merge(op: &Op, MergeRequest { scope, dry_run }: &MergeRequest) -> Result<Merged> {
     op.home().merge(op, &*op.cached(scope)?, dry_run.unwrap_or(true)).await
@@ -67,7 +68,11 @@ fn join(draft: &mut Draft, newest: &StoredMemory, duplicates: &[Rc<StoredMemory>
                 previous_text: Some(text.to_owned()),
             });
         }
-        kept.add_sources(&duplicate.sources);
+        kept.add_sources(duplicate);
+        let known = kept.memory.clone();
+        kept.set_sessions(known.sessions().chain(duplicate.memory.sessions()));
+        kept.memory.expires_at = write::longer_life(known.expires_at, duplicate.memory.expires_at);
+        kept.memory.metadata = known.metadata.or_else(|| duplicate.memory.metadata.clone());
         if duplicate.memory.kind == MemoryKind::Profile {
             kept.memory.kind = MemoryKind::Profile;
         }

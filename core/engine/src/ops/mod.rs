@@ -1,8 +1,10 @@
 //! The explicit operations. Unlike a turn, each waits for the store and returns its failure.
 
 pub mod advice;
+pub mod browse;
 pub mod capture;
 pub mod directives;
+pub mod explain;
 pub mod export;
 pub mod forget;
 pub mod import;
@@ -15,6 +17,7 @@ pub mod sessions;
 
 use carryover_model::store::{ScopeFilter, ScopeKey};
 use carryover_model::{Error, ErrorCode, Result};
+use carryover_text::Timestamp;
 
 use crate::runtime::{Op, ask};
 
@@ -27,4 +30,28 @@ async fn list_scopes(op: &Op, filter: ScopeFilter) -> Result<Vec<ScopeKey>> {
         return Ok(Vec::new());
     }
     ask!(op, List(filter)).await
+}
+
+/// Lets the host's other work run during a pass over many scopes, which a synchronous store would never pause.
+struct Pace {
+    since: Timestamp,
+    steps: u32,
+}
+
+impl Pace {
+    const MILLIS: i64 = 8;
+    /// On Workers, the clock stands still while code runs.
+    const STEPS: u32 = 16;
+
+    fn new(op: &Op) -> Self {
+        Self { since: op.now(), steps: 0 }
+    }
+
+    async fn step(&mut self, op: &Op) {
+        self.steps += 1;
+        if self.steps >= Self::STEPS || op.now() - self.since >= Self::MILLIS {
+            op.sleep(0).await;
+            *self = Self::new(op);
+        }
+    }
 }

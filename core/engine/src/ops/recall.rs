@@ -1,8 +1,9 @@
-use carryover_model::api::{BuildContextRequest, Context, ContextForRequest, Recall, RecallRequest};
+use carryover_model::api::{BuildContextRequest, Context, ContextForRequest, Output, Recall, RecallRequest};
 use carryover_model::conversation::Conversation;
 use carryover_model::{Result, limits};
 
-use crate::recall::{self, Wanted, gather};
+use crate::hearing::Hearing;
+use crate::recall::{self, Sources, Wanted};
 use crate::runtime::Op;
 use crate::storage::Found;
 
@@ -10,30 +11,46 @@ pub async fn recall(op: &Op, request: &RecallRequest) -> Result<Recall> {
     let limit = request.limit.unwrap_or(10) as usize;
     limits::at_most("limit", limit, limits::RECALL, "memories")?;
     limits::short_enough("query", &request.query, limits::MESSAGE_CHARS)?;
-    let cached = op.cached(&request.scope)?;
-    op.home().load(op, &cached).await?;
-    let found = op.home().search(op, &cached, request, limit).await?;
+    if let Some(filter) = &request.r#where {
+        filter.check("where")?;
+        op.home().require_local("where")?;
+    }
+    let sources =
+        Sources::new(op, &request.scope, request.shared_scopes.as_deref(), request.time_zone.as_deref())?;
+    sources.load(op).await?;
+    let found = sources.search(op, request, limit).await?;
     Ok(Recall { memories: found.iter().map(Found::recalled).collect() })
 }
 
 pub async fn build_context(op: &Op, request: &BuildContextRequest) -> Result<Context> {
     let (found, budget) = (recall::from_recall(&request.recall)?, op.config().budget(request.token_budget));
-    let fitted = recall::fit(op, &found, budget, request.output.unwrap_or_default()).await?;
+    let fitted = recall::fit(op, &found, budget, request.output.unwrap_or_default().into()).await?;
     op.trace_block(None, &fitted.context);
     Ok(fitted.context)
 }
 
 pub async fn context_for(op: &Op, request: &ContextForRequest) -> Result<Context> {
+    Conversation::check(&request.messages)?;
     op.home().context_for(op, request).await
 }
 
 pub(crate) async fn context_here(op: &Op, request: &ContextForRequest) -> Result<Context> {
-    let cached = op.cached(&request.scope)?;
-    let (conversation, _) = Conversation::read(&request.messages, None);
-    op.home().load(op, &cached).await?;
-    let budget = op.config().budget(request.token_budget);
-    let mode = op.config().recall_mode(request.recall);
-    let wanted = Wanted { conversation: &conversation, profile: request.retrieval_profile, budget, mode };
-    let findings = gather(op, &cached, &wanted).await?;
-    Ok(findings.pack(op, &[]).await?.context)
+    let (sources, hearing) = prepare(op, request).await?;
+    let (op, wanted) = (&op.discreet(hearing.is_private()), wanted(op, request, &hearing));
+    let found = sources.offer(op, &wanted).await?;
+    let context = recall::fit(op, &found, wanted.budget, Output::Prompt.into()).await?.context;
+    op.trace_block(Some(&sources.own.key), &context);
+    Ok(context)
+}
+
+pub(super) async fn prepare(op: &Op, request: &ContextForRequest) -> Result<(Sources, Hearing)> {
+    let sources =
+        Sources::new(op, &request.scope, request.shared_scopes.as_deref(), request.time_zone.as_deref())?;
+    sources.load(op).await?;
+    Ok((sources, Hearing::afresh(&Conversation::read(&request.messages, None).0)))
+}
+
+pub(super) fn wanted<'a>(op: &Op, request: &ContextForRequest, hearing: &'a Hearing) -> Wanted<'a> {
+    let (budget, mode) = (op.config().budget(request.token_budget), op.config().recall_mode(request.recall));
+    Wanted { conversation: &hearing.conversation, profile: request.retrieval_profile, budget, mode }
 }

@@ -1,13 +1,13 @@
 use carryover_model::api::{Captured, MemoryRecord, NewMemory, Origin, RememberRequest, Remembered};
 use carryover_model::{Error, Result, limits};
 
-use crate::hooks::mask_all;
+use crate::hooks::mask_memories;
 use crate::runtime::Op;
 use crate::storage::{CachedScope, StoredMemory};
 use crate::write::{self, Idempotency};
 
 pub async fn remember(op: &Op, request: &RememberRequest) -> Result<Remembered> {
-    let RememberRequest { scope, memories, text, idempotency_key } = request;
+    let RememberRequest { scope, memories, text, metadata, expires_at, idempotency_key } = request;
     let cached = op.cached(scope)?;
     let single: Vec<_> =
         text.iter().map(|text| NewMemory { text: text.clone(), ..NewMemory::default() }).collect();
@@ -16,24 +16,35 @@ pub async fn remember(op: &Op, request: &RememberRequest) -> Result<Remembered> 
     }
     let memories = memories.as_ref().unwrap_or(&single);
     limits::at_most("memories", memories.len(), limits::BATCH, "memories")?;
+    let with_defaults = |it: &NewMemory| NewMemory {
+        metadata: it.metadata.clone().or_else(|| metadata.clone()),
+        expires_at: it.expires_at.or(*expires_at),
+        ..it.clone()
+    };
+    let memories: &Vec<_> = &memories.iter().map(with_defaults).collect();
     let idempotency = Idempotency::optional("remember", idempotency_key.as_deref(), memories)?;
 
     let mut new: Vec<StoredMemory> = Vec::with_capacity(memories.len());
-    let mut add = |NewMemory { text, at, subject, session_id, kind }: &NewMemory| {
+    let mut add = |NewMemory { text, at, subject, session_id, kind, metadata, expires_at }: &NewMemory| {
         limits::text("text", text, limits::TEXT_CHARS)?;
         limits::optional_id("sessionId", session_id.as_deref())?;
         let mut memory = write::new_memory(op, scope, Origin::Remember, text.clone(), *at);
         memory.subject = write::checked_subject(subject.as_deref())?;
         memory.session_id = session_id.as_ref().or(scope.session_id.as_ref()).cloned();
         memory.kind = kind.unwrap_or_default();
+        metadata.iter().try_for_each(|metadata| metadata.check("metadata"))?;
+        (memory.metadata, memory.expires_at) = (metadata.clone(), op.expiry(*expires_at));
+        if metadata.is_some() || expires_at.is_some() {
+            op.home().require_local(if metadata.is_some() { "metadata" } else { "expiresAt" })?;
+        }
         new.push(memory.into());
         Ok(())
     };
-    match single.first() {
+    match memories.first().filter(|_| text.is_some()) {
         Some(only) => add(only)?,
         None => limits::each("memories", memories, add)?,
     }
-    mask_all(op, new.iter_mut().map(|stored| &mut stored.memory.text).collect()).await?;
+    mask_memories(op, new.iter_mut().map(|stored| &mut stored.memory).collect()).await?;
     // A mask may be longer than its secret, and what is stored must be fit to import.
     limits::each("memories", &new, |it| limits::short_enough("text", &it.memory.text, limits::TEXT_CHARS))?;
 
@@ -47,14 +58,15 @@ pub(crate) async fn remember_here(
     idempotency: Option<&Idempotency>,
 ) -> Result<Vec<MemoryRecord>> {
     cached.settle(op).await?;
-    let writing = cached.transact(op, |draft| {
+    let parts = Idempotency::parts(idempotency);
+    let writing = cached.transact_on(op, &parts, |draft| {
         Idempotency::once(idempotency, draft, |draft| {
             let memories: Vec<_> = new.iter().map(|stored| write::keep(draft, stored).view()).collect();
-            Ok(Captured { memories, skipped: Vec::new() })
+            Ok(Captured { memories, ..Captured::default() })
         })
     });
     let written = writing.await?;
     op.trace_capture(&cached.key, &written);
-    op.later_embed(cached);
+    op.later_index(cached);
     Ok(written.memories)
 }

@@ -9,7 +9,7 @@ use carryover_model::api::{
 use carryover_model::{Error, Result, SpanName, limits};
 
 use crate::runtime::Op;
-use crate::storage::{Draft, RETENTION, StoredMemory};
+use crate::storage::{Backdrop, Draft, RETENTION, Since, StoredMemory, part_of};
 use crate::write::{self, Distilled};
 
 const MOST_MESSAGES: usize = 100;
@@ -28,8 +28,8 @@ pub async fn append(op: &Op, AppendRequest { scope, messages }: &AppendRequest) 
 async fn append_to(op: &Op, scope: &Scope, messages: &[Message]) -> Result<Session> {
     let (cached, id) = (op.cached(scope)?, session_id(scope)?);
     op.require_store("sessions")?;
-    let messages = write::screen(op, messages).await?;
-    let appending = cached.transact(op, |draft| {
+    let ((messages, _), parts) = (write::screen(op, scope, messages).await?, [part_of::<Session>(id)]);
+    let appending = cached.transact_on(op, &parts, |draft| {
         let now = draft.now;
         let mut session = match running(draft, id) {
             Some(session) if messages.is_empty() => return Ok(session),
@@ -50,21 +50,23 @@ async fn append_to(op: &Op, scope: &Scope, messages: &[Message]) -> Result<Sessi
 
 pub async fn get(op: &Op, ScopeRequest { scope }: &ScopeRequest) -> Result<Option<Session>> {
     let (cached, id) = (op.cached(scope)?, session_id(scope)?);
-    cached.transact(op, |draft| Ok(running(draft, id))).await
+    cached.transact_on(op, &[part_of::<Session>(id)], |draft| Ok(running(draft, id))).await
 }
 
 pub async fn end(op: &Op, EndSessionRequest { scope, archive }: &EndSessionRequest) -> Result<EndedSession> {
     let (cached, id) = (op.cached(scope)?, session_id(scope)?);
     cached.settle(op).await?;
-    let mut summary = None;
+    let (mut summary, parts) = (None, [part_of::<Session>(id)]);
     if *archive == Some(Archive::Summary)
-        && let Some(mut session) = cached.transact(op, |draft| Ok(running(draft, id))).await?
+        && let Some(mut session) = cached.transact_on(op, &parts, |draft| Ok(running(draft, id))).await?
     {
         op.home().require_local("archive: summary")?;
         session.messages.retain(Message::is_user);
-        summary = Some(write::distill(op, &cached, scope, &session.messages).await?);
+        // They were all said before, so none may bring back what has been erased or withdrawn since.
+        let backdrop = Backdrop { since: Since::read(&cached.state()).resent(true), ..Backdrop::default() };
+        summary = Some(write::distill(op, &cached, scope, (&session.messages, &backdrop)).await?);
     }
-    let ending = cached.transact(op, |draft| {
+    let ending = cached.transact_on(op, &parts, |draft| {
         let ended = running(draft, id).is_some();
         draft.delete::<Session>(id);
         draft.erase = true;
@@ -73,7 +75,7 @@ pub async fn end(op: &Op, EndSessionRequest { scope, archive }: &EndSessionReque
     });
     let ended = ending.await?;
     ended.summary.as_ref().inspect(|summary| op.trace(SpanName::Write, &cached.key, [&summary.id]));
-    op.later_embed(&cached);
+    op.later_index(&cached);
     Ok(ended)
 }
 
@@ -112,7 +114,7 @@ fn summarize(draft: &Draft, distilled: &Distilled) -> Option<StoredMemory> {
     for point in distilled.proposals.iter().rev().map(|proposal| &proposal.stored) {
         let is_new = !points.iter().any(|other| other.memory.text == point.memory.text);
         let fits = points.is_empty() || bytes + point.memory.text.len() <= SUMMARY_BYTES;
-        if is_new && fits && !write::was_forgotten(draft, point) {
+        if is_new && fits && !write::was_forgotten(draft, point, distilled.since) {
             bytes += point.memory.text.len();
             points.push(point);
         }
@@ -120,11 +122,12 @@ fn summarize(draft: &Draft, distilled: &Distilled) -> Option<StoredMemory> {
     let mut summary = StoredMemory::clone(points.first()?);
     let texts: Vec<&str> = points.iter().rev().map(|point| point.memory.text.as_str()).collect();
     summary.memory.text = [write::SUMMARY_TITLE, "\n", &texts.join("\n")].concat();
+    summary.appraised = None;
     (summary.memory.kind, summary.memory.origin) = (MemoryKind::Fact, Some(Origin::Summary));
     summary
         .memory
         .subject
         .take_if(|subject| points.iter().any(|it| it.memory.subject.as_ref() != Some(subject)));
-    points.iter().for_each(|point| summary.add_sources(&point.sources));
+    points.iter().for_each(|point| summary.add_sources(point));
     Some(summary)
 }

@@ -7,12 +7,11 @@ use carryover_classify::Facet;
 use carryover_model::Result;
 use carryover_model::api::{Output, RecallMode};
 use carryover_model::conversation::{Conversation, Exchange};
-use carryover_model::store::ScopeKey;
-use carryover_search::{Breadth, Extent, Reason, RetrievalProfile, Standing};
+use carryover_search::{Breadth, Extent, Query, Reason, RetrievalProfile, Standing};
 use carryover_text::{Digest, secrets, tokens};
 
 use super::find::{is_current, read_query, search};
-use super::{Fitted, fit, pack};
+use super::pack;
 use crate::runtime::Op;
 use crate::storage::{CachedScope, Found, StoredMemory, said};
 
@@ -29,19 +28,12 @@ pub struct Wanted<'a> {
     pub mode: RecallMode,
 }
 
-/// The memories that deserve a place in a turn's block, best first.
-pub struct Findings {
-    scope: ScopeKey,
-    budget: u32,
-    pub(super) found: Vec<Found>,
-}
-
-/// Recalls for a conversation, from a loaded cached scope.
-pub async fn gather(op: &Op, cached: &CachedScope, wanted: &Wanted<'_>) -> Result<Findings> {
+/// The memories of a loaded scope that deserve a place in a turn's block, best first.
+pub async fn gather(op: &Op, cached: &CachedScope, wanted: &Wanted<'_>) -> Result<Vec<Found>> {
     let mut found = op.home().candidates(op, cached, wanted).await?;
     let prompt = Prompt::of(wanted.conversation);
     leave_out(&mut found, |stored| prompt.shows(stored));
-    Ok(Findings { scope: cached.key.clone(), budget: wanted.budget, found })
+    Ok(found)
 }
 
 /// The profile, and then as many other memories as the request deserves.
@@ -108,6 +100,12 @@ impl Wanted<'_> {
         all.take(limit).map(|it| (it.clone(), why(&it))).collect()
     }
 
+    /// Whether the answer may depend on who asks.
+    pub fn is_personal(&self, op: &Op) -> bool {
+        let (latest, earlier) = self.conversation.recent();
+        Query::new(latest, &earlier, op.now().0, self.profile.unwrap_or_default()).is_personal()
+    }
+
     fn extent(&self) -> Extent {
         let breadth = match self.mode {
             RecallMode::Auto => Breadth::Helpful,
@@ -118,24 +116,13 @@ impl Wanted<'_> {
     }
 }
 
-impl Findings {
-    /// The block, without the memories that earlier blocks have `shown`.
-    pub async fn pack(&self, op: &Op, shown: &[&str]) -> Result<Fitted> {
-        let mut found = self.found.clone();
-        leave_out(&mut found, |stored| shown.contains(&stored.memory.id.as_str()));
-        let fitted = fit(op, &found, self.budget, Output::Prompt).await?;
-        op.trace_block(Some(&self.scope), &fitted.context);
-        Ok(fitted)
-    }
-}
-
 fn has(found: &[Found], stored: &StoredMemory) -> bool {
     found.iter().any(|it| it.stored.memory.id == stored.memory.id)
 }
 
 /// A statement that a shown one replaces goes too: coming later, it would read as the current one. The profile is
 /// never left out on such a guess.
-pub(super) fn leave_out(found: &mut Vec<Found>, is_shown: impl Fn(&StoredMemory) -> bool) {
+pub fn leave_out(found: &mut Vec<Found>, is_shown: impl Fn(&StoredMemory) -> bool) {
     found.retain_mut(|it| {
         let is_replaced = it.successor.take_if(|successor| is_shown(successor)).is_some() && it.is_outdated;
         !(is_shown(&it.stored) || is_replaced && it.reason != Reason::Profile)

@@ -15,7 +15,16 @@ use crate::storage::{CachedScope, Found, StoredMemory};
 pub async fn answers(op: &Op, cached: &CachedScope, request: &RecallRequest, limit: usize) -> Vec<Found> {
     let query = read_query(op, cached, (&request.query, Vec::new()), request.retrieval_profile).await;
     // Neighbours give a block its context, but are no answer to a search, so some hits will go.
-    let found = search(op, cached, &query, Extent::search(3 * limit + 10), None);
+    let is_met = |stored: &StoredMemory| {
+        request.r#where.iter().all(|it| it.is_met_by(stored.memory.metadata.as_ref()))
+    };
+    let found = search(
+        op,
+        cached,
+        &query,
+        Extent::search(3 * limit + 10),
+        request.r#where.as_ref().and(Some(&is_met)),
+    );
 
     let mut answers: Vec<Found> = Vec::new();
     for hit in found.into_iter().filter(|hit| hit.reason >= Reason::Successor) {

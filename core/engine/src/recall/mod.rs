@@ -4,8 +4,11 @@ mod choose;
 mod find;
 mod pack;
 mod render;
+mod replay;
+mod sources;
 
-pub use choose::{Wanted, candidates, gather};
+pub use choose::{Wanted, Withheld, candidates, gather, leave_out};
 pub use find::{answers, find};
 pub use pack::{Fitted, assemble, fit, from_recall};
-pub use render::{markdown_text, reframed};
+pub use render::{Renderer, markdown_text, reframed};
+pub use sources::Sources;

@@ -46,18 +46,19 @@ struct Channel {
     chores: RefCell<Vec<Chore>>,
 }
 
-#[derive(Clone)]
 /// One running operation.
+#[derive(Clone)]
 pub struct Op {
     instance: Rc<Instance>,
     channel: Rc<Channel>,
     deadline: Option<Timestamp>,
+    is_discreet: bool,
 }
 
 impl Op {
     pub fn new(instance: Rc<Instance>, now: Timestamp) -> Self {
         let channel = Channel { started_at: now, now: Cell::new(now), ..Channel::default() };
-        Self { instance, channel: Rc::new(channel), deadline: None }
+        Self { instance, channel: Rc::new(channel), deadline: None, is_discreet: false }
     }
 
     /// Runs what was put off with [`Self::later`].
@@ -98,7 +99,17 @@ impl Op {
     }
 
     pub fn has(&self, capability: Capability) -> bool {
-        self.config().has(capability)
+        let reads_messages = matches!(capability, Capability::Embed | Capability::Mask);
+        self.config().has(capability) && !(self.is_discreet && reads_messages)
+    }
+
+    /// The same operation. If `is_private`, its message must not leave the core, so it has no hook that would read it.
+    pub fn discreet(&self, is_private: bool) -> Self {
+        Self { is_discreet: is_private, ..self.clone() }
+    }
+
+    pub fn is_discreet(&self) -> bool {
+        self.is_discreet
     }
 
     pub fn cache(&self) -> &Cache {
@@ -166,6 +177,12 @@ impl Op {
     pub fn sleep(&self, millis: u32) -> impl Future<Output = ()> {
         self.request(Effect::Sleep(millis), i64::from(millis) + 10 * SECOND);
         poll_fn(|_| self.reply().map(drop))
+    }
+
+    /// Waits in the background. False if the host ended the wait early, and wants no more tries.
+    pub async fn linger(&self, millis: u32) -> bool {
+        let op = self.within(i64::from(millis) + 10 * SECOND);
+        crate::ask!(op, Linger(millis)).await.unwrap_or(false)
     }
 
     fn request(&self, effect: Effect, timeout: i64) {

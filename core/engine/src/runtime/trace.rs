@@ -51,6 +51,7 @@ impl Op {
         if !captured.memories.is_empty() {
             self.trace(SpanName::Write, scope, captured.memories.iter().map(|memory| &memory.id));
         }
+        captured.withdrawn.as_ref().inspect(|ids| self.trace(SpanName::Withdrawal, scope, *ids));
     }
 
     pub fn trace_block(&self, scope: Option<&ScopeKey>, block: &Context) {

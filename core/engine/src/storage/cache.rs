@@ -7,6 +7,7 @@ use std::rc::Rc;
 use carryover_meaning::Table;
 use carryover_model::store::ScopeKey;
 use carryover_text::Timestamp;
+use carryover_text::time::MINUTE;
 use rustc_hash::FxHashMap;
 
 use super::{Queued, State};
@@ -19,14 +20,21 @@ pub struct CachedScope {
     pub pending: RefCell<Vec<Rc<Queued>>>,
     /// Held by the operation that is writing, so that the others wait instead of losing a race.
     pub writing: Lease,
-    pub embedding: Lease,
+    pub indexing: Lease,
+    /// Held by the operation that reads the memories of a cold scope, so that the others share them.
+    pub loading: Lease,
+    /// Held by the operation that waits to try refused writes again.
+    pub retrying: Lease,
     /// Whether this engine has queued a job that waits for its turn to end.
     pub holds_jobs: Cell<bool>,
+    /// Whether its pending writes were refused, and nobody is trying them again.
+    pub is_stalled: Cell<bool>,
     /// Whether a query has found that `embed` is no longer the model of the stored vectors.
     pub model_changed: Cell<bool>,
     /// When the store was last read to replay a tool call's directives.
     pub replayed_at: Cell<Timestamp>,
     used: Cell<bool>,
+    used_at: Cell<Timestamp>,
     bytes: Cell<u64>,
 }
 
@@ -53,6 +61,10 @@ impl Drop for Leased<'_> {
 }
 
 impl CachedScope {
+    pub fn new(key: &ScopeKey, table: Option<Table>) -> Self {
+        Self { key: key.clone(), state: State::new(table).into(), ..Self::default() }
+    }
+
     pub fn state(&self) -> Ref<'_, State> {
         self.state.borrow()
     }
@@ -63,10 +75,15 @@ impl CachedScope {
         (EMPTY + self.state().heap_bytes() + QUEUED * self.pending.borrow().len()) as u64
     }
 
-    fn is_unsaved(&self) -> bool {
+    pub fn is_unsaved(&self) -> bool {
         !self.pending.borrow().is_empty() || self.holds_jobs.get()
     }
 }
+
+/// A large scope is slow to read again, so small ones do not evict it until it has been idle for this long.
+const HEAVY_PATIENCE: i64 = 10 * MINUTE;
+/// The cache's limit, divided by this, is both the size of a large scope and the least room for the others.
+const HEAVY_SHARE: u64 = 8;
 
 /// Evicts by second chance: a scope stays if it was used since its last turn in the queue.
 pub struct Cache(RefCell<Scopes>);
@@ -77,6 +94,10 @@ struct Scopes {
     queue: VecDeque<Rc<CachedScope>>,
     /// The scopes whose size may have changed, the most recently used last.
     open: Vec<Rc<CachedScope>>,
+    /// The scopes that may owe the store something.
+    unsaved: Vec<ScopeKey>,
+    /// The largest scope of late.
+    heaviest: Option<ScopeKey>,
     bytes: u64,
     limit: u64,
     table: Option<Table>,
@@ -90,8 +111,7 @@ impl Cache {
     pub fn scope(&self, key: &ScopeKey) -> Rc<CachedScope> {
         let scopes = &mut *self.0.borrow_mut();
         let cached = scopes.by_key.entry(key.clone()).or_insert_with(|| {
-            let state = State::new(scopes.table).into();
-            let cached = Rc::new(CachedScope { key: key.clone(), state, ..CachedScope::default() });
+            let cached = Rc::new(CachedScope::new(key, scopes.table));
             scopes.queue.push_back(Rc::clone(&cached));
             cached
         });
@@ -102,18 +122,29 @@ impl Cache {
     }
 
     /// The scopes that owe the store something.
-    pub fn unsaved(&self) -> Vec<ScopeKey> {
-        self.keys(CachedScope::is_unsaved)
+    pub fn unsaved(&self) -> Vec<Rc<CachedScope>> {
+        let Scopes { unsaved, by_key, .. } = &mut *self.0.borrow_mut();
+        unsaved.retain(|key| by_key.get(key).is_some_and(|cached| cached.is_unsaved()));
+        unsaved.iter().filter_map(|key| by_key.get(key).cloned()).collect()
     }
 
-    pub fn keys(&self, is_wanted: impl Fn(&CachedScope) -> bool) -> Vec<ScopeKey> {
-        self.0
-            .borrow()
-            .queue
-            .iter()
-            .filter(|cached| is_wanted(cached))
-            .map(|cached| cached.key.clone())
-            .collect()
+    pub fn note_unsaved(&self, key: &ScopeKey) {
+        let unsaved = &mut self.0.borrow_mut().unsaved;
+        if !unsaved.contains(key) {
+            unsaved.push(key.clone());
+        }
+    }
+
+    /// The scope for work that passes over many. One that is not cached is not added, and so evicts nothing.
+    pub fn visit(&self, key: &ScopeKey) -> Rc<CachedScope> {
+        if self.0.borrow().by_key.contains_key(key) {
+            return self.scope(key);
+        }
+        Rc::new(CachedScope::new(key, self.0.borrow().table))
+    }
+
+    pub fn keys(&self) -> Vec<ScopeKey> {
+        self.0.borrow().queue.iter().map(|cached| cached.key.clone()).collect()
     }
 
     pub fn bytes(&self) -> u64 {
@@ -121,23 +152,37 @@ impl Cache {
     }
 
     /// Evicts until the cache fits, and gives the number of queued writes that had to go.
-    pub fn trim(&self) -> usize {
+    pub fn trim(&self, now: Timestamp) -> usize {
         // The map, the queue and one more.
         const HELD_BY_THE_CACHE: usize = 3;
         let scopes = &mut *self.0.borrow_mut();
         let latest = scopes.open.last().cloned();
+        let heaviest = scopes.heaviest.as_ref().and_then(|key| scopes.by_key.get(key));
+        let mut heaviest = heaviest
+            .filter(|it| now - it.used_at.get() < HEAVY_PATIENCE)
+            .map(|it| (it.key.clone(), it.measure()));
         scopes.open.retain(|cached| {
+            cached.used_at.set(now);
+            if cached.measure() > heaviest.as_ref().map_or(scopes.limit / HEAVY_SHARE, |&(_, bytes)| bytes) {
+                heaviest = Some((cached.key.clone(), cached.measure()));
+            }
             scopes.bytes = scopes.bytes + cached.measure() - cached.bytes.replace(cached.measure());
             Rc::strong_count(cached) > HELD_BY_THE_CACHE
         });
 
+        let limit =
+            scopes.limit.max(heaviest.as_ref().map_or(0, |(_, bytes)| bytes + scopes.limit / HEAVY_SHARE));
+        scopes.heaviest = heaviest.map(|(key, _)| key);
         let mut lost = 0;
         let round = scopes.queue.len();
         for visit in 0..3 * round {
-            let Some(cached) = scopes.queue.pop_front_if(|_| scopes.bytes > scopes.limit) else { break };
+            let Some(cached) = scopes.queue.pop_front_if(|_| scopes.bytes > limit) else { break };
             // Queued writes are given up only in the last round, when nothing else is left to evict.
             let spared = cached.used.take() || (visit < 2 * round && cached.is_unsaved());
-            if spared || Rc::strong_count(&cached) >= HELD_BY_THE_CACHE {
+            if spared
+                || scopes.heaviest.as_ref() == Some(&cached.key)
+                || Rc::strong_count(&cached) >= HELD_BY_THE_CACHE
+            {
                 scopes.queue.push_back(cached);
             } else {
                 lost += cached.pending.borrow().len();

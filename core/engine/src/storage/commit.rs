@@ -1,112 +1,81 @@
-//! Turns drafts into commits, and applies commits and pages to the cache.
+//! Turns drafts into commits, and applies commits to the cache.
 
-use carryover_model::store::{Commit, Head, Page, Row};
-use carryover_model::{Error, ErrorCode, Result};
+use carryover_model::Result;
+use carryover_model::store::{Commit, Head, Row};
 use carryover_text::Timestamp;
 
 use super::draft::Changes;
-use super::expire::expire;
+use super::expire::{NEVER, schedule};
 use super::{CachedScope, Draft, Record, State};
 
 /// Null rows are swept once there are this many, and more of them than live rows.
 const SWEEP_ROWS: usize = 500;
 
+/// A commit, less its values, to apply to the cache once the store has taken it.
+pub struct Prepared {
+    expected: u64,
+    head: Head,
+    changes: Changes,
+    sizes: Vec<usize>,
+    dropped_segments: Vec<String>,
+}
+
 impl CachedScope {
     /// What to commit for the changes that `change` drafts, unless there are none.
+    /// `selects` tells whether the store can make use of derived rows.
     pub fn prepare(
         &self,
         now: Timestamp,
+        selects: bool,
         change: impl FnOnce(&mut Draft) -> Result<()>,
-    ) -> Result<Option<(Commit, Changes)>> {
+    ) -> Result<Option<(Commit, Prepared)>> {
         let state = self.state();
         let mut draft = Draft::new(&state, now);
         change(&mut draft)?;
-
-        let known_due = state.head.due_at.map(Timestamp);
-        let due = if state.has_work_due(now) { expire(&mut draft) } else { known_due };
-        if due != known_due || (!state.exists() && !draft.changes.is_empty()) {
-            draft.touch_meta();
-        }
-        if draft.changes.is_empty() {
+        let tidies = state.is_expiry_due(now) && !draft.is_wipe;
+        if draft.changes.is_empty() && !tidies && !draft.sweeps {
             return Ok(None);
         }
+        let due_at = schedule(&mut draft, tidies);
+        draft.update_derived(selects);
 
-        let mut rows = Vec::with_capacity(draft.changes.len());
-        for ((key, record), version) in draft.changes.iter().zip(state.version + 1..) {
-            rows.push(Row { key: key.clone(), version, value: record.as_ref().map(Record::encode) });
-        }
-        let sweep = state.deleted_rows > SWEEP_ROWS.max(state.live_rows());
+        // The key of a null row may hold a digest of erased text.
+        let is_after_wipe = state.meta.wiped.is_some_and(|wiped| wiped.version > state.head.swept);
+        let sweep = is_after_wipe
+            || draft.sweeps
+            || state.deleted_rows > if tidies { 0 } else { SWEEP_ROWS.max(state.live_rows()) };
+        let Draft { changes, segments, erase, is_at_rest, .. } = draft;
+        let dropped = segments.iter().filter(|(_, value)| value.is_none());
+        let dropped_segments = dropped.map(|(key, _)| key.clone()).collect();
+        let encoded = changes.iter().map(|(key, record)| (key.clone(), record.as_ref().map(Record::encode)));
+        let numbered = encoded.chain(segments).zip(state.version + 1..);
+        let rows: Vec<Row> = numbered.map(|((key, value), version)| Row { key, version, value }).collect();
         let head = Head {
             version: state.version + rows.len() as u64,
             swept: if sweep { state.version } else { state.head.swept },
-            due_at: draft
-                .changes
-                .values()
-                .filter_map(|it| it.as_ref()?.due_at())
-                .chain(due)
-                .min()
-                .map(|at| at.0),
+            due_at: if is_at_rest { Some(NEVER) } else { due_at.map(|at| at.0) },
         };
-        let commit = Commit {
-            scope: self.key.clone(),
-            expected: state.version,
-            head,
-            rows,
-            sweep,
-            erase: draft.erase,
-        };
-        Ok(Some((commit, draft.changes)))
+        let (expected, erase) = (state.version, erase || is_after_wipe);
+        let sizes = rows.iter().map(|row| row.value.as_ref().map_or(0, String::len)).collect();
+        let commit = Commit { scope: self.key.clone(), expected, head, rows, sweep, erase };
+        Ok(Some((commit, Prepared { expected, head, changes, sizes, dropped_segments })))
     }
 }
 
 impl State {
-    /// Applies the answer to a read from `since`, and tells whether that was the last page.
-    pub fn absorb(&mut self, since: u64, page: &Page) -> Result<bool> {
-        let (head, rows) = (page.head, page.all_rows());
-        let newest = rows.iter().try_fold(since, |last, row| (row.version > last).then_some(row.version));
-        let Some(newest) = newest.filter(|&newest| rows.is_empty() || newest <= head.version) else {
-            return Err(Error::new(ErrorCode::StoreFailed, "The store gave rows out of version order."));
-        };
-        let replaced = head.version < since;
-        let missed_deletions = head.swept > self.head.swept && head.swept > self.version && self.exists();
-        if replaced || missed_deletions {
-            *self = Self::new(self.memories.table());
-        }
-        if self.version < since {
-            return Ok(false);
-        }
-
-        // A store may give fewer rows than it was asked for, so only an empty page says that there are no more.
-        let reached = if rows.is_empty() { head.version } else { newest };
-        if head.version >= self.head.version {
-            self.adopt(head);
-        }
-        for row in rows {
-            // A slow read may repeat what a faster one has applied.
-            if row.version > self.version {
-                self.apply_row(row.key, row.value);
-            }
-        }
-        self.version = self.version.max(reached);
-        Ok(self.version >= self.head.version)
-    }
-
-    /// Applies a commit that the store took, with the size of each of its rows.
-    pub fn committed(&mut self, expected: u64, head: Head, changes: Changes, sizes: Vec<usize>) {
+    /// Applies a commit that the store took.
+    pub fn committed(&mut self, Prepared { expected, head, changes, sizes, dropped_segments }: Prepared) {
         // Otherwise a concurrent read has already fetched these rows, or will.
-        if self.version == expected {
-            self.adopt(head);
-            self.version = head.version;
-            for ((key, record), size) in changes.into_iter().zip(sizes) {
-                self.apply(&key, record, size);
+        if self.version != expected {
+            return;
+        }
+        self.adopt(head);
+        self.version = head.version;
+        for (((key, record), size), version) in changes.into_iter().zip(sizes).zip(expected + 1..) {
+            if self.coverage.has(&key) {
+                self.apply(&key, version, record, size);
             }
         }
-    }
-
-    fn adopt(&mut self, head: Head) {
-        if head.swept > self.head.swept {
-            self.deleted_rows = 0;
-        }
-        self.head = head;
+        self.segment_keys.retain(|key| !dropped_segments.contains(key));
     }
 }

@@ -1,12 +1,13 @@
 //! The changes of one transaction, over the state that they started from.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use carryover_text::{Digest, Timestamp};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Kept, Meta, Record, State, StoredMemory, Tombstone};
+use super::{Kept, Meta, Moment, Record, State, StoredMemory, Tombstone};
 
 /// By key, in the order in which they were first made. `None` deletes.
 pub type Changes = IndexMap<String, Option<Record>, FxBuildHasher>;
@@ -17,19 +18,41 @@ pub struct Draft<'a> {
     pub now: Timestamp,
     /// Whether the store must leave no bytes of what this draft overwrites.
     pub erase: bool,
+    /// Whether the keys of the rows that were deleted before must go too.
+    pub sweeps: bool,
+    /// Whether the scope is wiped and holds nothing, so that a list may pass over it.
+    pub is_at_rest: bool,
+    pub(super) is_wipe: bool,
     pub(super) changes: Changes,
+    /// The segments to write or delete, by key.
+    pub(super) segments: BTreeMap<String, Option<String>>,
     /// The memories put so far, by identity.
     written: FxHashMap<Digest, Rc<StoredMemory>>,
+    /// The kinds of record put so far.
+    kinds: Vec<&'static str>,
     next_order: u64,
 }
 
 impl<'a> Draft<'a> {
     pub(super) fn new(state: &'a State, now: Timestamp) -> Self {
-        let (changes, written) = Default::default();
-        Self { state, now, erase: false, changes, written, next_order: state.next_order }
+        let (erase, sweeps, is_at_rest, is_wipe, changes, segments, written, kinds) = Default::default();
+        Self {
+            state,
+            now,
+            erase,
+            sweeps,
+            is_at_rest,
+            is_wipe,
+            changes,
+            segments,
+            written,
+            kinds,
+            next_order: state.next_order,
+        }
     }
 
     pub fn get<T: Kept>(&self, id: &str) -> Option<Rc<T>> {
+        debug_assert!(self.state.coverage.has(&T::key(id)), "`{}` rows are not loaded", T::PREFIX);
         T::from_record(self.record(&T::key(id))?)
     }
 
@@ -38,7 +61,15 @@ impl<'a> Draft<'a> {
         self.records(T::PREFIX).into_iter().filter_map(T::from_record).collect()
     }
 
+    /// Whether there may be a record of this kind. It is much cheaper than working out an id to look for.
+    pub fn has_any<T: Kept>(&self) -> bool {
+        self.kinds.contains(&T::PREFIX) || self.state.records(T::PREFIX).next().is_some()
+    }
+
     pub fn put<T: Kept>(&mut self, value: T) -> Rc<T> {
+        if !self.kinds.contains(&T::PREFIX) {
+            self.kinds.push(T::PREFIX);
+        }
         let value = Rc::new(value);
         self.put_record(Rc::clone(&value).into_record());
         value
@@ -56,8 +87,10 @@ impl<'a> Draft<'a> {
 
     /// Deletes every row, even those that cannot be read.
     pub fn delete_everything(&mut self) {
+        self.drop_segments();
+        self.is_wipe = true;
         let memories = self.state.memories.iter().map(|stored| StoredMemory::key(&stored.memory.id));
-        let others = self.state.records("").into_iter().map(|(key, _)| key).chain(&self.state.unreadable);
+        let others = self.state.records("").map(|(key, _)| key).chain(&self.state.unreadable);
         for key in memories.chain(others.cloned()) {
             self.changes.insert(key, None);
         }
@@ -65,8 +98,7 @@ impl<'a> Draft<'a> {
 
     /// The records whose key starts with `prefix`, memories aside.
     pub fn records(&self, prefix: &str) -> Vec<Record> {
-        let unchanged =
-            self.state.records(prefix).into_iter().filter(|(key, _)| !self.changes.contains_key(*key));
+        let unchanged = self.state.records(prefix).filter(|(key, _)| !self.changes.contains_key(*key));
         let changed = self.changes.iter().filter(|(key, _)| key.starts_with(prefix));
         let changed =
             changed.filter_map(|(_, record)| record.as_ref()).filter(|it| !matches!(it, Record::Memory(_)));
@@ -89,11 +121,14 @@ impl<'a> Draft<'a> {
         self.get::<Tombstone>(&digest.to_string()).is_some()
     }
 
-    /// Writes the record about the scope, unless this draft already has.
-    pub(super) fn touch_meta(&mut self) {
-        if !self.changes.contains_key(Meta::PREFIX) {
-            self.put(self.state.meta.clone());
-        }
+    /// A copy of the record about the scope, to change and put back.
+    pub fn meta(&self) -> Meta {
+        self.get::<Meta>("").map_or_else(Meta::default, Rc::unwrap_or_clone)
+    }
+
+    /// Its place in the scope's history, should it be committed.
+    pub fn moment(&self) -> Moment {
+        Moment { version: self.state.version + 1, at: self.now }
     }
 
     fn put_record(&mut self, record: Record) {

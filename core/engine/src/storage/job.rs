@@ -4,11 +4,12 @@ use std::rc::Rc;
 
 use carryover_model::Error;
 use carryover_model::api::{Captured, Job, JobStatus, Message, Scope};
+use carryover_policy::Setting;
 use carryover_text::time::{MINUTE, SECOND};
 use carryover_text::{Digest, Timestamp};
 use macro_rules_attribute::apply;
 
-use super::{Draft, said};
+use super::{Draft, Outline, Since, said};
 use crate::Stored;
 
 const MOST_ATTEMPTS: u32 = 5;
@@ -26,6 +27,8 @@ pub struct StoredJob {
     pub content: Digest,
     /// Screened. They are dropped once the job has succeeded.
     pub messages: Vec<Message>,
+    #[serde(default)]
+    pub backdrop: Backdrop,
     pub scope: Scope,
     /// Its place in the scope's write order.
     pub order: u64,
@@ -40,6 +43,25 @@ pub struct StoredJob {
     pub interrupted: bool,
 }
 
+/// A job that has succeeded. It has a kind of row of its own, which a turn does not read.
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+pub struct FinishedJob(pub StoredJob);
+
+/// What is needed to read some messages, besides the messages.
+#[apply(Stored!)]
+#[derive(Default)]
+pub struct Backdrop {
+    /// What came before them, screened.
+    pub earlier: Vec<Message>,
+    /// The write policy's state before `earlier`.
+    pub setting: Setting,
+    /// One for each of the user's messages, in order.
+    pub outlines: Vec<Outline>,
+    /// The places of the messages that were emptied because the user asked that they are not kept.
+    pub private: Vec<u32>,
+    pub since: Since,
+}
+
 /// A failed attempt.
 pub struct Setback {
     pub error: Error,
@@ -48,7 +70,13 @@ pub struct Setback {
 }
 
 impl StoredJob {
-    pub fn new(id: String, content: Digest, scope: &Scope, messages: Vec<Message>, now: Timestamp) -> Self {
+    pub fn new(
+        id: String,
+        content: Digest,
+        scope: &Scope,
+        (messages, backdrop): (Vec<Message>, Backdrop),
+        now: Timestamp,
+    ) -> Self {
         let job = Job {
             id,
             status: JobStatus::Pending,
@@ -65,6 +93,7 @@ impl StoredJob {
             job,
             content,
             messages,
+            backdrop,
             scope: scope.clone(),
             order: 0,
             held: false,
@@ -74,19 +103,37 @@ impl StoredJob {
         }
     }
 
-    /// Stores a new job, without any message that has been forgotten.
+    /// The job with this id, whether it has finished or not.
+    pub fn find(draft: &Draft, id: &str) -> Option<Self> {
+        let finished = || draft.get::<FinishedJob>(id).map(|finished| finished.0.clone());
+        draft.get::<Self>(id).map(Rc::unwrap_or_clone).or_else(finished)
+    }
+
+    /// Stores a new job, without any message that would undo an erasure.
     pub fn add_to(mut self, draft: &mut Draft) -> Rc<Self> {
         self.order = draft.next_order();
-        for message in self.messages.iter_mut().filter(|message| draft.is_gone(said(&message.content))) {
-            message.content.clear();
+        if draft.state.was_erased_since(self.backdrop.since) {
+            self.backdrop.earlier.clear();
+        }
+        let places = self.backdrop.places(&self.messages);
+        for (message, (outline, since)) in self.messages.iter_mut().zip(places) {
+            if draft.state.bars([said(&message.content)], outline, since, draft.now) {
+                message.content.clear();
+            }
         }
         draft.put(self)
     }
 
+    /// The id of the job that captures a turn.
+    pub fn id_of_turn(turn_id: &str) -> String {
+        Digest::of(&["turn", turn_id]).to_string()
+    }
+
     /// One half of a turn. The user's half waits for the assistant's, even an empty one.
-    pub fn half(turn_id: &str, scope: &Scope, message: Message, now: Timestamp) -> Self {
-        let (id, held) = (Digest::of(&["turn", turn_id]).to_string(), message.is_user());
-        let mut half = Self::new(id, said(&message.content), scope, vec![message], now);
+    pub fn half(turn_id: &str, scope: &Scope, half: (Vec<Message>, Backdrop), now: Timestamp) -> Self {
+        let held = half.0.iter().any(Message::is_user);
+        let content = said(half.0.last().map_or("", |message| &message.content));
+        let mut half = Self::new(Self::id_of_turn(turn_id), content, scope, half, now);
         half.held = held;
         half.job.due_at = Some(now + if held { HOLD } else { 0 });
         half
@@ -94,20 +141,20 @@ impl StoredJob {
 
     /// Stores a user's half, or joins an answer to it. An answer that comes too late is a job of its own.
     pub fn admit_half(draft: &mut Draft, half: &Self) {
-        let is_wanted = half.messages.iter().any(|it| !it.content.is_empty()) && !draft.is_gone(half.content);
-        match draft.get::<Self>(&half.job.id) {
+        let is_wanted = half.messages.iter().any(|it| !it.content.is_empty());
+        match Self::find(draft, &half.job.id) {
             None if half.held && is_wanted => drop(half.clone().add_to(draft)),
             _ if half.held => {}
             Some(waiting) if waiting.held => {
-                let mut whole = Self { answer: Some(half.content), ..Self::clone(&waiting) };
+                let mut whole = Self { answer: Some(half.content), ..waiting };
                 whole.messages.extend(half.messages.iter().filter(|_| is_wanted).cloned());
                 whole.release(draft.now);
                 draft.put(whole);
             }
             Some(earlier) if is_wanted && earlier.answer != Some(half.content) => {
                 let mut late = half.clone();
-                late.job.id = Digest::of(&[&half.job.id, &half.content.to_string()]).to_string();
-                if draft.get::<Self>(&late.job.id).is_none() {
+                late.job.id = format!("{}-{}", half.job.id, half.content);
+                if Self::find(draft, &late.job.id).is_none() {
                     late.add_to(draft);
                 }
             }
@@ -132,8 +179,8 @@ impl StoredJob {
         self.job.attempts += 1;
     }
 
-    pub fn succeed(&mut self, Captured { memories, skipped }: Captured) {
-        self.messages.clear();
+    pub fn succeed(&mut self, Captured { memories, skipped, .. }: Captured) {
+        (self.messages, self.backdrop) = Default::default();
         let memory_ids: Vec<_> = memories.into_iter().map(|memory| memory.id).collect();
         self.job = Job {
             status: JobStatus::Succeeded,
@@ -153,5 +200,19 @@ impl StoredJob {
         self.job.due_at = retry_at;
         // A host's message may quote the text, and `forget` could not find it here.
         self.job.error = Some(Error::new(error.code, error.message.split(": ").next().unwrap_or("")));
+    }
+}
+
+impl Backdrop {
+    /// For each message, its outline if it is the user's, and when it counts as written.
+    /// A message that was answered before the user spoke again is history, and so has been sent before.
+    pub fn places(&self, messages: &[Message]) -> Vec<(Option<Outline>, Since)> {
+        let last_said = messages.iter().rposition(Message::is_user).unwrap_or(0);
+        let history = messages.iter().take(last_said).rposition(Message::is_assistant).map_or(0, |at| at + 1);
+        let mut outlines = self.outlines.iter().copied();
+        let place = |(index, message): (usize, &Message)| {
+            (message.is_user().then(|| outlines.next()).flatten(), self.since.resent(index < history))
+        };
+        messages.iter().enumerate().map(place).collect()
     }
 }

@@ -5,18 +5,42 @@ use std::rc::Rc;
 
 use carryover_model::api::{MemoryRecord, Revision};
 use carryover_model::limits;
+use carryover_model::store::ScopeKey;
 use carryover_policy::{Appraisal, appraise};
-use carryover_text::{Digest, Timestamp};
+use carryover_text::{Digest, Timestamp, phrase};
 use macro_rules_attribute::apply;
 
-use super::Embedding;
+use super::{Embedding, Outline};
 use crate::Stored;
 
 const MOST_SOURCES: usize = 8;
+const MOST_EARLIER_PLACES: usize = 4;
+/// A memory that more conversations have taught outlives any of them.
+const MOST_SESSIONS: usize = 200;
+
+/// Orders memories by when they were said, and then by when they were written.
+pub type Place = (Timestamp, u64);
 
 /// Recognises a masked message or statement when it is said again, whatever its spacing.
 pub fn said(text: &str) -> Digest {
     Digest::of(&["said", &text.split_ascii_whitespace().collect::<String>()])
+}
+
+pub fn gist(text: &str) -> Digest {
+    Digest::of(&["words", &phrase::canonical(text)])
+}
+
+fn keep_last<T>(items: &mut Vec<T>, most: usize) {
+    items.drain(..items.len().saturating_sub(most));
+}
+
+fn add_new<T: PartialEq + Copy>(items: &mut Vec<T>, more: &[T]) {
+    for item in more {
+        if !items.contains(item) {
+            items.push(*item);
+        }
+    }
+    keep_last(items, MOST_SOURCES);
 }
 
 /// A memory, with what callers never see.
@@ -29,10 +53,19 @@ pub struct StoredMemory {
     /// The messages that it was captured from.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sources: Vec<Digest>,
+    /// The same messages by their shape, the latest last.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub outlines: Vec<Outline>,
+    /// Where it stood in a list before its latest changes, so that a cursor from then still finds it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub earlier_places: Vec<Place>,
     pub embedding: Option<Embedding>,
     /// Absent until the text is first written in this format. Read it with [`Self::appraisal`].
     #[serde(rename = "worth")]
     pub appraised: Option<Appraisal>,
+    /// Set on a copy that is shown to another scope.
+    #[serde(skip)]
+    pub shared_from: Option<Rc<ScopeKey>>,
     /// The token weight of its line in a block, once that is known.
     #[serde(skip)]
     pub line_weight: Memo,
@@ -74,27 +107,53 @@ impl StoredMemory {
 
     /// Oldest first.
     pub fn sort(memories: &mut [Rc<Self>]) {
-        memories.sort_unstable_by_key(|stored| (stored.memory.at, stored.order));
+        memories.sort_unstable_by_key(|stored| stored.place());
+    }
+
+    pub fn place(&self) -> Place {
+        (self.memory.at, self.order)
+    }
+
+    pub fn move_to(&mut self, place: Place) {
+        self.earlier_places.push(self.place());
+        keep_last(&mut self.earlier_places, MOST_EARLIER_PLACES);
+        (self.memory.at, self.order) = place;
+    }
+
+    /// The same for the same words, whatever their case and punctuation.
+    pub fn gist(&self) -> Digest {
+        gist(&self.memory.text)
     }
 
     /// What would recognise it if it were said again.
     pub fn marks(&self) -> impl Iterator<Item = Digest> {
-        self.sources.iter().copied().chain([said(&self.memory.text)])
+        self.sources.iter().copied().chain([said(&self.memory.text), self.gist()])
     }
 
-    pub fn add_sources(&mut self, sources: &[Digest]) {
-        for source in sources {
-            if !self.sources.contains(source) {
-                self.sources.push(*source);
+    /// Takes on the messages that `other` came from.
+    pub fn add_sources(&mut self, other: &Self) {
+        add_new(&mut self.sources, &other.sources);
+        add_new(&mut self.outlines, &other.outlines);
+    }
+
+    /// Records the conversations that taught it. The first that has an id becomes its `sessionId`.
+    pub fn set_sessions<'a>(&mut self, sessions: impl IntoIterator<Item = Option<&'a str>>) {
+        let mut all: Vec<Option<String>> = Vec::new();
+        for session in sessions {
+            let session = session.filter(|_| all.len() < MOST_SESSIONS).map(str::to_owned);
+            if !all.contains(&session) {
+                all.push(session);
             }
         }
-        self.sources.drain(..self.sources.len().saturating_sub(MOST_SOURCES));
+        let named = all.iter().position(Option::is_some).or((!all.is_empty()).then_some(0));
+        self.memory.session_id = named.and_then(|place| all.remove(place));
+        self.memory.also_taught_by = (!all.is_empty()).then_some(all);
     }
 
     pub fn add_revision(&mut self, revision: Revision) {
         let history = self.memory.history.get_or_insert_default();
         history.push(revision);
-        history.drain(..history.len().saturating_sub(limits::REVISIONS));
+        keep_last(history, limits::REVISIONS);
     }
 
     /// Its text, and those that it replaced.
@@ -116,6 +175,9 @@ impl StoredMemory {
     pub(super) fn heap_bytes(&self) -> usize {
         const BOOKKEEPING: usize = size_of::<StoredMemory>() + 128;
         let revisions = self.memory.history.as_ref().map_or(0, Vec::len);
-        BOOKKEEPING + (1 + revisions) * self.memory.text.len()
+        let labels = self.memory.metadata.iter().flat_map(|it| &it.0);
+        let labels: usize =
+            labels.map(|(key, value)| 128 + key.len() + value.as_str().map_or(0, str::len)).sum();
+        BOOKKEEPING + (1 + revisions) * self.memory.text.len() + labels
     }
 }

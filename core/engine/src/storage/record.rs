@@ -5,15 +5,18 @@ use std::rc::Rc;
 use carryover_directives::Directive;
 use carryover_model::api::{Session, Skipped};
 use carryover_model::json;
-use carryover_text::time::{DAY, SECOND};
+use carryover_text::time::DAY;
 use carryover_text::{Digest, Timestamp};
 use macro_rules_attribute::apply;
 
-use super::{StoredJob, StoredMemory, StoredVector, Turn};
+use super::derived::{ProfileCopy, Segment};
+use super::{
+    FinishedJob, Moment, Outline, StoredJob, StoredMemory, StoredVector, Tombstone, Turn, Wiped, Withdrawn,
+};
 use crate::Stored;
 
 /// Raised whenever an older release could not safely read or rewrite the rows.
-const FORMAT: u32 = 1;
+pub(super) const FORMAT: u32 = 2;
 
 /// How long bookkeeping outlives its last use.
 pub const RETENTION: i64 = 30 * DAY;
@@ -76,37 +79,37 @@ macro_rules! records {
 
 records! {
     Memory(StoredMemory) = "memory/" + |stored| &stored.memory.id;
+    Withdrawn(Withdrawn) = "withdrawn/" + |withdrawn| &withdrawn.stored.memory.id;
     Directive(Directive) = "directive/" + |directive| &directive.id;
     Turn(Turn) = "turn/" + |turn| &turn.id;
     Job(StoredJob) = "job/" + |stored| &stored.job.id;
+    FinishedJob(FinishedJob) = "ran/" + |finished| &finished.0.job.id;
     Session(Session) = "session/" + |session| &session.session_id;
     Tombstone(Tombstone) = "gone/" + |tombstone| &tombstone.of.to_string();
+    Wiped(Wiped) = "wiped" + |_| "";
     Receipt(Receipt) = "receipt/" + |receipt| &receipt.id;
     Advised(Advised) = "advised/" + |advised| &advised.id;
+    Profile(ProfileCopy) = "profile" + |_| "";
     Meta(Meta) = "meta" + |_| "";
 }
 
 impl Record {
-    /// When it next needs attention: to run, or to expire.
-    pub fn due_at(&self) -> Option<Timestamp> {
+    /// When it has outlived its use.
+    pub fn expires_at(&self) -> Option<Timestamp> {
         match self {
             Self::Memory(stored) => stored.memory.expires_at,
             Self::Turn(turn) => Some(turn.due_at()),
-            Self::Job(stored) => stored.job.due_at.or(Some(stored.job.created_at + RETENTION)),
+            Self::Withdrawn(withdrawn) => withdrawn.due_at().filter(|_| !withdrawn.is_remote),
+            Self::Job(stored) => stored.job.due_at.is_none().then_some(stored.job.created_at + RETENTION),
+            Self::FinishedJob(finished) => Some(finished.0.job.created_at + RETENTION),
+            Self::Wiped(wiped) => Some(wiped.at + RETENTION),
             Self::Session(session) => Some(session.updated_at + RETENTION),
             Self::Tombstone(tombstone) => Some(tombstone.at + RETENTION),
             Self::Receipt(receipt) => Some(receipt.at + RETENTION),
             Self::Advised(advised) => Some(advised.at + RETENTION),
-            Self::Directive(_) | Self::Meta(_) => None,
+            Self::Directive(_) | Self::Profile(_) | Self::Meta(_) => None,
         }
     }
-}
-
-/// Recognises something that was erased, so that it does not come back.
-#[apply(Stored!)]
-pub struct Tombstone {
-    pub of: Digest,
-    pub at: Timestamp,
 }
 
 /// What a call with an idempotency key did.
@@ -117,6 +120,8 @@ pub struct Receipt {
     pub at: Timestamp,
     pub memory_ids: Vec<String>,
     pub skipped: Vec<Skipped>,
+    /// Of a message that a vendor was sent.
+    pub outline: Option<Outline>,
 }
 
 /// Which directives went with a tool call. The store's are only named, so forgetting one takes it out of every replay.
@@ -133,15 +138,32 @@ pub struct Advised {
 /// The one record about the scope itself.
 #[apply(Stored!)]
 pub struct Meta {
-    format: u32,
+    pub(super) format: u32,
     /// The last `forgetAll`.
     pub wiped: Option<Moment>,
+    /// The last erasure or withdrawal of a single memory.
+    pub erased: Option<Moment>,
     pub model: Option<Model>,
+    /// Nothing expires before this.
+    pub(super) expiry_at: Option<Timestamp>,
+    /// When expired rows were last deleted.
+    pub(super) tidied_at: Option<Timestamp>,
+    /// The stored index, oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) segments: Vec<Segment>,
 }
 
 impl Default for Meta {
     fn default() -> Self {
-        Self { format: FORMAT, wiped: None, model: None }
+        Self {
+            format: FORMAT,
+            wiped: None,
+            erased: None,
+            model: None,
+            expiry_at: None,
+            tidied_at: None,
+            segments: Vec::new(),
+        }
     }
 }
 
@@ -156,20 +178,4 @@ impl Meta {
 pub struct Model {
     pub id: Digest,
     pub probe: StoredVector,
-}
-
-/// A point in a scope's history, as one instance saw it.
-#[apply(Stored!)]
-#[derive(Copy)]
-pub struct Moment {
-    pub version: u64,
-    pub at: Timestamp,
-}
-
-impl Moment {
-    /// The version alone would misjudge an instance whose cache was stale, and the time alone one whose clock is off.
-    pub fn follows(self, other: Self) -> bool {
-        const CLOCK_SKEW: i64 = 5 * SECOND;
-        self.version > other.version && self.at + CLOCK_SKEW >= other.at
-    }
 }

@@ -1,37 +1,47 @@
 //! One scope's rows, parsed, as of some version.
 
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Bound;
 use std::rc::Rc;
 
 use carryover_directives::{Directive, DirectiveSet};
 use carryover_meaning::Table;
-use carryover_model::store::Head;
+use carryover_model::store::{Head, Row};
 use carryover_model::{Error, ErrorCode, Result};
-use carryover_text::{Digest, Timestamp};
 
+use super::coverage::Coverage;
+use super::derived::ProfileCopy;
 use super::memories::Memories;
-use super::{Kept, Meta, Moment, Record, StoredMemory, Tombstone};
+use super::timeline::Timeline;
+use super::{Kept, Meta, Record, StoredMemory};
 
 #[derive(Default)]
 pub struct State {
     /// Every change up to this version has been applied. It trails the head between pages.
     pub version: u64,
     pub(super) head: Head,
+    pub(super) coverage: Coverage,
+    /// Counts the times that it was cleared, so that an answer to an earlier read is not applied.
+    pub(super) generation: u32,
     pub memories: Memories,
+    /// Made when memories are first listed.
+    pub(super) timeline: OnceCell<Timeline>,
     pub directives: DirectiveSet,
     pub meta: Meta,
-    /// Everything but memories. They are in order of key, so that a prefix finds a kind, or a turn's kin.
-    records: Vec<Entry>,
+    /// Everything but memories, each with its size.
+    records: BTreeMap<String, (Record, usize)>,
     record_bytes: usize,
     pub(super) unreadable: Vec<String>,
     pub next_order: u64,
     /// Null rows since the last sweep.
     pub(super) deleted_rows: usize,
-}
-
-struct Entry {
-    key: String,
-    record: Record,
-    bytes: usize,
+    /// Segments and later memories, which wait until they are all here.
+    pub(super) arriving: Option<Vec<Row>>,
+    /// The segments that the store was seen to have.
+    pub(super) segment_keys: BTreeSet<String>,
+    /// The newest stamp among segments that could not be opened.
+    pub(super) unfit_segments: Option<u64>,
 }
 
 impl State {
@@ -45,26 +55,13 @@ impl State {
 
     /// The records whose id starts with `prefix`, in order of id. Memories are in [`Self::memories`].
     pub fn starting_with<T: Kept>(&self, prefix: &str) -> Vec<Rc<T>> {
-        self.records(&T::key(prefix))
-            .into_iter()
-            .filter_map(|(_, record)| T::from_record(record.clone()))
-            .collect()
+        self.records(&T::key(prefix)).filter_map(|(_, record)| T::from_record(record.clone())).collect()
     }
 
-    pub fn is_gone(&self, digest: Digest) -> bool {
-        self.get::<Tombstone>(&digest.to_string()).is_some()
-    }
-
-    pub fn moment(&self, at: Timestamp) -> Moment {
-        Moment { version: self.version, at }
-    }
-
-    pub fn was_wiped_since(&self, moment: Moment) -> bool {
-        self.meta.wiped.is_some_and(|wiped| wiped.follows(moment))
-    }
-
-    pub fn has_work_due(&self, now: Timestamp) -> bool {
-        self.head.due_at.is_some_and(|due| due <= now.0)
+    /// The profile, as the copy has it.
+    pub fn copied_profile(&self) -> Vec<Rc<StoredMemory>> {
+        let memories = self.get::<ProfileCopy>("").map(|copy| copy.memories.clone()).unwrap_or_default();
+        memories.into_iter().map(|memory| Rc::new(memory.into())).collect()
     }
 
     /// Whether the store has ever had a row of this scope.
@@ -72,28 +69,40 @@ impl State {
         self.version > 0
     }
 
+    /// Whether it holds nothing but what a wipe leaves.
+    pub fn is_bare(&self) -> bool {
+        self.memories.len() == 0
+            && self.records("").all(|(_, it)| matches!(it, Record::Meta(_) | Record::Wiped(_)))
+    }
+
     pub fn check_readable(&self) -> Result<()> {
-        let Some(key) = self.unreadable.first() else { return Ok(()) };
+        let Some(key) = self.unreadable.iter().find(|&key| key != ProfileCopy::PREFIX) else { return Ok(()) };
         let kind = key.split('/').next().unwrap_or(key);
         let message = format!("A stored `{kind}` row is damaged, or from a newer format.");
         Err(Error::new(ErrorCode::UnsupportedFormat, &message))
     }
 
+    pub(super) fn clear(&mut self) {
+        *self = Self { generation: self.generation + 1, ..Self::new(self.memories.table()) };
+    }
+
+    pub(super) fn adopt(&mut self, head: Head) {
+        if head.swept > self.head.swept {
+            self.deleted_rows = 0;
+        }
+        self.head = head;
+    }
+
     pub(super) fn record(&self, key: &str) -> Option<Record> {
         match key.strip_prefix(StoredMemory::PREFIX) {
             Some(id) => self.memories.get(id).cloned().map(Record::Memory),
-            None => self.records.get(self.place(key).ok()?).map(|entry| entry.record.clone()),
+            None => self.records.get(key).map(|(record, _)| record.clone()),
         }
     }
 
-    pub(super) fn records(&self, prefix: &str) -> Vec<(&String, &Record)> {
-        let (Ok(first) | Err(first)) = self.place(prefix);
-        let entries = self.records.iter().skip(first).take_while(|entry| entry.key.starts_with(prefix));
-        entries.map(|entry| (&entry.key, &entry.record)).collect()
-    }
-
-    fn place(&self, key: &str) -> Result<usize, usize> {
-        self.records.binary_search_by(|entry| entry.key.as_str().cmp(key))
+    pub(super) fn records(&self, prefix: &str) -> impl Iterator<Item = (&String, &Record)> {
+        let from = self.records.range::<str, _>((Bound::Included(prefix), Bound::Unbounded));
+        from.take_while(move |(key, _)| key.starts_with(prefix)).map(|(key, (record, _))| (key, record))
     }
 
     pub(super) fn live_rows(&self) -> usize {
@@ -101,26 +110,29 @@ impl State {
     }
 
     pub(super) fn heap_bytes(&self) -> usize {
-        self.memories.heap_bytes() + self.directives.heap_bytes() + self.record_bytes
+        const TIMELINE_ENTRY: usize = 96;
+        let timeline = self.timeline.get().map_or(0, |_| TIMELINE_ENTRY * self.memories.len());
+        let arriving = self.arriving.iter().flatten().filter_map(|row| row.value.as_ref()).map(String::len);
+        let index = self.memories.heap_bytes() + timeline + arriving.sum::<usize>();
+        index + self.directives.heap_bytes() + self.record_bytes
     }
 
-    pub(super) fn apply_row(&mut self, key: &str, value: Option<&str>) {
+    pub(super) fn apply_row(&mut self, key: &str, version: u64, value: Option<&str>) {
         let record = value.and_then(|json| Record::decode(key, json));
         let unreadable = (value.is_some() && record.is_none()).then(|| key.to_owned());
-        self.apply(key, record, value.map_or(0, str::len));
+        self.apply(key, version, record, value.map_or(0, str::len));
         self.unreadable.extend(unreadable);
     }
 
     /// Replaces or deletes a record, whose JSON is `size` bytes long.
-    pub(super) fn apply(&mut self, key: &str, record: Option<Record>, size: usize) {
-        const BOOKKEEPING: usize = 400;
+    pub(super) fn apply(&mut self, key: &str, version: u64, record: Option<Record>, size: usize) {
+        const BOOKKEEPING: usize = 500;
         self.unreadable.retain(|other| other != key);
         self.deleted_rows += usize::from(record.is_none());
+        if let Some(id) = key.strip_prefix(StoredMemory::PREFIX) {
+            return self.apply_memory(id, version, record.and_then(StoredMemory::from_record));
+        }
         match &record {
-            Some(Record::Memory(stored)) => {
-                self.next_order = self.next_order.max(stored.order + 1);
-                return self.memories.insert(Rc::clone(stored));
-            }
             Some(Record::Directive(directive)) => self.directives.insert(Rc::clone(directive)),
             Some(Record::Meta(meta)) => {
                 self.meta = Meta::clone(meta);
@@ -128,22 +140,26 @@ impl State {
             }
             Some(Record::Job(stored)) => self.next_order = self.next_order.max(stored.order + 1),
             Some(_) => {}
-            None => {
-                if let Some(id) = key.strip_prefix(StoredMemory::PREFIX) {
-                    return self.memories.remove(id);
-                } else if let Some(id) = key.strip_prefix(Directive::PREFIX) {
-                    self.directives.remove(id);
-                }
-            }
+            None => drop(key.strip_prefix(Directive::PREFIX).map(|id| self.directives.remove(id))),
         }
-        let found = self.place(key);
-        let (Ok(place) | Err(place)) = found;
-        if found.is_ok() {
-            self.record_bytes -= self.records.remove(place).bytes;
-        }
+        self.record_bytes -= self.records.remove(key).map_or(0, |(_, bytes)| bytes);
         if let Some(record) = record {
             self.record_bytes += size + BOOKKEEPING;
-            self.records.insert(place, Entry { key: key.to_owned(), record, bytes: size + BOOKKEEPING });
+            self.records.insert(key.to_owned(), (record, size + BOOKKEEPING));
+        }
+    }
+
+    fn apply_memory(&mut self, id: &str, version: u64, new: Option<Rc<StoredMemory>>) {
+        if let Some(timeline) = self.timeline.get_mut() {
+            self.memories.get(id).inspect(|old| timeline.remove(old));
+            new.as_ref().inspect(|new| timeline.insert(new));
+        }
+        match new {
+            Some(stored) => {
+                self.next_order = self.next_order.max(stored.order + 1);
+                self.memories.insert_at(stored, version);
+            }
+            None => self.memories.remove(id),
         }
     }
 }

@@ -1,13 +1,12 @@
 //! What is kept of a turn, so that later requests can repeat it byte for byte.
 
-use std::rc::Rc;
-
-use carryover_model::api::{Context, Placement};
+use carryover_model::api::Placement;
 use carryover_model::conversation::{Gap, Position};
+use carryover_policy::Setting;
 use carryover_text::{Digest, Timestamp};
 use macro_rules_attribute::apply;
 
-use super::{RETENTION, StoredMemory};
+use super::{Block, Outcome, Outline, RETENTION, Since};
 use crate::Stored;
 
 /// A long tool loop is known well enough by its first steps and its last.
@@ -16,7 +15,8 @@ const MOST_MARKS: usize = 64;
 #[apply(Stored!)]
 #[derive(Default)]
 pub struct Turn {
-    /// Starts with the digest of the conversation up to this turn's user message.
+    /// Its [thread](Self::thread), the digest of the conversation up to its user message, and a part of its own.
+    /// Format 1 has no thread.
     pub id: String,
     /// Which exchange of its conversation it is.
     pub exchange: u32,
@@ -38,54 +38,52 @@ pub struct Turn {
     /// Fingerprints of its reply.
     pub marks: Vec<Digest>,
     pub finished: bool,
-    /// Whether its answer is to be captured.
+    /// Whether it is to be captured.
     pub capture: bool,
+    /// Whether its answer is too. One to fiction, to others' words or to a request to forget may well repeat them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub keeps_answer: bool,
+    /// When it began. Whatever it writes, however late, counts from then.
+    pub since: Option<Since>,
+    /// What the write policy carries on to the next message, such as that a role-play has begun.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub setting: Setting,
+    /// The digest of the conversation before its user message, which an edit of that message shares.
+    pub stem: Option<Digest>,
+    /// Its user's messages, as the memories that came from them know them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub said: Vec<Digest>,
+    pub outline: Option<Outline>,
+    /// Whether its message is an edit of an earlier turn's.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_edit: bool,
+    pub outcome: Option<Outcome>,
 }
 
-#[apply(Stored!)]
-pub struct Block {
-    pub content: String,
-    pub tokens: u32,
-    pub memory_ids: Vec<String>,
-    /// The identity of each memory, which a tombstone would name.
-    shown: Vec<Digest>,
-    /// When the first of them expires.
-    expires_at: Option<Timestamp>,
-}
-
-impl Block {
-    pub fn of(context: &Context, memories: &[Rc<StoredMemory>]) -> Option<Self> {
-        (!memories.is_empty()).then(|| Self {
-            content: context.content.clone(),
-            tokens: context.estimated_tokens,
-            memory_ids: context.memory_ids.clone(),
-            shown: memories.iter().map(|stored| stored.identity()).collect(),
-            expires_at: memories.iter().filter_map(|stored| stored.memory.expires_at).min(),
-        })
-    }
-
-    pub fn is_expired(&self, now: Timestamp) -> bool {
-        self.expires_at.is_some_and(|at| at <= now)
-    }
-
-    pub fn is_intact(&self, now: Timestamp, is_gone: impl Fn(Digest) -> bool) -> bool {
-        !self.is_expired(now) && !self.shown.iter().copied().any(is_gone)
-    }
-
-    pub fn context(&self) -> Context {
-        let (content, memory_ids) = (self.content.clone(), self.memory_ids.clone());
-        Context { content, memory_ids, estimated_tokens: self.tokens, dropped: Vec::new() }
-    }
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 impl Turn {
-    pub fn erased(self) -> Self {
-        Self { block: None, erased: true, ..self }
+    /// The keys of all the turns that have a thread. No digest starts with its last letter.
+    pub const THREADS: &str = "turn/t";
+
+    /// What the ids of one conversation's turns start with, so that they can be read without any other's.
+    pub fn thread(conversation: Digest) -> String {
+        format!("t{conversation}-")
     }
 
-    /// Its block, unless that may no longer be shown.
-    pub fn live_block(&self, now: Timestamp) -> Option<&Block> {
-        self.block.as_ref().filter(|block| !block.is_expired(now))
+    pub fn thread_of_session(session_id: &str) -> String {
+        Self::thread(super::session_mark(session_id))
+    }
+
+    /// The part of the scope that holds the turn with this id, and the rest of its thread.
+    pub fn part(id: &str) -> String {
+        super::part_of::<Self>(id.split_inclusive('-').next().unwrap_or(id))
+    }
+
+    pub fn erased(self) -> Self {
+        Self { block: None, erased: true, ..self }
     }
 
     /// Whether its request had a block, be that gone by now or not.

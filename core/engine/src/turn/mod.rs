@@ -2,11 +2,13 @@
 
 mod capture;
 mod plan;
+mod prompt;
 mod served;
 mod trail;
 mod vendor;
+mod withdraw;
 
-pub use capture::{close_here, message};
+pub use capture::close_here;
 pub use plan::{ModelCall, plan_here};
 pub use served::{plan_turn, settle_turn};
 pub use vendor::{identify_vendor_call, open_vendor_call, repair_vendor_call};
@@ -41,7 +43,10 @@ async fn open(
 ) -> OpenedStep {
     let op = op.on_deadline(started_at);
     let Some(scope) = scope else {
-        op.report(Error::new(ErrorCode::NoScope, "A turn had no scope, so it got no memory."));
+        // A side call, such as one for a title, wants nothing of memory.
+        if options.is_none_or(|it| (it.inject, it.capture) != (Some(false), Some(false))) {
+            op.report(Error::new(ErrorCode::NoScope, "A turn had no scope, so it got no memory."));
+        }
         return OpenedStep::default();
     };
     let (options, can_repair) = (&options.cloned().unwrap_or_default(), can_repair == Some(true));
@@ -73,6 +78,7 @@ fn closed_by(answer: &Answer) -> ClosedStep {
 }
 
 pub async fn begin_turn(op: &Op, request: &BeginTurnRequest) -> Result<BegunTurn> {
+    Conversation::check(&request.messages)?;
     let read = Conversation::read(&request.messages, None);
     let OpenedStep { edits, context, turn_id, .. } =
         open(op, Some(&request.scope), &read, request.options.as_ref(), None, None).await;

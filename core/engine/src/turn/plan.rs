@@ -1,18 +1,21 @@
-//! Decides what one model call is shown: the earlier blocks, a new one, and which thinking must go.
+//! Plans one model call: finds its turn, hears the user's half, and has a block made for it.
 
 use std::rc::Rc;
 
-use carryover_model::Result;
-use carryover_model::api::{Context, Message, Placement, Plan, Scope, TurnOptions};
-use carryover_model::conversation::{Conversation, Injection};
-use carryover_text::tokens;
+use carryover_model::api::{Context, Placement, Plan, Scope, SkipReason, TurnOptions};
+use carryover_model::conversation::Conversation;
+use carryover_model::{Result, SpanName};
+use carryover_policy::Skip;
+use carryover_text::time::LocalTime;
 
-use super::capture;
-use super::trail::Trail;
-use crate::recall::{Fitted, Wanted, gather};
+use super::prompt::Prompt;
+use super::trail::{Names, Trail};
+use super::{capture, withdraw};
+use crate::hearing::{CONTEXT, Hearing, Spoken, start_of_half};
+use crate::recall::Sources;
 use crate::runtime::Op;
-use crate::storage::{Block, CachedScope, Turn};
-use crate::write::upkeep;
+use crate::storage::{CachedScope, Kept, MEMORIES, Outcome, Since, Turn, said};
+use crate::write::{self, upkeep};
 
 /// One model call that is about to be made.
 pub struct ModelCall<'a> {
@@ -25,9 +28,20 @@ pub struct ModelCall<'a> {
     pub client_limit: Option<u32>,
 }
 
+/// How much of its scope a turn has.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Loaded {
+    /// Only what was in the cache, which may be stale.
+    Nothing,
+    /// Its records and the profile.
+    Profile,
+    Everything,
+}
+
 pub async fn plan(op: &Op, call: &ModelCall<'_>) -> Result<Plan> {
     // A scope that the backend refuses must not queue a job either.
     op.home().admit(&call.scope.key()?)?;
+    write::checked_subject(call.options.subject.as_deref())?;
     let Conversation { exchanges, held_by, .. } = call.conversation;
     if exchanges.iter().all(|exchange| exchange.is_blank) && held_by.is_none() {
         return Ok(Plan::default());
@@ -37,55 +51,84 @@ pub async fn plan(op: &Op, call: &ModelCall<'_>) -> Result<Plan> {
 
 /// If the store is out of reach, this replays from the cache and adds no new memory.
 pub async fn plan_here(op: &Op, call: &ModelCall<'_>) -> Result<Plan> {
-    let &ModelCall { scope, conversation, options, can_repair, client_limit } = call;
-    let cached = op.cached(scope)?;
-    let loaded = op.or_report(op.home().load(op, &cached).await).is_some();
-    let trail = Trail::find(op, &cached, conversation, scope.session_id.as_deref());
+    let &ModelCall { scope, conversation, options, .. } = call;
+    let mut sources =
+        Sources::new(op, scope, options.shared_scopes.as_deref(), options.time_zone.as_deref())?;
+    let (cached, names) = (Rc::clone(&sources.own), Names::of(conversation, scope.session_id.as_deref()));
+    let (loaded, since) = load(op, &cached, &names).await;
+    sources.load_shared(op).await;
+
+    let trail = Trail::find(&cached, conversation, &names, op.now());
+    // An earlier message with no answer has had a turn of its own if it has a record.
+    let is_recorded = trail.anchor.as_ref().filter(|_| conversation.held_by.is_none());
+    let half = start_of_half(conversation, is_recorded.map_or(0, |anchor| anchor.exchange as usize + 1));
+    let resume = trail.resume(conversation, half.saturating_sub(CONTEXT));
+    let hearing = Hearing::of(conversation, resume, half, options.user_text.as_deref());
+    let op = &op.discreet(hearing.is_private());
+
     let fresh = trail.current.is_none();
-    let latest = conversation.exchanges.last();
-    let turn = match (&trail.current, latest) {
-        (Some(current), _) => Turn::clone(current),
-        (None, Some(latest)) => Turn {
-            capture: capture::is_wanted(&cached, options, &latest.said),
-            ..successor(op, &trail, conversation)
-        },
-        (None, None) => return Ok(Plan::default()),
+    let turn = match &trail.current {
+        Some(current) => Turn::clone(current),
+        None if conversation.exchanges.is_empty() => return Ok(Plan::default()),
+        None => begin(op, call, &sources, (&names, &trail, &hearing), (loaded, since)).await?,
     };
-    let mut planner =
-        Planner { op, cached: &cached, conversation, options, client_limit, turn, carried: Vec::new() };
-
-    planner.carry_over();
+    let mut prompt = Prompt::new(op, call, &sources, turn);
     if fresh {
-        planner.doubt_unrecorded(trail.anchor.as_deref(), can_repair);
+        prompt.doubt_unrecorded(trail.anchor.as_deref());
     }
-    let mut dropped = Vec::new();
-    if planner.is_open_to_recall(fresh) {
-        let fitted = if loaded { planner.recall().await } else { None };
-        planner.adopt(fitted.as_ref(), trail.anchor.as_deref());
-        dropped = fitted.unwrap_or_default().context.dropped;
-    }
+    let dropped = prompt.recall(fresh, &hearing.conversation, loaded, trail.anchor.as_deref()).await;
 
-    let injection = planner.injection();
-    let turn = Turn { used_at: op.now(), ..planner.turn };
-    let context = Context { dropped, ..turn.block.as_ref().map(Block::context).unwrap_or_default() };
-    let turn_id = turn.id.clone();
-    if let Some(latest) = latest.filter(|_| fresh && turn.capture) {
-        let half = Message {
-            at: trail.said_at,
-            subject: options.subject.clone(),
-            ..capture::message("user", &latest.said)
-        };
-        capture::queue_user_half(op, &cached, scope, &turn_id, half);
-    }
-    cached.queue_turn(op, turn);
+    let (injection, context) = (prompt.injection(), Context { dropped, ..prompt.context() });
+    let turn = Turn { used_at: op.now(), ..prompt.turn };
+    let (turn_id, since) = (turn.id.clone(), turn.since.unwrap_or(since));
+    cached.queue(op, Rc::new(turn).into_record(), since);
     upkeep::after_turn(op, &cached);
     Ok(Plan { injection, context, turn_id, fresh, degraded: false })
 }
 
-/// A new turn, which starts from what the turn before it sent.
-fn successor(op: &Op, trail: &Trail, conversation: &Conversation) -> Turn {
-    let id = format!("{}-{}", trail.prefix, op.new_id());
-    let mut turn = Turn { id, exchange: conversation.end().exchange, take: trail.take, ..Turn::default() };
+/// Reads the conversation's records and the profile first, so that a turn has those even if the rest is late.
+async fn load(op: &Op, cached: &CachedScope, names: &Names) -> (Loaded, Since) {
+    let mut parts = vec![names.part()];
+    // A vendor can be searched without the store, which so gets only a third of the time.
+    let is_remote = op.home().extracts();
+    let op = &op.within(if is_remote { op.time_left() / 3 } else { op.time_left() });
+    if op.or_report(cached.load_parts(op, &parts).await).is_none() {
+        let loaded = if is_remote { Loaded::Everything } else { Loaded::Nothing };
+        return (loaded, Since::unread(&cached.state(), op.started_at()));
+    }
+    let since = Since::read(&cached.state());
+    if is_remote || cached.state().has_parts(&[MEMORIES]) {
+        return (Loaded::Everything, since);
+    }
+    // Some time is kept for making the block.
+    parts.push(MEMORIES.to_owned());
+    let rest = cached.load_parts(&op.within(op.time_left() * 9 / 10), &parts).await;
+    (op.or_report(rest).map_or(Loaded::Profile, |()| Loaded::Everything), since)
+}
+
+/// A new turn. It starts from what the turn before it sent, takes back what the user asks, and queues their half.
+async fn begin(
+    op: &Op,
+    &ModelCall { scope, conversation, options, .. }: &ModelCall<'_>,
+    sources: &Sources,
+    (names, trail, hearing): (&Names, &Trail, &Hearing),
+    (loaded, since): (Loaded, Since),
+) -> Result<Turn> {
+    let cached = &sources.own;
+    let outlines: Vec<_> =
+        hearing.half.iter().map(|it| capture::outline(conversation, names.conversation, it)).collect();
+    let is_private = hearing.is_private();
+    let mut turn = Turn {
+        id: format!("{}-{}", trail.prefix, op.new_id()),
+        exchange: conversation.end().exchange,
+        take: trail.take,
+        since: Some(since),
+        setting: hearing.after,
+        stem: Some(trail.stem),
+        said: hearing.half.iter().filter(|_| !is_private).map(|it| said(&it.message.content)).collect(),
+        outline: outlines.last().copied().filter(|_| !is_private),
+        ..Turn::default()
+    };
     if let Some(anchor) = &trail.anchor {
         turn.parent = Some(anchor.id.clone());
         turn.gaps.clone_from(&anchor.gaps);
@@ -94,131 +137,51 @@ fn successor(op: &Op, trail: &Trail, conversation: &Conversation) -> Turn {
             turn.carried.push((anchor.exchange, anchor.id.clone()));
         }
     }
-    turn
-}
 
-struct Planner<'a> {
-    op: &'a Op,
-    cached: &'a CachedScope,
-    conversation: &'a Conversation,
-    options: &'a TurnOptions,
-    client_limit: Option<u32>,
-    turn: Turn,
-    /// The records of `turn.carried`.
-    carried: Vec<Rc<Turn>>,
-}
-
-impl Planner<'_> {
-    /// Looks up the earlier blocks, and lets go of those that were erased or lost.
-    fn carry_over(&mut self) {
-        let now = self.op.now();
-        for (exchange, id) in std::mem::take(&mut self.turn.carried) {
-            match self.cached.turns(now, &id).pop().filter(|earlier| earlier.live_block(now).is_some()) {
-                Some(earlier) => {
-                    self.turn.carried.push((exchange, id));
-                    self.carried.push(earlier);
-                }
-                None => self.prefix_changed_at(exchange),
+    let asks = hearing.half.iter().any(|spoken| spoken.reading.forget.is_some());
+    if options.capture == Some(false) {
+        return Ok(Turn { outcome: asks.then_some(Outcome::ReadOnly), ..turn });
+    }
+    turn.outcome =
+        match trail.resends.iter().find_map(|it| it.outcome.filter(|it| matches!(it, Outcome::Withdrawn(_))))
+        {
+            Some(earlier) => Some(earlier),
+            None if loaded != Loaded::Everything => asks.then_some(Outcome::Failed),
+            None => {
+                let outcome = withdraw::requested(op, cached, hearing, trail, &turn).await;
+                op.or_report(outcome).unwrap_or(Some(Outcome::Failed))
             }
-        }
-        if self.turn.had_block() && self.turn.live_block(now).is_none() {
-            self.prefix_changed_at(if self.turn.placement == Placement::System {
-                0
-            } else {
-                self.turn.exchange
-            });
-            (self.turn.block, self.turn.erased, self.turn.recalled) = (None, false, false);
-        }
-    }
-
-    /// Nobody knows what the turns after the anchor were shown. Usually it was nothing, as before Carryover
-    /// was installed, so a wrapper that can repair a refusal keeps their thinking.
-    fn doubt_unrecorded(&mut self, anchor: Option<&Turn>, can_repair: bool) {
-        if !can_repair || !self.carried.is_empty() {
-            self.prefix_changed_at(anchor.map_or(0, |anchor| anchor.exchange + 1));
-        }
-    }
-
-    /// A block is fixed once the model has answered to it. Until then, a retry may make up for a failed recall.
-    fn is_open_to_recall(&self, fresh: bool) -> bool {
-        let Some(latest) = self.conversation.exchanges.last() else { return false };
-        let still_suits = self.turn.recalled
-            && self.wants_block()
-            && self.turn.placement == self.options.placement.unwrap_or_default()
-            && self.turn.block.as_ref().is_none_or(|block| block.tokens <= self.budget());
-        fresh || !(still_suits || latest.has_tool_results || !self.turn.marks.is_empty())
-    }
-
-    fn wants_block(&self) -> bool {
-        let is_settled =
-            self.conversation.exchanges.last().is_none_or(|it| it.has_block || it.has_signed_thinking);
-        self.options.inject != Some(false) && !is_settled
-    }
-
-    fn budget(&self) -> u32 {
-        self.op.config().budget(self.options.token_budget)
-    }
-
-    async fn recall(&mut self) -> Option<Fitted> {
-        if !self.wants_block() {
-            return None;
-        }
-        let (op, budget) = (self.op, self.budget());
-        let mode = op.config().recall_mode(self.options.recall);
-        let wanted =
-            Wanted { conversation: self.conversation, profile: self.options.retrieval_profile, budget, mode };
-        let findings = op.or_report(gather(op, self.cached, &wanted).await)?;
-        let blocks = || self.carried.iter().filter_map(|earlier| earlier.block.as_ref());
-        let shown: Vec<&str> = blocks().flat_map(|block| &block.memory_ids).map(String::as_str).collect();
-        let fitted = op.or_report(findings.pack(op, &shown).await)?;
-
-        // A client checks the blocks by the estimate, whatever tokenizer has counted them here.
-        let size = |content: &str, counted| self.client_limit.map_or(counted, |_| tokens::estimate(content));
-        let new = size(&fitted.context.content, fitted.context.estimated_tokens);
-        let total = blocks().map(|block| size(&block.content, block.tokens)).fold(new, u32::saturating_add);
-        let limit = self.client_limit.unwrap_or(op.config().replay_budget(budget));
-        let Some(&(first, _)) = self.turn.carried.first().filter(|_| total > limit) else {
-            return Some(fitted);
         };
-        // Dropping them all breaks the prompt cache once, where dropping the oldest would break it every turn.
-        self.turn.carried.clear();
-        self.carried.clear();
-        self.prefix_changed_at(first);
-        op.or_report(findings.pack(op, &[]).await)
+    turn.is_edit = withdraw::edited(op, cached, hearing, trail, &turn, names.conversation.is_some());
+    if turn.is_edit || matches!(turn.outcome, Some(Outcome::Withdrawn(_))) {
+        // Other instances must see it at once. If the store is slow, this one hides it and saves it later.
+        op.or_report(cached.settle(&op.within(op.time_left() / 2)).await);
     }
 
-    fn adopt(&mut self, fitted: Option<&Fitted>, anchor: Option<&Turn>) {
-        self.turn.placement = self.options.placement.unwrap_or_default();
-        self.turn.block = fitted.and_then(|it| Block::of(&it.context, &it.memories));
-        self.turn.recalled = fitted.is_some();
-        let before = anchor.filter(|anchor| anchor.placement == Placement::System);
-        if before.is_some_and(|it| it.erased) || before.and_then(system_block) != system_block(&self.turn) {
-            self.prefix_changed_at(0);
-        }
+    // A later step that has no record is one whose turn a wipe has erased, or one from before there was memory.
+    let is_under_way = conversation.exchanges.last().is_some_and(|latest| latest.has_tool_results);
+    let since = since.resent(is_under_way || !trail.resends.is_empty());
+    let state = cached.state();
+    let is_barred = |(mark, outline)| state.bars([mark], Some(outline), since, op.now());
+    let is_erased = (is_under_way && state.meta.wiped.is_some())
+        || turn.said.iter().copied().zip(outlines.iter().copied()).all(is_barred);
+    if is_private || (is_erased && !hearing.half.is_empty()) {
+        let reason = if is_private { SkipReason::Private } else { SkipReason::Forgotten };
+        op.emit(SpanName::Skip, Some(&cached.key), &[], |span| span.reason = Some(reason));
+        return Ok(turn);
     }
 
-    /// Signed thinking is valid only under the prefix that it was made with.
-    fn prefix_changed_at(&mut self, exchange: u32) {
-        let mut later = self.conversation.exchanges.iter().skip(exchange as usize);
-        if self.conversation.held_by.is_none() && later.any(|exchange| exchange.has_signed_thinking) {
-            self.turn.drop_thinking(exchange, self.conversation.end());
-        }
+    let is_not_theirs = |it: &Spoken| matches!(it.reading.statements, Err(Skip::Fiction | Skip::NotOwnWords));
+    turn.capture = true;
+    turn.keeps_answer = !asks && (hearing.half.is_empty() || !hearing.half.iter().all(is_not_theirs));
+    let is_regenerated = conversation.exchanges.len() > 1;
+    let instant =
+        trail.resends.iter().filter(|_| is_regenerated).map(|it| it.used_at).min().unwrap_or(op.started_at());
+    let at = LocalTime { instant, offset_minutes: sources.zone.map(|zone| zone.offset_minutes(instant)) };
+    let half =
+        capture::user_half(cached, (hearing, trail), outlines, since, (at, options.subject.as_deref()))?;
+    if !half.0.is_empty() {
+        capture::queue_user_half(op, cached, scope, &turn.id, half);
     }
-
-    fn injection(&self) -> Injection {
-        let mut injection = Injection { system: system_block(&self.turn).cloned(), ..Injection::default() };
-        let mut turns = vec![&self.turn];
-        if self.conversation.held_by.is_none() {
-            turns.extend(self.carried.iter().map(Rc::as_ref));
-            injection.gaps.clone_from(&self.turn.gaps);
-        }
-        for turn in turns.into_iter().filter(|turn| turn.placement == Placement::User) {
-            injection.blocks.extend(turn.block.as_ref().map(|block| (turn.exchange, block.content.clone())));
-        }
-        injection
-    }
-}
-
-fn system_block(turn: &Turn) -> Option<&String> {
-    turn.block.as_ref().filter(|_| turn.placement == Placement::System).map(|block| &block.content)
+    Ok(turn)
 }

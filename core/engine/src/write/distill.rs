@@ -2,86 +2,96 @@
 
 use std::rc::Rc;
 
-use carryover_model::api::{
-    Candidate, Capability, Captured, MemoryKind, MemoryRecord, Message, Origin, Revision, Scope, SkipReason,
-    Skipped,
-};
+use carryover_model::api::{Candidate, Capability, MemoryKind, Message, Origin, Scope, SkipReason};
 use carryover_model::{Error, ErrorCode, Result};
-use carryover_policy::{Skip, Statement};
-use carryover_text::Digest;
+use carryover_policy::{Reader, Reading, Skip, Statement, appraise};
 
-use super::{admit, extract, keep, new_memory, revise};
+use super::proposal::ASSISTANT;
+use super::{Distilled, Proposal, extract, new_memory, withdraw};
 use crate::runtime::{Op, ask};
-use crate::storage::{CachedScope, Draft, Moment, StoredMemory, said};
+use crate::storage::{Backdrop, CachedScope, Outline, Since, StoredMemory, said};
 
 /// An assistant's message up to this long is kept whole, where the policy allows it.
 const WHOLE_ANSWER_BYTES: usize = 2000;
 
-pub struct Distilled {
-    pub proposals: Vec<Proposal>,
-    pub skipped: Vec<Skipped>,
-    pub since: Moment,
-    /// What a vendor made of the proposals.
-    pub delivered: Vec<MemoryRecord>,
-    /// The user's messages that it was sent.
-    pub sent: Vec<Digest>,
-}
-
-pub struct Proposal {
-    /// The place of the message that it comes from.
+/// A message that nothing bars from being kept.
+pub(super) struct Heard<'a> {
     pub index: u32,
-    pub stored: StoredMemory,
-    /// The id of the memory that it replaces.
-    pub supersedes: Option<String>,
+    pub message: &'a Message,
+    /// Absent for the assistant's.
+    pub reading: Option<Reading>,
+    pub outline: Option<Outline>,
+    pub since: Since,
+    /// Whether it asks to forget something, and the built-in policy could not tell what.
+    pub is_open_request: bool,
 }
 
-/// Asks `extract` if there is one and it works, and the built-in policy otherwise. Then asks the veto.
+/// Asks the host's model if there is one and it works, and the built-in policy otherwise. Then asks the veto.
 pub async fn distill(
     op: &Op,
     cached: &CachedScope,
     scope: &Scope,
-    messages: &[Message],
+    (messages, backdrop): (&[Message], &Backdrop),
 ) -> Result<Distilled> {
-    let since = cached.state().moment(op.now());
-    let mut distilled = Distilled {
-        proposals: Vec::new(),
-        skipped: Vec::new(),
-        since,
-        delivered: Vec::new(),
-        sent: Vec::new(),
-    };
-    let mut readable = Vec::new();
-    // What keeps a user's message out keeps its answer out too, which may well repeat it.
-    let mut barred = None;
-    for (index, message) in (0..).zip(messages) {
-        let forgotten = cached.state().is_gone(said(&message.content)).then_some(SkipReason::Forgotten);
-        if message.is_user() {
-            barred = forgotten
-                .or(carryover_policy::is_off_the_record(&message.content).then_some(SkipReason::Command));
-        }
-        match () {
-            () if !message.is_user() && !message.is_assistant() => distilled.skip(index, SkipReason::Role),
-            () if message.content.is_empty() => distilled.skip(index, SkipReason::Empty),
-            () if let Some(reason) = forgotten.or(barred) => distilled.skip(index, reason),
-            () => readable.push((index, message)),
-        }
-    }
+    let mut distilled = Distilled { since: backdrop.since, ..Distilled::default() };
+    let mut reader = Reader::new(backdrop.setting);
+    let earlier = extract::as_context(&mut reader, &backdrop.earlier);
+    let mut heard = hear(op, cached, &mut reader, (messages, backdrop), &mut distilled);
 
-    let mut extracted = None;
-    if op.has(Capability::Extract) && !readable.is_empty() {
-        extracted = extract::extract(op, cached, scope, &readable).await?;
+    let mut previous = backdrop.earlier.iter().rfind(|it| it.is_user());
+    for it in &mut heard {
+        it.is_open_request = !distilled.carry_out(op, cached, it, previous).await?;
+        distilled.select(op, scope, it);
+        previous = Some(it.message).filter(|message| message.is_user()).or(previous);
     }
-    match extracted {
-        Some(none) if none.is_empty() => {
-            readable.iter().for_each(|&(index, _)| distilled.skip(index, SkipReason::NothingExtracted));
-        }
-        Some(proposals) => distilled.proposals = proposals,
-        None => readable.iter().for_each(|&(index, message)| distilled.select(op, scope, index, message)),
+    if op.config().has_extractor() {
+        extract::replace(op, cached, scope, (earlier, &heard), &mut distilled).await?;
     }
     if op.has(Capability::Veto) && !distilled.proposals.is_empty() {
         distilled.veto(op, scope).await?;
     }
+    distilled.skipped.sort_by_key(|skipped| skipped.index);
     Ok(distilled)
+}
+
+fn hear<'a>(
+    op: &Op,
+    cached: &CachedScope,
+    reader: &mut Reader,
+    (messages, backdrop): (&'a [Message], &Backdrop),
+    distilled: &mut Distilled,
+) -> Vec<Heard<'a>> {
+    let mut heard = Vec::new();
+    // What keeps a user's message out keeps its answer out too, which may well repeat it.
+    let mut barred = None;
+    for ((index, message), (outline, since)) in (0..).zip(messages).zip(backdrop.places(messages)) {
+        let is_private = backdrop.private.contains(&index);
+        // The reader must count a private message, which may be the one that an earlier one announced.
+        let reading =
+            message.is_user().then(|| reader.user(if is_private { "Hm." } else { &message.content }));
+        if message.is_assistant() {
+            reader.assistant(&message.content);
+        }
+        let is_forgotten = cached.state().bars([said(&message.content)], outline, since, op.now());
+        let own = match reading.as_ref().map(|it| &it.statements) {
+            _ if is_private => Some(SkipReason::Private),
+            _ if is_forgotten => Some(SkipReason::Forgotten),
+            Some(&Err(skip @ (Skip::Private | Skip::Fiction | Skip::NotOwnWords))) => Some(reason_of(skip)),
+            _ => None,
+        };
+        let is_request = reading.as_ref().is_some_and(|it| it.forget.is_some());
+        let reason = if message.is_user() { own } else { own.or(barred) };
+        if message.is_user() {
+            barred = own.or(is_request.then_some(SkipReason::ForgetRequest));
+        }
+        match reason {
+            _ if !message.is_user() && !message.is_assistant() => distilled.skip(index, SkipReason::Role),
+            Some(reason) if is_private || !message.content.is_empty() => distilled.skip(index, reason),
+            _ if message.content.is_empty() => distilled.skip(index, SkipReason::Empty),
+            _ => heard.push(Heard { index, message, reading, outline, since, is_open_request: false }),
+        }
+    }
+    heard
 }
 
 /// For each candidate, whether the host refuses it.
@@ -97,73 +107,83 @@ pub async fn ask_veto(op: &Op, candidates: Vec<Candidate>) -> Result<Vec<bool>> 
     Ok(vetoes)
 }
 
-impl Distilled {
-    /// Writes the proposals that nothing has erased in the meantime.
-    pub fn admit(&self, draft: &mut Draft) -> Captured {
-        let mut captured = Captured { memories: self.delivered.clone(), skipped: self.skipped.clone() };
-        super::sent::note_sent(draft, &self.sent, &self.delivered);
-        for Proposal { index, stored, supersedes } in &self.proposals {
-            let replaced = supersedes.as_ref().map(|id| draft.get::<StoredMemory>(id));
-            let erased = draft.state.was_wiped_since(self.since) || matches!(replaced, Some(None));
-            if erased || admit::was_forgotten(draft, stored) {
-                captured.skipped.push(Skipped { index: *index, reason: SkipReason::Forgotten });
-                continue;
+impl Heard<'_> {
+    /// What a vendor or the host's model may read of it: the user's own words, and no request to forget.
+    pub fn words(&self) -> String {
+        match &self.reading {
+            None => self.message.content.clone(),
+            Some(Reading { forget: None, own_words, .. }) => own_words.clone(),
+            Some(Reading { statements, .. }) => {
+                statements.iter().flatten().map(|it| it.text.as_str()).collect::<Vec<_>>().join(" ")
             }
-            // A job or a backfill may bring a statement that is older than the one it would replace.
-            let is_outdated = |old: &Rc<StoredMemory>| {
-                old.memory.at <= stored.memory.at && old.memory.text != stored.memory.text
-            };
-            let kept = match replaced.flatten().filter(is_outdated) {
-                Some(old) => {
-                    let reason = "superseded by `extract`".to_owned();
-                    revise(
-                        draft,
-                        &old,
-                        stored,
-                        Revision { at: draft.now, reason, evidence: None, previous_text: None },
-                    )
-                }
-                None => keep(draft, stored),
-            };
-            captured.memories.push(kept.view());
         }
-        captured
     }
 
-    fn skip(&mut self, index: u32, reason: SkipReason) {
-        self.skipped.push(Skipped { index, reason });
+    /// A memory with nothing but this message as its source.
+    pub fn as_source(&self) -> StoredMemory {
+        let (sources, outlines) = (vec![said(&self.message.content)], self.outline.into_iter().collect());
+        StoredMemory { sources, outlines, ..StoredMemory::default() }
     }
+}
 
-    fn select(&mut self, op: &Op, scope: &Scope, index: u32, message: &Message) {
-        let whole = || {
-            Ok(vec![Statement {
-                text: message.content.clone(),
-                profile: false,
-                speaker: None,
-                appraisal: carryover_policy::appraise(&message.content),
-            }])
+impl Distilled {
+    /// Withdraws what a message asks to forget. False if it asks, and what it means is unknown.
+    async fn carry_out(
+        &mut self,
+        op: &Op,
+        cached: &CachedScope,
+        heard: &Heard<'_>,
+        previous: Option<&Message>,
+    ) -> Result<bool> {
+        let Some(request) = heard.reading.as_ref().and_then(|it| it.forget.as_ref()) else { return Ok(true) };
+        let mark = said(&heard.message.content);
+        op.home().load(op, cached).await?;
+        let done = cached.state().tombstone(withdraw::done_mark(mark));
+        if done.is_some_and(|done| done.bars(heard.outline, heard.since)) {
+            return Ok(true);
+        }
+        let unsaved = self.proposals.iter().map(|it| Rc::new(it.stored.clone())).collect();
+        let previous: Vec<_> = previous.iter().map(|message| said(&message.content)).collect();
+        let Ok(meant) = withdraw::meant_by(op, cached, request, &previous, unsaved).await? else {
+            return Ok(false);
         };
-        let selected = match message.is_user() {
+        for stored in meant {
+            let is_it = |it: &mut Proposal| it.stored.memory.text == stored.memory.text;
+            for dropped in self.proposals.extract_if(.., is_it).collect::<Vec<_>>() {
+                self.skip(dropped.index, SkipReason::Forgotten);
+            }
+            self.withdrawals.push(withdraw::record(op, &stored));
+        }
+        self.done.push(withdraw::done(mark, heard.outline, heard.since, op.now()));
+        Ok(true)
+    }
+
+    fn select(&mut self, op: &Op, scope: &Scope, heard: &Heard) {
+        let &Heard { index, message, since, .. } = heard;
+        let whole = |text: String| {
+            Ok(vec![Statement { appraisal: appraise(&text), text, speaker: None, profile: false }])
+        };
+        let selected = match &heard.reading {
             // A vendor does its own choosing.
-            _ if op.home().extracts() => whole(),
-            false if !op.config().keeps_assistant_text() => {
+            _ if op.home().extracts() && !heard.words().is_empty() => whole(heard.words()),
+            Some(reading) => reading.statements.clone(),
+            None if !op.config().keeps_assistant_text() => {
                 return self.skip(index, SkipReason::AssistantText);
             }
-            false if message.content.len() <= WHOLE_ANSWER_BYTES => whole(),
-            _ => carryover_policy::select(&message.content),
+            None if message.content.len() <= WHOLE_ANSWER_BYTES => whole(heard.words()),
+            None => Reader::default().user(&message.content).statements,
         };
-        let source = said(&message.content);
-        for Statement { text, profile, .. } in
-            selected.map_err(|skip| self.skip(index, reason_of(skip))).unwrap_or_default()
-        {
-            let mut memory = new_memory(op, scope, Origin::Capture, text, message.at);
-            memory.subject =
-                message.subject.clone().or_else(|| message.is_assistant().then(|| "Assistant".to_owned()));
-            if profile && message.is_user() {
+        for statement in selected.map_err(|skip| self.skip(index, reason_of(skip))).unwrap_or_default() {
+            let mut memory = new_memory(op, scope, Origin::Capture, statement.text, message.at);
+            memory.subject = match message.is_user() {
+                true => statement.speaker.or_else(|| message.subject.clone()),
+                false => message.subject.clone().or(Some(ASSISTANT.to_owned())),
+            };
+            if statement.profile && message.is_user() {
                 memory.kind = MemoryKind::Profile;
             }
-            let stored = StoredMemory { sources: vec![source], ..memory.into() };
-            self.proposals.push(Proposal { index, stored, supersedes: None });
+            let stored = StoredMemory { memory, appraised: Some(statement.appraisal), ..heard.as_source() };
+            self.proposals.push(Proposal { index, stored, since, supersedes: None });
         }
     }
 
@@ -188,8 +208,12 @@ fn reason_of(skip: Skip) -> SkipReason {
         Skip::Empty => SkipReason::Empty,
         Skip::SmallTalk => SkipReason::SmallTalk,
         Skip::Question => SkipReason::Question,
-        Skip::Command | Skip::Fiction | Skip::Private | Skip::Forget => SkipReason::Command,
-        Skip::Bulk | Skip::NotOwnWords => SkipReason::Bulk,
+        Skip::Command => SkipReason::Command,
+        Skip::Bulk => SkipReason::Bulk,
         Skip::Secret => SkipReason::Secret,
+        Skip::NotOwnWords => SkipReason::NotOwnWords,
+        Skip::Fiction => SkipReason::Fiction,
+        Skip::Private => SkipReason::Private,
+        Skip::Forget => SkipReason::ForgetRequest,
     }
 }

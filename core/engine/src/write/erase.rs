@@ -1,145 +1,94 @@
 //! Takes a memory out of everything that holds its text, and keeps it from coming back.
+//!
+//! A draft that erases must have every part of its scope.
 
-use std::rc::Rc;
-
-use carryover_model::api::{Message, Origin, Session};
 use carryover_text::Digest;
 
-use crate::storage::{Draft, Meta, Moment, StoredJob, StoredMemory, Tombstone, Turn, blank_blocks, said};
+use super::scrub::Eraser;
+use crate::storage::{
+    Draft, Meta, Moment, Outline, RETENTION, StoredJob, StoredMemory, Tombstone, Turn, Wiped, Withdrawn,
+    blank_blocks, gist, said,
+};
 
-/// After a wipe, only the latest memories could still be resent by a conversation under way.
-pub const REMEMBERED_OF_A_WIPE: usize = 500;
-
-pub const SUMMARY_TITLE: &str = "Session summary:";
+/// After a wipe, only the latest messages could still be resent by a conversation under way.
+const MOST_OUTLINES: usize = 500;
 
 /// Leaves a tombstone, which holds no text.
-pub(super) fn bury(draft: &mut Draft, of: Digest) {
-    draft.put(Tombstone { of, at: draft.now });
+pub fn bury(draft: &mut Draft, of: Digest, outlines: &[Outline]) {
+    bury_at(draft, of, outlines, draft.moment());
 }
 
-/// Keeps a memory that lives elsewhere from being shown or captured again.
-pub fn bury_memory(draft: &mut Draft, stored: &StoredMemory) {
-    stored.marks().chain([stored.identity()]).for_each(|digest| bury(draft, digest));
+fn bury_at(draft: &mut Draft, of: Digest, outlines: &[Outline], Moment { version, at }: Moment) {
+    draft.put(Tombstone { of, at, version, outlines: outlines.to_vec() });
+}
+
+/// Keeps a memory from being shown or captured again, by any write that began before `moment`.
+pub fn bury_memory(draft: &mut Draft, stored: &StoredMemory, moment: Moment) {
+    stored.marks().for_each(|mark| bury_at(draft, mark, &stored.outlines, moment));
+    bury_at(draft, stored.identity(), &[], moment);
+    let mut meta = draft.meta();
+    if meta.erased.is_none_or(|last| last.version < moment.version) {
+        meta.erased = Some(moment);
+        draft.put(meta);
+    }
 }
 
 pub fn erase_memory(draft: &mut Draft, stored: &StoredMemory) {
-    draft.erase = true;
     draft.delete::<StoredMemory>(&stored.memory.id);
-    bury(draft, stored.identity());
+    draft.delete::<Withdrawn>(&stored.memory.id);
+    bury_memory(draft, stored, draft.moment());
     for text in stored.texts() {
-        bury(draft, said(text));
+        [said(text), gist(text)].into_iter().for_each(|mark| bury(draft, mark, &stored.outlines));
         // A merged duplicate may still be in a block.
         let mut earlier = stored.clone();
         text.clone_into(&mut earlier.memory.text);
-        if draft.repeated_by(&earlier).is_none() {
-            bury(draft, earlier.identity());
-        }
+        bury(draft, earlier.identity(), &[]);
     }
-    retract(draft, stored);
-    // The answer to a turn under way may well repeat what has just been forgotten.
-    for turn in draft.all::<Turn>().into_iter().filter(|turn| turn.capture && !turn.finished) {
-        draft.put(Turn { capture: false, ..Turn::clone(&turn) });
-    }
+    let eraser = Eraser::of(stored);
+    eraser.scrub_messages(draft);
+    eraser.scrub_memories(draft, |_| true);
     blank_blocks(draft);
 }
 
 /// Keeps a text that is being corrected from being captured again, or from living on in a copy.
 pub fn retract(draft: &mut Draft, old: &StoredMemory) {
-    old.marks().for_each(|digest| bury(draft, digest));
-    scrub_copies(draft, old);
-}
-
-/// Takes a memory's texts out of sessions, jobs and summaries.
-fn scrub_copies(draft: &mut Draft, stored: &StoredMemory) {
-    for session in draft.all::<Session>() {
-        if let Some(messages) = scrub_messages(&session.messages, stored) {
-            draft.put(Session { messages, ..Session::clone(&session) });
-        }
-    }
-    for mut job in draft.all::<StoredJob>().into_iter().map(Rc::unwrap_or_clone) {
-        let scrubbed = scrub_messages(&job.messages, stored);
-        let reason = job.job.reason.as_deref().and_then(|reason| scrub(reason, stored));
-        if scrubbed.is_none() && reason.is_none() && !job.held {
-            continue;
-        }
-        job.messages = scrubbed.unwrap_or(job.messages);
-        job.job.reason = reason.or(job.job.reason);
-        if job.job.due_at.is_some() {
-            job.release(draft.now);
-        }
-        draft.put(job);
-    }
-    let summaries = draft.state.memories.iter().filter(|other| other.memory.origin == Some(Origin::Summary));
-    for summary in summaries.filter(|summary| summary.memory.id != stored.memory.id) {
-        let mut scrubbed = StoredMemory { embedding: None, ..StoredMemory::clone(summary) };
-        let shares_source = summary.sources.iter().any(|source| stored.sources.contains(source));
-        match scrub(&summary.memory.text, stored) {
-            Some(rest) if !SUMMARY_TITLE.starts_with(&rest) => {
-                scrubbed.memory.text = rest;
-                draft.put(scrubbed);
-            }
-            None if !shares_source => continue,
-            _ => draft.delete::<StoredMemory>(&summary.memory.id),
-        }
-        bury(draft, summary.identity());
-    }
+    old.marks().for_each(|mark| bury(draft, mark, &old.outlines));
+    let eraser = Eraser::of(old);
+    eraser.scrub_messages(draft);
+    eraser.scrub_memories(draft, Eraser::is_summary);
 }
 
 /// Erases the whole scope, and gives the number of memories and directives that it had.
 pub fn wipe(draft: &mut Draft) -> usize {
-    let state = draft.state;
-    let mut gone: Vec<Digest> = draft.all::<Tombstone>().iter().map(|tombstone| tombstone.of).collect();
-    for stored in state.memories.iter().rev().take(REMEMBERED_OF_A_WIPE) {
-        gone.extend(stored.marks());
+    let (state, now) = (draft.state, draft.now);
+    let (turns, withdrawn) = (draft.all::<Turn>(), draft.all::<Withdrawn>());
+    let mut dated: Vec<_> = turns.iter().flat_map(|turn| turn.outline.map(|it| (turn.used_at, it))).collect();
+    for stored in state.memories.iter().rev().take(MOST_OUTLINES) {
+        dated.extend(stored.outlines.iter().map(|&it| (stored.memory.at, it)));
     }
     for job in draft.all::<StoredJob>() {
-        gone.extend(job.messages.iter().filter(|it| !it.content.is_empty()).map(|it| said(&it.content)));
+        dated.extend(job.backdrop.outlines.iter().map(|&it| (now, it)));
     }
-
-    gone.append(&mut super::sent::all(draft));
-    draft.erase = true;
-    draft.delete_everything();
-    gone.into_iter().for_each(|digest| bury(draft, digest));
-    let now = state.moment(draft.now);
-    draft.put(Meta::wiped_at(Moment { version: now.version + 1, ..now }));
-    state.memories.len() + state.directives.len()
-}
-
-/// `None` if nothing had to change. A message that the memory was drawn from, in other words, is emptied.
-fn scrub_messages(messages: &[Message], stored: &StoredMemory) -> Option<Vec<Message>> {
-    let scrubbed = messages.iter().map(|message| {
-        let is_source = || stored.sources.contains(&said(&message.content)).then(String::new);
-        let content = scrub(&message.content, stored).or_else(is_source);
-        Message { content: content.unwrap_or_else(|| message.content.clone()), ..message.clone() }
-    });
-    Some(scrubbed.collect()).filter(|scrubbed| scrubbed != messages)
-}
-
-/// What is left of `text` without the memory's texts, or `None` if it holds none of them.
-fn scrub(text: &str, stored: &StoredMemory) -> Option<String> {
-    let rest = stored.texts().into_iter().fold(text.to_owned(), |rest, erased| without_phrase(&rest, erased));
-    (rest.len() < text.len()).then(|| rest.trim().to_owned())
-}
-
-/// Removes `phrase` wherever it is not part of a longer word, whatever its case or final stop.
-fn without_phrase(text: &str, phrase: &str) -> String {
-    let phrase = phrase.trim().trim_end_matches(['.', '!', '。']).to_ascii_lowercase();
-    let joined = |a: Option<u8>, b: Option<u8>| {
-        [a, b].iter().all(|it| it.is_some_and(|it| it.is_ascii_alphanumeric()))
-    };
-    let (mut kept, mut from) = (String::new(), 0);
-    for (start, _) in text.to_ascii_lowercase().match_indices(&phrase) {
-        let (before, after) = (text.split_at(start).0, text.split_at(start + phrase.len()).1);
-        let inside_word = joined(before.bytes().next_back(), phrase.bytes().next())
-            || joined(phrase.bytes().next_back(), after.bytes().next());
-        if !inside_word {
-            kept += before.split_at(from).1;
-            from = start + phrase.len();
+    for tombstone in draft.all::<Tombstone>() {
+        dated.extend(tombstone.outlines.iter().map(|&it| (tombstone.at, it)));
+    }
+    dated.extend(super::sent::outlines(draft));
+    if let Some(earlier) = draft.get::<Wiped>("").filter(|earlier| now < earlier.at + RETENTION) {
+        dated.extend(earlier.outlines.iter().map(|&it| (earlier.at, it)));
+    }
+    dated.sort_by_key(|&(at, _)| at);
+    let mut outlines = Vec::new();
+    for (_, outline) in dated.into_iter().rev() {
+        if outlines.len() < MOST_OUTLINES && !outlines.contains(&outline) {
+            outlines.push(outline);
         }
     }
-    kept += text.split_at(from).1;
-    if from > 0 && !kept.contains(|c: char| !c.is_ascii_punctuation() && !c.is_whitespace()) {
-        kept.clear();
+
+    draft.erase = true;
+    draft.delete_everything();
+    if !outlines.is_empty() {
+        draft.put(Wiped { at: now, outlines });
     }
-    kept
+    draft.put(Meta::wiped_at(draft.moment()));
+    state.memories.len() + withdrawn.iter().filter(|it| !it.is_remote).count() + state.directives.len()
 }

@@ -8,7 +8,7 @@ use carryover_text::Digest;
 
 use super::{Distilled, distill};
 use crate::runtime::Op;
-use crate::storage::{CachedScope, Draft, Setback, StoredJob};
+use crate::storage::{CachedScope, Draft, FinishedJob, Setback, StoredJob};
 
 /// Lets the turns' jobs run without waiting for their answers.
 pub async fn release_held_jobs(op: &Op, cached: &CachedScope) -> Result<()> {
@@ -29,7 +29,8 @@ pub async fn run_due_jobs(op: &Op, cached: &CachedScope, most: usize) -> Result<
         let claim = Digest::from_bits(op.random());
         let Some(claimed) = cached.transact(op, |draft| Ok(claim_next(draft, claim))).await? else { break };
         let outcome = attempt(op, cached, &claimed).await;
-        let recorded = cached.transact(op, |draft| Ok(record(draft, &claimed, &outcome))).await?;
+        let parts = outcome.as_ref().map(super::sent::parts).unwrap_or_default();
+        let recorded = cached.transact_on(op, &parts, |draft| Ok(record(draft, &claimed, &outcome))).await?;
         let outcome = outcome.map_err(|setback| setback.error);
         let error = outcome.as_ref().err().map(|error| error.code);
         op.or_report(outcome);
@@ -50,7 +51,7 @@ async fn attempt(op: &Op, cached: &CachedScope, claimed: &StoredJob) -> Result<D
     if claimed.is_out_of_attempts() || (claimed.interrupted && op.home().retry_from(&cut_off).is_none()) {
         return Err(setback(None, cut_off));
     }
-    let distilled = distill(op, cached, &claimed.scope, &claimed.messages).await;
+    let distilled = distill(op, cached, &claimed.scope, (&claimed.messages, &claimed.backdrop)).await;
     let mut distilled = distilled.map_err(|error| setback(Some(op.now()), error))?;
     let delivered = op.home().deliver(op, cached, &claimed.job.id, &claimed.messages, &mut distilled).await;
     delivered.map(|()| distilled).map_err(|error| setback(op.home().retry_from(&error), error))
@@ -77,5 +78,12 @@ fn record(
         Ok(captured) => stored.succeed(captured.clone()),
         Err(setback) => stored.fail(setback, draft.now),
     }
-    Some((draft.put(stored).job.clone(), captured.ok()))
+    let job = stored.job.clone();
+    if captured.is_ok() {
+        draft.delete::<StoredJob>(&job.id);
+        draft.put(FinishedJob(stored));
+    } else {
+        draft.put(stored);
+    }
+    Some((job, captured.ok()))
 }

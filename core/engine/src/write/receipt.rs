@@ -5,7 +5,7 @@ use carryover_model::{Error, ErrorCode, Result, json, limits};
 use carryover_text::{Digest, secrets};
 use serde::Serialize;
 
-use crate::storage::{Draft, Receipt, StoredMemory};
+use crate::storage::{Draft, Receipt, StoredMemory, part_of};
 
 /// A call's key, and a digest of what it asked for.
 pub struct Idempotency {
@@ -24,6 +24,11 @@ impl Idempotency {
 
     pub fn optional(operation: &str, key: Option<&str>, content: &impl Serialize) -> Result<Option<Self>> {
         key.map(|key| Self::new(operation, key, content)).transpose()
+    }
+
+    /// The part of the scope that holds the receipt.
+    pub fn parts(this: Option<&Self>) -> Vec<String> {
+        this.iter().map(|this| part_of::<Receipt>(&this.id.to_string())).collect()
     }
 
     pub fn check(&self, earlier_content: Digest) -> Result<()> {
@@ -46,6 +51,7 @@ impl Idempotency {
             return Ok(Captured {
                 memories: memories.map(|it| it.view()).collect(),
                 skipped: receipt.skipped.clone(),
+                withdrawn: None,
             });
         }
         let captured = write(draft)?;
@@ -57,6 +63,7 @@ impl Idempotency {
             at: draft.now,
             memory_ids,
             skipped,
+            outline: None,
         });
         Ok(captured)
     }

@@ -4,35 +4,44 @@
 use std::rc::Rc;
 
 use carryover_model::{api, limits};
-use carryover_text::Digest;
+use carryover_text::{Digest, Timestamp};
 
-use crate::storage::{Draft, Kept, Receipt};
+use super::Distilled;
+use crate::storage::{Draft, Kept, Outline, Receipt, StoredMemory, part_of};
 
 const PREFIX: &str = "sent-";
 
+/// The parts of the scope that [`note_sent`] reads.
+pub fn parts(distilled: &Distilled) -> Vec<String> {
+    distilled.sent.iter().map(|(content, _)| part_of::<Receipt>(&format!("{PREFIX}{content}"))).collect()
+}
+
 /// A receipt for each message. It names the memories that were made only where they are surely that message's.
-pub fn note_sent(draft: &mut Draft, messages: &[Digest], made: &[api::MemoryRecord]) {
-    for &content in messages {
+pub fn note_sent(draft: &mut Draft, messages: &[(Digest, Option<Outline>)], made: &[api::MemoryRecord]) {
+    for &(content, outline) in messages {
         let mut memory_ids: Vec<_> =
             made.iter().filter(|_| messages.len() == 1).map(|it| it.id.clone()).collect();
         let id = format!("{PREFIX}{content}");
         draft.get::<Receipt>(&id).inspect(|earlier| memory_ids.extend_from_slice(&earlier.memory_ids));
         memory_ids.truncate(limits::RECALL);
-        draft.put(Receipt { id, content, at: draft.now, memory_ids, skipped: Vec::new() });
+        draft.put(Receipt { id, content, at: draft.now, memory_ids, skipped: Vec::new(), outline });
     }
 }
 
-/// Every message that was sent.
-pub fn all(draft: &Draft) -> Vec<Digest> {
-    receipts(draft).iter().map(|sent| sent.content).collect()
+/// Every message that was sent, with its date.
+pub fn outlines(draft: &Draft) -> Vec<(Timestamp, Outline)> {
+    receipts(draft).iter().filter_map(|sent| Some((sent.at, sent.outline?))).collect()
 }
 
-/// The messages that the memory `id` may have been drawn from.
-pub fn sources_of(draft: &Draft, id: &str) -> Vec<Digest> {
+/// A vendor's memory, with the messages that it may have been drawn from.
+pub fn with_sources(draft: &Draft, memory: api::MemoryRecord) -> StoredMemory {
     let (naming, others): (Vec<_>, Vec<_>) =
-        receipts(draft).into_iter().partition(|sent| sent.memory_ids.iter().any(|other| other == id));
+        receipts(draft).into_iter().partition(|sent| sent.memory_ids.contains(&memory.id));
     let unattributed = others.iter().filter(|sent| naming.is_empty() && sent.memory_ids.is_empty());
-    naming.iter().chain(unattributed).map(|sent| sent.content).collect()
+    let sent: Vec<_> = naming.iter().chain(unattributed).collect();
+    let (sources, outlines) =
+        (sent.iter().map(|it| it.content).collect(), sent.iter().filter_map(|it| it.outline).collect());
+    StoredMemory { sources, outlines, ..memory.into() }
 }
 
 fn receipts(draft: &Draft) -> Vec<Rc<Receipt>> {

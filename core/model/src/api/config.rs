@@ -44,16 +44,22 @@ pub enum Capability {
     CountTokens,
     Embed,
     Extract,
+    Llm,
     Judge,
     Mask,
     Veto,
     Trace,
+    /// The host can wait in the background, so that a refused write is tried again.
+    Linger,
 }
 
 impl Config {
     pub fn check(&self) -> Result<()> {
         if self.timeout_ms == Some(0) {
             return Err(Error::invalid("`timeoutMs` must be positive."));
+        }
+        if self.has(Capability::Extract) && self.has(Capability::Llm) {
+            return Err(Error::invalid("Give `llm` or `extract`, not both: each decides what is kept."));
         }
         let days = self.policy.as_ref().and_then(|policy| policy.expire_after_days);
         if days.is_some_and(|days| !(days > 0.0 && days <= 36_500.0)) {
@@ -64,6 +70,11 @@ impl Config {
 
     pub fn has(&self, capability: Capability) -> bool {
         self.host.contains(&capability)
+    }
+
+    /// Whether the host's own model decides what is kept.
+    pub fn has_extractor(&self) -> bool {
+        self.has(Capability::Extract) || self.has(Capability::Llm)
     }
 
     /// The budget of one block, given what the call asked for.

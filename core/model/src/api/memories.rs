@@ -1,7 +1,8 @@
 use carryover_text::Timestamp;
+use carryover_text::time::LocalTime;
 use macro_rules_attribute::apply;
 
-use super::Scope;
+use super::{Metadata, Scope};
 use crate::{Data, Input, Names};
 
 /// One thing that is remembered.
@@ -13,13 +14,21 @@ pub struct MemoryRecord {
     pub kind: MemoryKind,
     /// When it was last said.
     pub at: Timestamp,
+    /// How many minutes the speaker's clock was ahead of UTC, if that is known.
+    pub utc_offset: Option<i16>,
     /// Who said it, or whom it is about.
     pub subject: Option<String>,
+    /// The conversation in which it was last said.
     pub session_id: Option<String>,
+    /// The other conversations that taught it. Null stands for a write with no `sessionId`.
+    pub also_taught_by: Option<Vec<Option<String>>>,
     pub agent_id: Option<String>,
     /// How it was written.
     pub origin: Option<Origin>,
     pub expires_at: Option<Timestamp>,
+    /// When it was taken out of use. It is erased 30 days later.
+    pub withdrawn_at: Option<Timestamp>,
+    pub metadata: Option<Metadata>,
     /// Its revisions, oldest first.
     pub history: Option<Vec<Revision>>,
 }
@@ -53,18 +62,20 @@ pub struct Revision {
 }
 
 /// Something to remember verbatim.
-#[apply(Data!)]
+#[apply(Input!)]
 #[derive(Default)]
 pub struct NewMemory {
     pub text: String,
-    /// Default: now.
-    pub at: Option<Timestamp>,
+    /// Default: now. An offset from UTC tells which day it was for the speaker.
+    pub at: Option<LocalTime>,
     /// Who said it, or whom it is about.
     pub subject: Option<String>,
     /// Default: the scope's.
     pub session_id: Option<String>,
     /// Default: `fact`.
     pub kind: Option<MemoryKind>,
+    pub metadata: Option<Metadata>,
+    pub expires_at: Option<Timestamp>,
 }
 
 /// Give either `memories` or `text`.
@@ -74,6 +85,10 @@ pub struct RememberRequest {
     pub scope: Scope,
     pub memories: Option<Vec<NewMemory>>,
     pub text: Option<String>,
+    /// For `text`, and for each of `memories` that has none of its own.
+    pub metadata: Option<Metadata>,
+    /// Likewise.
+    pub expires_at: Option<Timestamp>,
     pub idempotency_key: Option<String>,
 }
 
@@ -83,69 +98,22 @@ pub struct Remembered {
     pub memories: Vec<MemoryRecord>,
 }
 
-/// One message of a conversation.
-#[apply(Data!)]
+/// What is left out stays as it is.
+#[apply(Input!)]
 #[derive(Default)]
-pub struct Message {
-    /// Only `user` and `assistant` messages are read.
-    pub role: String,
-    /// A string, or a list of parts of which the text is read.
-    #[serde(default, deserialize_with = "crate::conversation::read_text")]
-    #[cfg_attr(feature = "ts", ts(type = "string | readonly object[] | null"))]
-    #[cfg_attr(feature = "openapi", schemars(with = "serde_json::Value", extend("type" = ["string", "array", "null"])))]
-    pub content: String,
-    /// Default: now.
-    pub at: Option<Timestamp>,
-    /// Who said it.
-    pub subject: Option<String>,
-}
-
-#[apply(Input!)]
-pub struct CaptureRequest {
-    pub scope: Scope,
-    pub messages: Vec<Message>,
-    pub idempotency_key: Option<String>,
-    /// For a call that was held up: when it was first tried. If the scope has been wiped since, nothing is kept.
-    pub queued_at: Option<Timestamp>,
-}
-
-#[apply(Data!)]
-pub struct Captured {
-    pub memories: Vec<MemoryRecord>,
-    pub skipped: Vec<Skipped>,
-}
-
-/// A message of which something was not kept.
-#[apply(Data!)]
-pub struct Skipped {
-    /// Its place in `messages`.
-    pub index: u32,
-    pub reason: SkipReason,
-}
-
-#[apply(Names!)]
-pub enum SkipReason {
-    Empty,
-    SmallTalk,
-    Question,
-    Command,
-    Bulk,
-    Secret,
-    /// A system prompt or a tool result.
-    Role,
-    AssistantText,
-    Vetoed,
-    Forgotten,
-    NothingExtracted,
-}
-
-#[apply(Input!)]
 pub struct ReviseRequest {
     pub scope: Scope,
     pub memory_id: String,
-    pub text: String,
-    pub reason: String,
+    pub text: Option<String>,
+    /// Needed with `text`.
+    pub reason: Option<String>,
     pub evidence: Option<String>,
+    pub kind: Option<MemoryKind>,
+    /// Replaces all of the memory's metadata.
+    pub metadata: Option<Metadata>,
+    /// Null lets the memory live for good.
+    #[serde(default, deserialize_with = "serde_with::rust::double_option::deserialize")]
+    pub expires_at: Option<Option<Timestamp>>,
     pub idempotency_key: Option<String>,
 }
 
@@ -202,12 +170,14 @@ pub struct Cluster {
     pub duplicates: Vec<MemoryRecord>,
 }
 
-impl Message {
-    pub fn is_user(&self) -> bool {
-        self.role == "user"
+impl MemoryRecord {
+    /// When it was said, on the speaker's clock if that is known.
+    pub fn local_time(&self) -> Timestamp {
+        self.at.shifted(self.utc_offset.unwrap_or(0))
     }
 
-    pub fn is_assistant(&self) -> bool {
-        self.role == "assistant"
+    /// Every conversation that taught it. `None` stands for a write with no `sessionId`.
+    pub fn sessions(&self) -> impl Iterator<Item = Option<&str>> {
+        [&self.session_id].into_iter().chain(self.also_taught_by.iter().flatten()).map(Option::as_deref)
     }
 }

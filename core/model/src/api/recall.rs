@@ -3,7 +3,7 @@ use carryover_text::Timestamp;
 use macro_rules_attribute::apply;
 use serde_json::Value;
 
-use super::{MemoryKind, Scope};
+use super::{MemoryKind, Metadata, Scope};
 use crate::{Data, Input, Names};
 
 #[apply(Input!)]
@@ -14,6 +14,12 @@ pub struct RecallRequest {
     /// Default: 10.
     pub limit: Option<u32>,
     pub retrieval_profile: Option<RetrievalProfile>,
+    /// Values that a memory's metadata must have.
+    pub r#where: Option<Metadata>,
+    /// Scopes whose memories are read too, and never written.
+    pub shared_scopes: Option<Vec<Scope>>,
+    /// The user's IANA time zone, such as `Europe/Lisbon`. It tells on which day something was said.
+    pub time_zone: Option<String>,
 }
 
 #[apply(Data!)]
@@ -31,8 +37,14 @@ pub struct RecalledMemory {
     #[serde(default)]
     pub kind: MemoryKind,
     pub at: Timestamp,
+    /// How many minutes the speaker's clock was ahead of UTC, if that is known.
+    pub utc_offset: Option<i16>,
     pub subject: Option<String>,
     pub session_id: Option<String>,
+    pub expires_at: Option<Timestamp>,
+    pub metadata: Option<Metadata>,
+    /// The shared scope that it comes from, unless it is the user's own.
+    pub shared_from: Option<Scope>,
     /// Comparable only within one recall.
     #[serde(default)]
     pub score: f32,
@@ -80,6 +92,10 @@ pub struct ContextForRequest {
     pub token_budget: Option<u32>,
     pub retrieval_profile: Option<RetrievalProfile>,
     pub recall: Option<RecallMode>,
+    /// Scopes whose memories are read too, and never written.
+    pub shared_scopes: Option<Vec<Scope>>,
+    /// The user's IANA time zone, such as `Europe/Lisbon`. It tells on which day something was said.
+    pub time_zone: Option<String>,
 }
 
 /// A block of memories within a budget.

@@ -57,6 +57,8 @@ pub struct ExportDocument {
     pub version: u32,
     /// In the order in which they were written.
     pub memories: Vec<MemoryRecord>,
+    /// The memories that are out of use, and not yet erased.
+    pub withdrawn: Option<Vec<MemoryRecord>>,
     pub directives: Vec<Directive>,
     pub sessions: Option<Vec<Session>>,
     /// Set if a vendor may hold more memories than it would list.

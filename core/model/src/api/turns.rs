@@ -23,6 +23,12 @@ pub enum Placement {
 pub struct TurnOptions {
     /// The name under which the user's words are kept.
     pub subject: Option<String>,
+    /// The user's own words in this call, if the app has wrapped them in other text.
+    pub user_text: Option<String>,
+    /// Scopes whose memories are read too, and never written.
+    pub shared_scopes: Option<Vec<Scope>>,
+    /// The user's IANA time zone, such as `Europe/Lisbon`. It tells on which day something was said.
+    pub time_zone: Option<String>,
     pub token_budget: Option<u32>,
     pub placement: Option<Placement>,
     pub retrieval_profile: Option<RetrievalProfile>,

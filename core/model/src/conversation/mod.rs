@@ -9,14 +9,17 @@ mod vendor;
 mod vendor_reply;
 
 pub use answer::{Answer, Ending, RawAnswer};
+use carryover_policy::PART_BREAK;
 use carryover_text::Digest;
 pub use edit::{Edit, Gap, Injection, Position};
 use macro_rules_attribute::apply;
-use parts::{field, id_mark, is_signed_thinking, is_text, items, marks_of, parts_of, text_mark, text_of};
+use parts::{
+    field, id_mark, is_signed_thinking, is_text, items, marks_of, parts_of, text_in_parts, text_mark, text_of,
+};
 use serde_json::Value;
 
-use crate::Data;
 use crate::frame::{holds_block, without_blocks};
+use crate::{Data, Error, Result, limits};
 
 pub(crate) use parts::read_text;
 pub use vendor::{VENDOR_PATHS, VendorBody};
@@ -32,6 +35,7 @@ pub const FIELDS: &[&str] = &[
     "delta",
     "finishReason",
     "id",
+    "name",
     "providerExecuted",
     "providerMetadata",
     "providerOptions",
@@ -53,6 +57,9 @@ pub struct Conversation {
     pub exchanges: Vec<Exchange>,
     /// Marks the reply under which the provider holds the earlier messages.
     pub held_by: Option<Digest>,
+    /// What the assistant said before the user's first message.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub greeting: String,
     /// The system prompt, which never leaves the process.
     #[serde(skip)]
     pub instructions: String,
@@ -62,8 +69,13 @@ pub struct Conversation {
 #[apply(Data!)]
 #[derive(Default)]
 pub struct Exchange {
-    /// The user's text, without any block of ours.
+    /// The user's text, without any block of ours. [`PART_BREAK`] stands between its parts.
     pub said: String,
+    /// The part of that which is the user's own, once it has been told from the rest.
+    #[serde(skip)]
+    pub own_words: Option<String>,
+    /// Who said it, if the message tells.
+    pub speaker: Option<String>,
     /// The assistant's text.
     pub answer: String,
     /// Fingerprints of the reply: its text, its ids and its signatures.
@@ -76,6 +88,17 @@ pub struct Exchange {
     pub has_block: bool,
     /// Whether the user's message has neither text nor an attachment.
     pub is_blank: bool,
+}
+
+impl Exchange {
+    fn words(&self) -> &str {
+        self.own_words.as_deref().unwrap_or(&self.said)
+    }
+
+    /// Whether the model has replied to it in any way.
+    pub fn is_answered(&self) -> bool {
+        self.steps > 0 || self.has_tool_results
+    }
 }
 
 /// Where a conversation's pieces are among the caller's messages.
@@ -97,6 +120,16 @@ struct Thought {
 }
 
 impl Conversation {
+    /// Refuses a user interface's messages, which would all read as empty.
+    pub fn check(messages: &[Value]) -> Result<()> {
+        limits::each("messages", messages, |message| match message.get("parts") {
+            Some(_) if message["content"].is_null() => {
+                Err(Error::invalid("A message has `parts` and no `content`."))
+            }
+            _ => Ok(()),
+        })
+    }
+
     /// Reads a list of messages or Responses items. What it does not know, it passes over.
     pub fn read(messages: &[Value], held_by: Option<&str>) -> (Self, Layout) {
         let mut conversation = Self { held_by: held_by.map(id_mark), ..Self::default() };
@@ -110,11 +143,14 @@ impl Conversation {
                     layout.leading_system += u32::from(layout.leading_system == index);
                 }
                 "user" if parts.is_empty() || !parts.iter().all(is_result) => {
-                    let text = text_of(&message["content"]);
+                    let text = text_in_parts(&message["content"]);
+                    let speaker = ["subject", "name"].map(|name| field(message, name));
+                    let speaker = speaker.into_iter().find(|it| !it.is_empty()).map(str::to_owned);
                     let (said, has_block) = (without_blocks(&text).into_owned(), holds_block(&text));
                     let is_blank = text.trim().is_empty() && parts.iter().all(is_text);
                     conversation.exchanges.push(Exchange {
                         said,
+                        speaker,
                         has_block,
                         is_blank,
                         ..Exchange::default()
@@ -129,8 +165,13 @@ impl Conversation {
 
     fn read_reply(&mut self, index: u32, message: &Value, layout: &mut Layout) {
         let position = self.end();
-        let Some(exchange) = self.exchanges.last_mut() else { return };
         let role = field(message, "role");
+        let Some(exchange) = self.exchanges.last_mut() else {
+            if role == "assistant" {
+                self.greeting += &text_of(&message["content"]);
+            }
+            return;
+        };
         if matches!(role, "user" | "tool" | "function") || field(message, "type").ends_with("_output") {
             exchange.has_tool_results = true;
             return;
@@ -167,17 +208,17 @@ impl Conversation {
         let held_by = self.held_by.map(|mark| mark.to_string()).unwrap_or_default();
         let (mut prefix, mut answer) = (Digest::of(&[session.unwrap_or(""), &held_by]), "");
         let chain = self.exchanges.iter().map(|exchange| {
-            prefix = Digest::of(&[&prefix.to_string(), answer, &exchange.said]);
+            prefix = Digest::of(&[&prefix.to_string(), answer, &exchange.said.replace(PART_BREAK, "\n")]);
             answer = &exchange.answer;
             prefix
         });
         chain.collect()
     }
 
-    /// The latest user message, and the few messages before it, newest first.
+    /// The user's own words in the latest message, and the few messages before it, newest first.
     pub fn recent(&self) -> (&str, Vec<&str>) {
         let Some((latest, earlier)) = self.exchanges.split_last() else { return ("", Vec::new()) };
-        let texts = earlier.iter().rev().flat_map(|exchange| [exchange.answer.as_str(), &exchange.said]);
-        (&latest.said, texts.filter(|text| !text.is_empty()).take(4).collect())
+        let texts = earlier.iter().rev().flat_map(|exchange| [exchange.answer.as_str(), exchange.words()]);
+        (latest.words(), texts.filter(|text| !text.is_empty()).take(4).collect())
     }
 }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use carryover_policy::PART_BREAK;
 use carryover_text::Digest;
 use serde::{Deserialize, Deserializer, de};
 use serde_json::Value;
@@ -26,16 +27,25 @@ pub(super) fn is_text(part: &Value) -> bool {
 
 /// The text of a message's content, with a line between parts.
 pub(super) fn text_of(content: &Value) -> Cow<'_, str> {
+    joined(content, "\n")
+}
+
+/// The same, with breaks by which the write policy can tell an attachment from the words beside it.
+pub(super) fn text_in_parts(content: &Value) -> Cow<'_, str> {
+    joined(content, PART_BREAK)
+}
+
+fn joined<'a>(content: &'a Value, between: &str) -> Cow<'a, str> {
     let Value::Array(parts) = content else { return content.as_str().unwrap_or("").into() };
     let texts: Vec<&str> =
         parts.iter().filter(|part| is_text(part)).map(|part| field(part, "text")).collect();
-    texts.join("\n").into()
+    texts.join(between).into()
 }
 
 pub fn read_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
     match Value::deserialize(deserializer)? {
         Value::String(text) => Ok(text),
-        content @ (Value::Array(_) | Value::Null) => Ok(text_of(&content).into_owned()),
+        content @ (Value::Array(_) | Value::Null) => Ok(text_in_parts(&content).into_owned()),
         _ => Err(de::Error::custom("expected a string or a list of parts")),
     }
 }

@@ -39,12 +39,12 @@ impl Server {
     /// Refuses the settings that only the server could apply.
     pub fn new(config: &Config, backend: &Backend) -> Result<Self> {
         let belongs_to_server = config.has(Capability::Embed)
-            || config.has(Capability::Extract)
+            || config.has_extractor()
             || config.keeps_assistant_text()
             || config.lifetime().is_some()
             || backend.scope.is_some();
         if belongs_to_server {
-            let message = "With the backend `carryover`, the server has `embed`, `extract`, `policy.assistantText` and \
+            let message = "With the backend `carryover`, the server has `embed`, `llm`, `extract`, `policy.assistantText` and \
                            `policy.expireAfterDays`, and its token stands for `backend.scope`.";
             return Err(Error::new(ErrorCode::Unsupported, message));
         }

@@ -5,6 +5,7 @@ use carryover_engine::runtime::Op;
 use carryover_engine::write;
 use carryover_model::api::{Candidate, Capability, MemoryKind, Scope};
 use carryover_model::{Result, json};
+use carryover_policy::Reader;
 use carryover_text::secrets;
 use serde_json::{Value, json};
 
@@ -55,7 +56,7 @@ pub async fn veto(
         let Some((said, subject)) = message.as_ref().filter(|_| op.has(Capability::Veto)) else {
             continue;
         };
-        for statement in carryover_policy::select(said).unwrap_or_default() {
+        for statement in Reader::default().user(said).statements.unwrap_or_default() {
             let kind = if statement.profile { MemoryKind::Profile } else { MemoryKind::Fact };
             places.push((place, statement.text.clone()));
             candidates.push(Candidate {

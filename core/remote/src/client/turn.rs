@@ -3,12 +3,13 @@
 
 use carryover_engine::hooks::mask_all;
 use carryover_engine::runtime::{Op, ask};
-use carryover_engine::{recall, turn, write};
+use carryover_engine::{hearing, recall, write};
 use carryover_model::api::{
     Capability, Context, ContextForRequest, Message, Placement, Plan, Scope, TurnOptions,
 };
 use carryover_model::conversation::{Answer, Conversation, Gap, Injection, Position};
 use carryover_model::{Error, ErrorCode, Result, json, limits};
+use carryover_text::time::LocalTime;
 use carryover_text::{Digest, tokens};
 use serde_json::{Value, json};
 
@@ -53,9 +54,9 @@ pub async fn plan(server: &Server, op: &Op, call: &ModelCall<'_>) -> Result<Plan
     op.report(error);
     if let Some(latest) = conversation.exchanges.last().filter(|it| is_wanted && !it.has_tool_results) {
         let half = Message {
-            at: Some(op.started_at()),
+            at: Some(LocalTime { instant: op.started_at(), offset_minutes: None }),
             subject: options.subject,
-            ..turn::message("user", &latest.said)
+            ..hearing::message("user", &latest.said)
         };
         let body =
             json!({ "scope": scope, "messages": [half], "idempotencyKey": op.new_id(), "queuedAt": half.at });
@@ -80,7 +81,7 @@ pub async fn close(
     repaired: Option<Position>,
 ) -> Result<()> {
     let mut answer = answer.clone();
-    answer.text = turn::message("assistant", &answer.text).content;
+    answer.text = hearing::message("assistant", &answer.text).content;
     mask_all(op, vec![&mut answer.text]).await?;
     let body =
         json!({ "scope": scope, "turnId": turn_id, "answer": { "read": answer }, "repaired": repaired });
@@ -91,7 +92,15 @@ pub async fn close(
 }
 
 pub async fn context_for(server: &Server, op: &Op, request: &ContextForRequest) -> Result<Context> {
-    let ContextForRequest { scope, messages, token_budget, retrieval_profile, recall } = request;
+    let ContextForRequest {
+        scope,
+        messages,
+        token_budget,
+        retrieval_profile,
+        recall,
+        shared_scopes,
+        time_zone,
+    } = request;
     let key = scope.key()?;
     let conversation = screened(op, scope, &Conversation::read(messages, None).0, None).await?;
     let mut messages = Vec::new();
@@ -101,7 +110,12 @@ pub async fn context_for(server: &Server, op: &Op, request: &ContextForRequest) 
     }
     server.send_owed(op, |other| *other == key).await?;
     let recall = recall.or(op.config().recall);
-    let request = |asked: u32| json!({ "scope": scope, "messages": messages, "tokenBudget": asked, "retrievalProfile": retrieval_profile, "recall": recall });
+    let request = |asked: u32| {
+        json!({
+            "scope": scope, "messages": messages, "tokenBudget": asked, "retrievalProfile": retrieval_profile,
+            "recall": recall, "sharedScopes": shared_scopes, "timeZone": time_zone,
+        })
+    };
     let context =
         ask_within(server, op, "contextFor", request, op.config().budget(*token_budget)).await?.context;
     op.trace_block(Some(&key), &context);

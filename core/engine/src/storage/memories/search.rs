@@ -33,8 +33,12 @@ impl Found {
             text: memory.text.clone(),
             kind: memory.kind,
             at: memory.at,
+            utc_offset: memory.utc_offset,
             subject: memory.subject.clone(),
             session_id: memory.session_id.clone(),
+            expires_at: memory.expires_at,
+            metadata: memory.metadata.clone(),
+            shared_from: self.stored.shared_from.as_ref().map(|key| key.to_scope()),
             score: self.score,
             replaced_by: self.successor.as_ref().map(|successor| successor.memory.id.clone()),
         }

@@ -27,22 +27,17 @@ const IS_EMBEDDED: u64 = 8;
 impl Memories {
     /// The value of a segment row for these memories, in this order, each with the version that it has here.
     pub fn seal(&self, members: &[Rc<StoredMemory>]) -> String {
-        let versioned = |it: &Rc<StoredMemory>| (Rc::clone(it), self.version_of(&it.memory.id).unwrap_or(0));
-        self.seal_at(&members.iter().map(versioned).collect::<Vec<_>>())
-    }
-
-    /// The same with the given versions, for a commit that changes some of the memories.
-    pub fn seal_at(&self, members: &[(Rc<StoredMemory>, u64)]) -> String {
         let mut out = Writer::default();
         out.number(VERSION);
-        let has_embeddings = members.iter().any(|(stored, _)| stored.embedding.is_some());
+        let has_embeddings = members.iter().any(|stored| stored.embedding.is_some());
         out.text(&if has_embeddings { self.model_name() } else { String::new() });
-        out.number(members.iter().map(|(stored, _)| stored.order.saturating_add(1)).max().unwrap_or(0));
-        Segment::write(self.table(), members.iter().map(|(stored, _)| document(stored)), &mut out);
+        out.number(members.iter().map(|stored| stored.order.saturating_add(1)).max().unwrap_or(0));
+        Segment::write(self.table(), members.iter().map(|stored| document(stored)), &mut out);
 
         let (mut rows, mut labels, mut last_version) = (String::new(), Writer::default(), 0);
-        for (stored, version) in members {
-            let (label, (row, vector)) = (Label::of(stored, *version, self.model), self.split(stored));
+        for stored in members {
+            let version = self.version_of(&stored.memory.id).unwrap_or(0);
+            let (label, (row, vector)) = (Label::of(stored, version, self.model), self.split(stored));
             write_label(&label, &mut last_version, &mut labels);
             labels.number(row.len() as u64);
             rows.push_str(&row);

@@ -1,0 +1,127 @@
+//! Reads the end of a conversation once, for recall and capture alike: what is the user's own, and what they ask
+//! of memory.
+
+use std::borrow::Cow;
+
+use carryover_model::api::Message;
+use carryover_model::conversation::{Conversation, Exchange};
+use carryover_model::limits;
+use carryover_policy::{Reader, Reading, Setting};
+use carryover_text::secrets;
+
+/// How many earlier exchanges help to read the latest.
+pub const CONTEXT: usize = 3;
+/// How far back to look for the start of a role-play, where no record tells.
+const MOST_EXCHANGES: usize = 200;
+/// A turn cannot refuse a long message, so it keeps both ends, where the user's own words usually are.
+const END_BYTES: usize = limits::JOB_CHARS / 5;
+const CONTEXT_END_BYTES: usize = 2000;
+
+pub struct Hearing {
+    /// The conversation as recall may use it: masked at its end, and with nothing there that was said in private.
+    pub conversation: Conversation,
+    /// The last exchanges before the user's half, since any that was private.
+    pub context: Vec<Lead>,
+    /// Every message of the user's since the last answer.
+    pub half: Vec<Spoken>,
+    /// The write policy's state before the half, and after it.
+    pub before: Setting,
+    pub after: Setting,
+}
+
+/// An exchange that leads up to the user's half.
+pub struct Lead {
+    pub exchange: usize,
+    /// The write policy's state before it.
+    pub setting: Setting,
+    pub said: Message,
+    pub answer: Message,
+}
+
+pub struct Spoken {
+    pub exchange: usize,
+    /// Masked.
+    pub message: Message,
+    pub reading: Reading,
+}
+
+/// Where the write policy's state is known.
+#[derive(Clone, Copy, Default)]
+pub struct Resume {
+    pub exchange: usize,
+    pub setting: Setting,
+}
+
+/// The first exchange of the user's half, which is at least `earliest`.
+pub fn start_of_half(conversation: &Conversation, earliest: usize) -> usize {
+    let latest = conversation.exchanges.len().saturating_sub(1);
+    let answered = conversation.exchanges.iter().take(latest).rposition(Exchange::is_answered);
+    answered.map_or(0, |at| at + 1).max(earliest).max(latest.saturating_sub(MOST_EXCHANGES)).min(latest)
+}
+
+/// A message with its secrets masked, and cut to its two ends if it is very long.
+pub fn message(role: &str, text: &str) -> Message {
+    cut(role, text, END_BYTES)
+}
+
+fn cut(role: &str, text: &str, end_bytes: usize) -> Message {
+    let content = Cow::into_owned(secrets::mask_ends(text, end_bytes));
+    Message { role: role.to_owned(), content, ..Message::default() }
+}
+
+impl Hearing {
+    /// `user_text` stands for the whole half, which starts at the exchange `half`.
+    pub fn of(conversation: &Conversation, resume: Resume, half: usize, user_text: Option<&str>) -> Self {
+        let (mut conversation, mut reader) = (conversation.clone(), Reader::new(resume.setting));
+        reader.assistant(&cut("assistant", &conversation.greeting, CONTEXT_END_BYTES).content);
+        let mut context = Vec::new();
+        let first = resume.exchange.max(half.saturating_sub(MOST_EXCHANGES));
+        for (index, exchange) in conversation.exchanges.iter_mut().enumerate().take(half).skip(first) {
+            let subject = exchange.speaker.clone();
+            let said = Message { subject, ..cut("user", &exchange.said, CONTEXT_END_BYTES) };
+            let answer = cut("assistant", &exchange.answer, CONTEXT_END_BYTES);
+            let (setting, reading) = (reader.setting(), reader.user(&said.content));
+            reader.assistant(&answer.content);
+            if reading.private {
+                (exchange.own_words, exchange.answer) = (Some(String::new()), String::new());
+                context.clear();
+            } else {
+                (exchange.own_words, exchange.answer) = (Some(reading.own_words), answer.content.clone());
+                context.push(Lead { exchange: index, setting, said, answer });
+            }
+        }
+        context.drain(..context.len().saturating_sub(CONTEXT));
+
+        let (before, latest) = (reader.setting(), conversation.exchanges.len().saturating_sub(1));
+        // The messages of one half share the room that a job has.
+        let end_bytes = END_BYTES / (latest + 1 - half);
+        let mut spoken = Vec::new();
+        for (index, exchange) in conversation.exchanges.iter_mut().enumerate().skip(half) {
+            let text =
+                user_text.map_or(exchange.said.as_str(), |text| if index == latest { text } else { "" });
+            let message = Message { subject: exchange.speaker.clone(), ..cut("user", text, end_bytes) };
+            if user_text.is_none() {
+                exchange.said.clone_from(&message.content);
+            }
+            exchange.own_words = Some(String::new());
+            if !message.content.trim().is_empty() {
+                spoken.push(Spoken { exchange: index, reading: reader.user(&message.content), message });
+            }
+        }
+        let own_words: Vec<&str> = spoken.iter().map(|it| it.reading.own_words.as_str()).collect();
+        if let Some(latest) = conversation.exchanges.last_mut() {
+            latest.own_words = Some(own_words.join("\n").trim().to_owned());
+        }
+        Self { conversation, context, half: spoken, before, after: reader.setting() }
+    }
+
+    /// A conversation that has no record.
+    pub fn afresh(conversation: &Conversation) -> Self {
+        Self::of(conversation, Resume::default(), start_of_half(conversation, 0), None)
+    }
+
+    /// Whether the user asked that this half is not kept. Asked of one message, it holds for them all.
+    pub fn is_private(&self) -> bool {
+        self.half.iter().any(|spoken| spoken.reading.private)
+    }
+}

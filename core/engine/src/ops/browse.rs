@@ -1,0 +1,139 @@
+//! What a settings page needs: pages of memories, one memory, and taking one out of use and back.
+
+use std::rc::Rc;
+
+use carryover_model::api::{ListRequest, Listed, MemoryRecord, MemoryRequest, OneMemory};
+use carryover_model::{Error, Result, SpanName, limits};
+use carryover_text::{Timestamp, phrase};
+
+use super::no_such_memory;
+use crate::runtime::Op;
+use crate::storage::{CachedScope, Place, StoredMemory, Withdrawn};
+use crate::write::withdraw;
+
+/// Where a page ended, and where the write order stood at the first page.
+struct Cursor {
+    below: Place,
+    horizon: u64,
+}
+
+impl Cursor {
+    fn parse(text: &str) -> Option<Self> {
+        let mut numbers = text.split('.').map(|it| u64::from_str_radix(it, 16).ok());
+        let (at, order, horizon) = (numbers.next()??, numbers.next()??, numbers.next()??);
+        numbers.next().is_none().then_some(Self { below: (Timestamp(at.cast_signed()), order), horizon })
+    }
+}
+
+pub async fn list(op: &Op, request: &ListRequest) -> Result<Listed> {
+    let cached = op.cached(&request.scope)?;
+    let limit = request.limit.unwrap_or(50) as usize;
+    limits::at_most("limit", limit, limits::RECALL, "memories")?;
+    if limit == 0 {
+        return Err(Error::invalid("`limit` must be at least 1."));
+    }
+    let search = request.search.as_deref().unwrap_or("");
+    limits::short_enough("search", search, limits::NOTE_CHARS)?;
+    request.r#where.iter().try_for_each(|filter| filter.check("where"))?;
+    let unknown = || Error::invalid("`cursor` is not one that `list` gave.");
+    let cursor = request.cursor.as_deref().map(|it| Cursor::parse(it).ok_or_else(unknown)).transpose()?;
+    let lists_withdrawn = request.withdrawn == Some(true);
+    if !lists_withdrawn {
+        op.home().require_local("list")?;
+    }
+    cached.refresh(op).await?;
+
+    let state = cached.state();
+    let (below, horizon) = cursor.map_or((None, state.next_order), |it| (Some(it.below), it.horizon));
+    let words: Vec<String> = search.split_whitespace().map(phrase::canonical).collect();
+    let is_wanted = |(_, stored): &(Place, Rc<StoredMemory>)| {
+        !stored.is_expired(op.now()) && passes(request, &words, &stored.memory)
+    };
+    let mut page: Vec<_> = if lists_withdrawn {
+        let mut all: Vec<_> =
+            in_time(op, &cached).iter().map(|it| (it.stored.place(), Rc::new(it.stored.clone()))).collect();
+        all.sort_by_key(|&(place, _)| place);
+        all.into_iter()
+            .rev()
+            .filter(|(place, _)| below.is_none_or(|it| *place < it))
+            .filter(is_wanted)
+            .take(limit + 1)
+            .collect()
+    } else {
+        state.newest_first(below, horizon).filter(is_wanted).take(limit + 1).collect()
+    };
+    let has_more = page.len() > limit;
+    page.truncate(limit);
+    let cursor =
+        page.last().filter(|_| has_more).map(|((at, order), _)| format!("{:x}.{order:x}.{horizon:x}", at.0));
+    Ok(Listed { memories: page.iter().map(|(_, stored)| stored.view()).collect(), cursor })
+}
+
+fn passes(request: &ListRequest, words: &[String], memory: &MemoryRecord) -> bool {
+    let holds_words = || {
+        let text = phrase::canonical(&[memory.subject.as_deref().unwrap_or(""), &memory.text].join(" "));
+        words.iter().all(|word| text.contains(word))
+    };
+    request.kind.is_none_or(|kind| kind == memory.kind)
+        && request.session_id.as_deref().is_none_or(|id| memory.sessions().any(|it| it == Some(id)))
+        && (request.agent_id.is_none() || request.agent_id == memory.agent_id)
+        && request.r#where.as_ref().is_none_or(|filter| filter.is_met_by(memory.metadata.as_ref()))
+        && (words.is_empty() || holds_words())
+}
+
+/// The withdrawn memories that can still be restored.
+pub(super) fn in_time(op: &Op, cached: &CachedScope) -> Vec<Rc<Withdrawn>> {
+    let mut all = cached.state().starting_with::<Withdrawn>("");
+    all.retain(|it| it.due_at().is_none_or(|due| due > op.now()));
+    all
+}
+
+/// A withdrawn memory is given too, with its `withdrawnAt`.
+pub async fn get(op: &Op, request: &MemoryRequest) -> Result<OneMemory> {
+    let (cached, id) = (op.cached(&request.scope)?, &request.memory_id);
+    limits::id("memoryId", id)?;
+    cached.refresh(op).await?;
+    let stored = match in_time(op, &cached).iter().find(|it| it.stored.memory.id == *id) {
+        Some(withdrawn) => Rc::new(withdrawn.stored.clone()),
+        None => op.home().get(op, &cached, id).await?.ok_or_else(no_such_memory)?,
+    };
+    Ok(OneMemory { memory: stored.view() })
+}
+
+/// Other memories that hold the same words are withdrawn with it. One that is withdrawn already stays so.
+pub async fn withdraw(op: &Op, request: &MemoryRequest) -> Result<OneMemory> {
+    let (cached, OneMemory { memory }) = (op.cached(&request.scope)?, get(op, request).await?);
+    if memory.withdrawn_at.is_some() {
+        return Ok(OneMemory { memory });
+    }
+    let meant = withdraw::with_echoes(&cached, vec![Rc::new(memory.into())]);
+    let withdrawing = cached.transact(op, |draft| {
+        let mut ids = Vec::new();
+        for record in meant.iter().map(|stored| withdraw::record(op, stored)) {
+            if withdraw::apply(draft, &record, draft.moment().version) {
+                ids.push(record.stored.memory.id);
+            }
+        }
+        Ok((draft.get::<Withdrawn>(&request.memory_id).ok_or_else(no_such_memory)?, ids))
+    });
+    let (withdrawn, ids) = withdrawing.await?;
+    op.trace(SpanName::Withdrawal, &cached.key, &ids);
+    Ok(OneMemory { memory: withdrawn.stored.view() })
+}
+
+/// A memory that is in use is given as it is, so that a retry succeeds.
+pub async fn restore(op: &Op, request: &MemoryRequest) -> Result<OneMemory> {
+    let (cached, OneMemory { memory }) = (op.cached(&request.scope)?, get(op, request).await?);
+    if memory.withdrawn_at.is_none() {
+        return Ok(OneMemory { memory });
+    }
+    let restoring = cached.transact(op, |draft| {
+        let restored =
+            draft.get::<Withdrawn>(&memory.id).map(|withdrawn| withdraw::restore(draft, &withdrawn));
+        restored.or_else(|| draft.get(&memory.id)).ok_or_else(no_such_memory)
+    });
+    let memory = restoring.await?.view();
+    op.trace(SpanName::Restoration, &cached.key, [&memory.id]);
+    op.later_index(&cached);
+    Ok(OneMemory { memory })
+}

@@ -1,0 +1,97 @@
+//! Tells what a turn would show or withhold, and why. It writes nothing.
+
+use std::rc::Rc;
+
+use carryover_model::Result;
+use carryover_model::api::{Cause, ContextForRequest, Explanation, Output, Verdict};
+use carryover_model::conversation::Conversation;
+use carryover_search::Reason;
+
+use super::browse::in_time;
+use super::recall::{prepare, wanted};
+use crate::recall::{Withheld, fit};
+use crate::runtime::Op;
+use crate::storage::Found;
+
+const MOST_WITHHELD: usize = 100;
+
+pub async fn explain(op: &Op, request: &ContextForRequest) -> Result<Explanation> {
+    op.home().require_local("explain")?;
+    Conversation::check(&request.messages)?;
+    let (sources, hearing) = prepare(op, request).await?;
+    let (op, wanted) = (&op.discreet(hearing.is_private()), wanted(op, request, &hearing));
+    let offered = sources.offer(op, &wanted).await?;
+    let context = fit(op, &offered, wanted.budget, Output::Prompt.into()).await?.context;
+
+    let successors = offered.iter().filter_map(|it| it.successor.clone());
+    let successors = successors.map(|stored| Found { reason: Reason::Successor, ..stored.into() });
+    let mut considered: Vec<Found> = Vec::new();
+    for found in offered.iter().cloned().chain(successors) {
+        if !considered.iter().any(|other| other.stored.memory.id == found.stored.memory.id) {
+            considered.push(found);
+        }
+    }
+    let (shown, rest): (Vec<_>, Vec<_>) =
+        considered.iter().partition(|it| context.memory_ids.contains(&it.stored.memory.id));
+    let mut withheld: Vec<_> = rest.into_iter().map(|it| verdict(it, false, Cause::OverBudget)).collect();
+    let withdrawn = in_time(op, &sources.own).into_iter().rev().take(MOST_WITHHELD / 4);
+    let withdrawn: Vec<_> =
+        withdrawn.map(|it| verdict(&Rc::new(it.stored.clone()).into(), false, Cause::Withdrawn)).collect();
+    for cached in sources.all() {
+        for (found, why) in wanted.withheld(op, cached, &considered, MOST_WITHHELD).await {
+            withheld.extend(
+                sources.show(cached, vec![found]).iter().map(|it| verdict(it, false, cause_against(why))),
+            );
+        }
+    }
+    withheld.truncate(MOST_WITHHELD - withdrawn.len());
+
+    let total: usize = sources.all().map(|cached| cached.state().memories.len()).sum();
+    let kind = if wanted.is_personal(op) {
+        "The user's circumstances could change the answer to this message."
+    } else {
+        "This message reads as a greeting or a general question, so only strong matches count."
+    };
+    let (count, tokens, budget) = (shown.len(), context.estimated_tokens, wanted.budget);
+    let summary = format!("{kind} Memories shown: {count} of {total}, in {tokens} of {budget} tokens.");
+    let shown = shown.into_iter().map(|it| verdict(it, true, cause_for(it.reason)));
+    Ok(Explanation { summary, memories: shown.chain(withheld).chain(withdrawn).collect(), context })
+}
+
+fn verdict(found: &Found, shown: bool, cause: Cause) -> Verdict {
+    let (recalled, reason) = (found.recalled(), cause.sentence().to_owned());
+    Verdict {
+        id: recalled.id,
+        text: recalled.text,
+        shown,
+        reason,
+        cause,
+        score: found.score,
+        shared_from: recalled.shared_from,
+    }
+}
+
+fn cause_for(reason: Reason) -> Cause {
+    match reason {
+        Reason::Profile => Cause::Profile,
+        Reason::Words => Cause::Words,
+        Reason::Meaning | Reason::Facet => Cause::Meaning,
+        Reason::Circumstance => Cause::Circumstance,
+        Reason::Successor => Cause::Update,
+        Reason::Neighbour | Reason::Corrected => Cause::Context,
+        Reason::WholeScope | Reason::Worth => Cause::Helpful,
+    }
+}
+
+fn cause_against(why: Withheld) -> Cause {
+    match why {
+        Withheld::InPrompt => Cause::InPrompt,
+        Withheld::Outdated => Cause::Outdated,
+        Withheld::Past => Cause::Past,
+        Withheld::TaskTalk => Cause::TaskTalk,
+        Withheld::WeakMatch => Cause::WeakMatch,
+        Withheld::GeneralRequest => Cause::GeneralRequest,
+        Withheld::NoMatch => Cause::NoMatch,
+        Withheld::Outranked => Cause::OverBudget,
+    }
+}
