@@ -23,7 +23,7 @@ export function rehearse(edition: Edition): Progress[] {
   const steps: Progress[] = [];
   let turnId = "";
   for (const [seed, requests] of (JSON.parse(rehearsal()) as object[][]).entries()) {
-    const core = new Core(configOf({ store }), () => {}, edition, seed);
+    const core = new Core(configOf({ store }), () => {}, edition, { seed });
     for (const request of requests) {
       for (
         let step = core.start(toJson(request).replace("TURN", turnId));

@@ -1,5 +1,9 @@
 import assert from "node:assert/strict";
-import { car, dog, sample, scenario, takeErrors, toolCall, withTool } from "./app.ts";
+import { test } from "node:test";
+import { createMemory, inMemoryStore } from "carryover";
+import { eventually } from "../support/eventually.ts";
+import { storedTexts } from "../support/memory.ts";
+import { car, dog, sample, scenario, scope, takeErrors, toolCall, withTool } from "./app.ts";
 
 /** A module whose one export, `trap`, is the `unreachable` instruction. */
 const trapping = Buffer.from("0061736d0100000001040160000003020100070801047472617000000a05010300000b", "hex");
@@ -7,19 +11,24 @@ const { trap } = new WebAssembly.Instance(new WebAssembly.Module(trapping)).expo
 
 /** Calls into the core so far, and the number of the call that is to trap. */
 const calls = { made: 0, fatal: Number.NaN };
+/** The name of an export that traps in every instance. */
+let poisoned: string | undefined;
 
 /** The core's exports, counted. Once one has trapped they all do, so only a new instance can recover. */
 function rigged(exports) {
   let broken = false;
   const rig =
-    (call) =>
+    (name, call) =>
     (...args) => {
-      broken ||= ++calls.made === calls.fatal;
+      broken ||= ++calls.made === calls.fatal || name === poisoned;
       return broken ? trap() : call(...args);
     };
   const isEntryPoint = (name, value) => typeof value === "function" && !name.startsWith("__");
   return Object.fromEntries(
-    Object.entries(exports).map(([name, value]) => [name, isEntryPoint(name, value) ? rig(value) : value]),
+    Object.entries(exports).map(([name, value]) => [
+      name,
+      isEntryPoint(name, value) ? rig(name, value) : value,
+    ]),
   );
 }
 
@@ -57,3 +66,39 @@ scenario(
     }
   },
 );
+
+/** A `Memory` whose turn has said `dog.fact`, and whose store refuses writes until `isDown` is false. */
+async function withUnsavedTurn() {
+  const store = inMemoryStore();
+  const outage = { isDown: true, errors: [] };
+  const commit = (changes) =>
+    outage.isDown ? Promise.reject(new Error("The disk is full.")) : store.commit(changes);
+  const memory = createMemory({ store: { ...store, commit }, onError: (error) => outage.errors.push(error) });
+  await memory.beginTurn({ scope, messages: [{ role: "user", content: dog.fact }] });
+  return { outage, stored: () => storedTexts(createMemory({ store }), scope) };
+}
+
+async function trapAnotherMemory() {
+  calls.fatal = calls.made + 1;
+  const other = createMemory({ store: inMemoryStore() });
+  await assert.rejects(other.recall({ scope, query: "dog" }), { code: "trapped" });
+}
+
+test("unsaved words outlast traps in another Memory, and are saved without being asked", async () => {
+  const { outage, stored } = await withUnsavedTurn();
+  await trapAnotherMemory();
+  await trapAnotherMemory();
+  assert.deepEqual(await stored(), []);
+  outage.isDown = false;
+  await eventually(async () => assert.deepEqual(await stored(), [dog.fact]));
+});
+
+test("unsaved words that trap a fresh instance too are given up, and onError hears of it", async (t) => {
+  const { outage } = await withUnsavedTurn();
+  t.after(() => {
+    poisoned = undefined;
+  });
+  poisoned = "engine_start";
+  await trapAnotherMemory();
+  await eventually(() => assert.match(outage.errors.join(), /given up, since saving them trapped/));
+});

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createMemory, inMemoryStore } from "carryover";
-import { faultyStore, storedTexts, testMemory } from "../support/memory.ts";
+import { eventually } from "../support/eventually.ts";
+import { storedTexts, testMemory } from "../support/memory.ts";
 
 const scope = { userId: "ann" };
 const messages = [{ role: "user", content: "I live in Lisbon." }];
@@ -27,21 +28,36 @@ test("a large long-lived Memory is read again at most once, however many short-l
   assert.equal(loads, 3);
 });
 
-test("in an outage, a Memory per request keeps its unsaved writes until there are a thousand", async () => {
-  const store = faultyStore();
+/** A thousand requests, each with its own `Memory` and a write that the store has refused. */
+async function outage() {
+  const store = inMemoryStore();
+  const state = { isDown: true, store, requests: [] };
   const commit = (changes) =>
-    isDown ? Promise.reject(new Error("The disk is full.")) : store.commit(changes);
-  let isDown = true;
-  const requests = [];
-  for (let n = 0; n < 1010; n++) {
+    state.isDown ? Promise.reject(new Error("The disk is full.")) : store.commit(changes);
+  for (let n = 0; n < 1000; n++) {
     const request = testMemory({ store: { ...store, commit } });
     await request.memory.beginTurn({ scope: { userId: `user${n}` }, messages });
-    await request.memory.flush();
-    requests.push(request);
+    state.requests.push(request);
   }
-  const gaveUp = requests.flatMap(({ errors }, n) => (/given up/.test(errors.join()) ? [n] : []));
-  assert.deepEqual(gaveUp, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]);
+  await Promise.all(state.requests.map(({ memory }) => memory.flush()));
+  return state;
+}
 
-  isDown = false;
-  assert.deepEqual(await storedTexts(requests[10].memory, { userId: "user10" }), ["I live in Lisbon."]);
+test("past a thousand, an evicted Memory tries its unsaved writes again, and keeps them for its next use", async () => {
+  const state = await outage();
+  const { store, requests } = state;
+  const setAside = () => requests.flatMap(({ errors }, n) => (/set aside/.test(errors.join()) ? [n] : []));
+  const reader = createMemory({ store });
+  assert.deepEqual(setAside(), []);
+
+  await reader.recall({ scope, query: "Lisbon" });
+  await eventually(() => assert.deepEqual(setAside(), [0]));
+
+  state.isDown = false;
+  await createMemory({ store }).recall({ scope, query: "Lisbon" });
+  await eventually(async () =>
+    assert.deepEqual(await storedTexts(reader, { userId: "user1" }), ["I live in Lisbon."]),
+  );
+  assert.deepEqual(await storedTexts(requests[0].memory, { userId: "user0" }), ["I live in Lisbon."]);
+  assert.deepEqual(setAside(), [0]);
 });

@@ -71,6 +71,11 @@ impl Engine {
         self.advance(|engine| Ok(engine.resume(Timestamp(now as i64), task, reply)))
     }
 
+    /// The queued writes, for the request `requeue` to give to another engine.
+    pub fn unsaved(&self) -> Option<String> {
+        self.0.as_ref().ok()?.unsaved()
+    }
+
     #[wasm_bindgen(js_name = isIdle)]
     pub fn is_idle(&self) -> bool {
         self.0.as_ref().map_or(true, carryover_core::Engine::is_idle)
