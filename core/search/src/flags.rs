@@ -51,6 +51,9 @@ pub(super) const OPENS: Flags = 1 << 22;
 /// In a sentence that ends with a question mark.
 pub(super) const ASKED: Flags = 1 << 23;
 
+/// Any sign of a question, since people often leave out the mark.
+pub(super) const QUESTION: Flags = ASKED | WHAT | WHEN | WHICH;
+
 // A memory has the flags of all its words, and these of its own.
 
 /// It has not been removed.

@@ -1,8 +1,10 @@
-//! Finds the request in a long message, so that a paste does not drown it.
+//! Finds the part of a long text that matters, so that the rest does not drown it.
+
+use std::borrow::Cow;
 
 use carryover_text::{head, tail};
 
-use super::flags::{OWN, SELF};
+use super::flags::{ASKED, OWN, REFERS_BACK, SELF};
 use super::sentences::{is_question, sentences};
 use super::words::{flags_of, words};
 
@@ -53,4 +55,21 @@ pub(super) fn focus(message: &str) -> String {
         text.push_str(part);
     }
     text
+}
+
+/// The sentences of a memory that tell of the speaker, with those that refer back to them, or all if none does.
+/// The meaning of several sentences on different subjects is close to none of them.
+pub(super) fn gist(memory: &str) -> Cow<'_, str> {
+    let (mut gist, mut subjects) = (String::new(), SELF | OWN);
+    if sentences(memory).nth(1).is_some() {
+        for sentence in sentences(memory) {
+            let flags = flags_of(&words(sentence));
+            let is_kept = flags & subjects != 0 && flags & ASKED == 0;
+            subjects = SELF | OWN | if is_kept { REFERS_BACK } else { 0 };
+            if is_kept {
+                gist.extend([sentence, " "]);
+            }
+        }
+    }
+    if gist.is_empty() { memory.into() } else { gist.into() }
 }

@@ -53,11 +53,9 @@ impl Evidence {
 pub(super) fn of_matches(matches: &Matches, seeds: &[Scored]) -> Evidence {
     let Matches { index, query, .. } = *matches;
     let witnesses = seeds.get(..WITNESSES).unwrap_or(seeds);
-    // A subject such as "user" is also a plain word, so it takes a capital to be sure.
-    let names_speaker = matches.speakers & query.having(CAPITAL | FRAGMENT) != 0;
     let asks_by_date = query.need.is_about_self()
         && witnesses.iter().any(|seed| matches.prior.timeliness(index.summary(seed.doc)) > 0.0);
-    if names_speaker || asks_by_date || query.asks_for_everything() {
+    if matches.names_speaker() || asks_by_date || query.asks_for_everything() {
         return Evidence::Strong;
     }
     let by_words = query.clauses.iter().map(|clause| {
@@ -68,7 +66,10 @@ pub(super) fn of_matches(matches: &Matches, seeds: &[Scored]) -> Evidence {
             0 => GENERAL_SHARES,
             _ => FAMILIAR_SHARES,
         };
-        Evidence::of(coverage(matches, clause, witnesses), shares)
+        // A general request with one telling word is covered by any memory that happens to have it.
+        let is_slight = shares == GENERAL_SHARES && (clause.terms & !query.having(VAGUE)).count_ones() < 2;
+        let most = if is_slight { Evidence::Weak } else { Evidence::Strong };
+        Evidence::of(coverage(matches, clause, witnesses), shares).min(most)
     });
     let by_embedding = matches.closeness.as_ref().map(|closeness| {
         let lift = witnesses.iter().fold(0.0, |lift, seed| closeness.lift(seed.doc).max(lift));

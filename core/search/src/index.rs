@@ -6,6 +6,7 @@ use carryover_classify::{Facet, Label};
 use carryover_meaning::Table;
 
 use super::flags::*;
+use super::focus::gist;
 use super::lexicon::Term;
 use super::lists::Lists;
 use super::matches::{Matches, Tally};
@@ -80,7 +81,8 @@ impl Index {
         let terms = words.iter().filter(|word| !word.is(STOP));
         self.postings.insert(doc, terms.map(|word| (word.term, word.is(NAME | CODE))));
         let mut summary = Summary::new(document, &words, self.speakers.read(document.subject));
-        let sketch = self.table.and_then(|table| table.vector(document.text)).map(|vector| sketch(&vector));
+        let sketch =
+            self.table.and_then(|table| table.vector(&gist(document.text))).map(|vector| sketch(&vector));
         summary.flags |= if sketch.is_some() { SKETCHED } else { 0 };
         self.speakers.count(summary.speaker, 1);
         self.push(summary, Entry::new(document, &words), sketch.as_ref());
@@ -153,6 +155,7 @@ impl Index {
         extent: Extent,
         only: Option<&dyn Fn(DocId) -> bool>,
     ) -> Vec<Hit> {
+        query.terms.iter().for_each(|term| self.postings.gather(term.term));
         let mut tallies = std::mem::take(&mut self.tallies);
         tallies.resize(self.entries.len(), Tally::default());
         let hits = rank(Matches::find(self, query, &mut tallies), extent, only);
@@ -197,7 +200,7 @@ impl Index {
         self.entries.get(doc as usize).map_or((NOBODY, NOBODY), |entry| (entry.previous, entry.next))
     }
 
-    /// The live memories that have `term`, in no particular order.
+    /// The live memories that have one of the query's terms, in no particular order.
     pub(super) fn postings(&self, term: Term) -> Cow<'_, [u32]> {
         let mut postings = self.postings.get(term);
         if self.live < self.summaries.len() {

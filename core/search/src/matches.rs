@@ -1,7 +1,7 @@
 //! What each memory matches by itself: words, the host's embedding, a date or a speaker.
 
 use super::best::Scored;
-use super::flags::{CAPITAL, CODE, LIVE, NAME, VAGUE, when};
+use super::flags::{CAPITAL, CODE, FRAGMENT, LIVE, NAME, VAGUE, when};
 use super::index::Index;
 use super::postings::Posting;
 use super::prior::Prior;
@@ -89,6 +89,7 @@ impl<'a> Matches<'a> {
             visited,
         };
         matches.by_words();
+        matches.prior.weigh_worth(matches.generosity(), query.need.wants_advice());
         matches.by_embedding();
         matches.by_circumstance();
         matches
@@ -108,6 +109,16 @@ impl<'a> Matches<'a> {
     #[inline(always)]
     pub fn tally(&self, doc: DocId) -> Tally {
         self.tallies.get(doc as usize).copied().unwrap_or_default()
+    }
+
+    /// A subject such as "user" is also a plain word, so it takes a capital to be sure.
+    pub fn names_speaker(&self) -> bool {
+        self.speakers & self.query.having(CAPITAL | FRAGMENT) != 0
+    }
+
+    /// From 0 to 1: how far the request is about the user. One that names a speaker is about them instead.
+    pub fn generosity(&self) -> f32 {
+        if self.names_speaker() { 0.0 } else { self.query.need.generosity }
     }
 
     /// What a match on all of `terms` is worth.

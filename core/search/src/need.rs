@@ -1,6 +1,6 @@
 //! What a message needs from memory.
 
-use carryover_classify::{Facet, Kind, Label, request};
+use carryover_classify::{Facet, Kind, Label, Worth, request, statement};
 
 use super::flags::*;
 use super::lexicon::Word;
@@ -10,6 +10,12 @@ use super::words::flags_of;
 /// a full block. Both are low, since a withheld fact costs more than a few hundred tokens.
 const SOME_FROM: f32 = 0.25;
 const ALL_FROM: f32 = 0.6;
+/// Grammar is a second opinion on the model. This is added for a request in the first person.
+const FIRST_PERSON: f32 = 0.2;
+/// This is taken off for one that is not, and that no facet bears on.
+const IMPERSONAL: f32 = 0.4;
+/// A longer statement may well hold a request too.
+const PLAIN_FACT_WORDS: usize = 6;
 
 /// The sentence model's reading of a message, as probabilities.
 #[derive(Clone, Copy, Default)]
@@ -18,6 +24,9 @@ pub(super) struct Need {
     advice: f32,
     /// That it asks what the user has said, or what is true of them.
     about_self: f32,
+    speaks_of_self: bool,
+    /// From 0 to 1: the share of a block that may go to memories that do not match.
+    pub generosity: f32,
     /// That the memories of each facet would help most. [`Facet::Other`] stays at 0.
     facets: [f32; Facet::ALL.len()],
 }
@@ -27,30 +36,34 @@ impl Need {
         if words.is_empty() {
             return Need::default();
         }
+        if is_plain_fact(text, words) {
+            return Need { speaks_of_self: true, ..Need::default() };
+        }
         let read = request(text);
         let mut facets = [0.0; _];
         for (chance, &facet) in facets.iter_mut().zip(Facet::ALL).filter(|(_, facet)| **facet != Facet::Other)
         {
             *chance = read.facet.of(facet);
         }
-        Need { advice: read.kind.of(Kind::Personal), about_self: read.kind.of(Kind::AboutSelf), facets }
+        let (advice, about_self) = (read.kind.of(Kind::Personal), read.kind.of(Kind::AboutSelf));
+        let speaks_of_self = speaks_of_self(words);
+        let grammar = if speaks_of_self { FIRST_PERSON } else { -IMPERSONAL * read.facet.of(Facet::Other) };
+        let generosity =
+            ((advice + about_self + grammar - SOME_FROM) / (ALL_FROM - SOME_FROM)).clamp(0.0, 1.0);
+        Need { advice, about_self, speaks_of_self, generosity, facets }
     }
 
+    /// Whether a weak match is likely to be to the point.
     pub fn is_personal(&self) -> bool {
-        self.advice + self.about_self >= 0.5
+        self.speaks_of_self || self.generosity >= 0.5
     }
 
     pub fn is_about_self(&self) -> bool {
-        self.is_personal() && self.about_self >= self.advice
+        self.about_self >= 0.5
     }
 
     pub fn wants_advice(&self) -> bool {
-        self.is_personal() && self.about_self < self.advice
-    }
-
-    /// From 0 to 1: the share of a block that may go to memories that do not match.
-    pub fn generosity(&self) -> f32 {
-        ((self.advice + self.about_self - SOME_FROM) / (ALL_FROM - SOME_FROM)).clamp(0.0, 1.0)
+        self.advice >= 0.5
     }
 
     #[inline(always)]
@@ -64,10 +77,25 @@ impl Need {
     }
 }
 
+/// "I teach piano" asks for nothing, where "I need a gift" and "I'm hungry" do.
+fn is_plain_fact(text: &str, words: &[Word]) -> bool {
+    words.len() <= PLAIN_FACT_WORDS
+        && words.first().is_some_and(|word| word.is(SELF | OWN))
+        && flags_of(words) & (QUESTION | VAGUE) == 0
+        && statement(text).worth.of(Worth::Lasting) > 0.5
+}
+
+/// The "I" of "how do I undo a commit" is anyone.
+pub(super) fn speaks_of_self(words: &[Word]) -> bool {
+    let is_anyone =
+        |three: &[Word]| matches!(three, [how, _, i] if i.is(SELF) && how.is(WHAT) && how.is_one_of("how"));
+    flags_of(words) & OWN != 0 || flags_of(words) & SELF != 0 && !words.windows(3).any(is_anyone)
+}
+
 /// "Hi", "ok thanks", "that sounds great": a pleasantry, with no request beside it.
 pub(super) fn is_courtesy(words: &[Word], need: &Need) -> bool {
     // "Yes please" takes up what was offered.
-    let has_request = need.is_personal() || words.first().is_some_and(|word| word.is_one_of("yes"));
+    let has_request = need.generosity >= 0.5 || words.first().is_some_and(|word| word.is_one_of("yes"));
     words.is_empty() || flags_of(words) & COURTESY != 0 && !has_request && !words.iter().any(Word::is_telling)
 }
 

@@ -21,7 +21,7 @@ const FOR_ADVICE: f32 = 0.3;
 /// People open a session with their news.
 const OPENING: f32 = 1.1;
 /// For variety, each memory of a thread counts for this much less than the one before.
-const CROWDING: f32 = 0.02;
+const CROWDING: f32 = 0.01;
 /// How many of the best matches bring in their neighbours.
 const SPREADING_SEEDS: usize = 20;
 

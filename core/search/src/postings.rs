@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use rustc_hash::FxHashMap;
+
 use super::DocId;
 use super::digits::{Reader, Writer};
 use super::lexicon::{Term, pair};
@@ -32,6 +34,9 @@ pub(super) struct Postings {
     inserted: Lists,
     /// Each with the id of its first memory.
     sealed: Vec<(DocId, Sealed)>,
+    /// What the segments have of each term that was searched for. Common words come again, and have the longest lists.
+    gathered: FxHashMap<Term, Box<[u32]>>,
+    gathered_bytes: usize,
 }
 
 impl Postings {
@@ -52,21 +57,37 @@ impl Postings {
 
     pub fn append(&mut self, first: DocId, sealed: Sealed) {
         self.sealed.push((first, sealed));
+        (self.gathered, self.gathered_bytes) = Default::default();
     }
 
-    /// Removed memories are among them.
-    pub fn get(&self, term: Term) -> Cow<'_, [u32]> {
-        let mut postings = Cow::Borrowed(self.inserted.get(term));
+    /// Gathers a term's postings from the segments, unless that has been done.
+    pub fn gather(&mut self, term: Term) {
+        if self.gathered.contains_key(&term) {
+            return;
+        }
+        let mut postings = Vec::new();
         for (first, sealed) in &self.sealed {
             let Some(mut steps) = sealed.find(term) else { continue };
-            let (postings, mut doc) = (postings.to_mut(), *first);
-            postings.reserve(steps.0.len());
-            while let Some(step) = steps.number().map(|step| Posting(step as u32)) {
-                doc = doc.wrapping_add(step.doc());
-                postings.push(doc << 1 | u32::from(step.is_name()));
+            let mut last = first << 1;
+            while let Some(step) = steps.number() {
+                last = (last & !1).wrapping_add(step as u32);
+                postings.push(last);
             }
         }
-        postings
+        // A term that no memory has is not kept, or queries could fill the map without end.
+        if !postings.is_empty() {
+            self.gathered_bytes += size_of::<(Term, Box<[u32]>)>() + size_of_val(postings.as_slice());
+            self.gathered.insert(term, postings.into());
+        }
+    }
+
+    /// For a term that has been gathered. Removed memories are among them.
+    pub fn get(&self, term: Term) -> Cow<'_, [u32]> {
+        match (self.gathered.get(&term), self.inserted.get(term)) {
+            (None, inserted) => inserted.into(),
+            (Some(gathered), []) => Cow::Borrowed(gathered),
+            (Some(gathered), inserted) => [gathered, inserted].concat().into(),
+        }
     }
 
     /// Drops the segments that have no live memory. Those that remain need every one of their ids kept.
@@ -77,6 +98,7 @@ impl Postings {
 
     /// Gives each memory a new id, or drops it. The ids keep their order.
     pub fn renumber(&mut self, new_id: impl Fn(DocId) -> Option<DocId>) {
+        (self.gathered, self.gathered_bytes) = Default::default();
         for (term, postings) in std::mem::take(&mut self.inserted).iter() {
             for &posting in postings {
                 let Some(doc) = new_id(Posting(posting).doc()) else { continue };
@@ -116,7 +138,7 @@ impl Postings {
 
     pub fn heap_bytes(&self) -> usize {
         let sealed = self.sealed.iter().map(|(_, sealed)| sealed.offsets.len() + sealed.terms.len());
-        self.inserted.heap_bytes() + sealed.sum::<usize>()
+        self.inserted.heap_bytes() + self.gathered_bytes + sealed.sum::<usize>()
     }
 }
 

@@ -6,7 +6,7 @@ use super::period::Period;
 use super::summary::Summary;
 
 /// By the speaker that the query names first, and by any other that it names.
-const FIRST_SPEAKER: f32 = 1.8;
+const FIRST_SPEAKER: f32 = 2.2;
 const OTHER_SPEAKER: f32 = 1.35;
 /// Says when, for a query that asks when.
 const DATED: f32 = 1.4;
@@ -57,9 +57,15 @@ impl Prior {
             dated: [1.0, when(query.flags & WHEN != 0, DATED)],
             naming: [1.0, when(query.flags & WHICH != 0, NAMING)],
             by_first: [1.0, FIRST_SPEAKER],
-            worthless: if query.need.wants_advice() { WORTHLESS_FOR_ADVICE } else { WORTHLESS },
+            worthless: 1.0,
             today: query.today,
         }
+    }
+
+    /// Lets a memory's worth and age count, as far as the request is about the user.
+    pub fn weigh_worth(&mut self, generosity: f32, wants_advice: bool) {
+        self.worthless =
+            1.0 - generosity * (1.0 - if wants_advice { WORTHLESS_FOR_ADVICE } else { WORTHLESS });
     }
 
     /// The factor on a memory's score.
@@ -75,8 +81,10 @@ impl Prior {
                 factor *= OTHER_SPEAKER;
             }
         }
-        factor *= self.worthless + (1.0 - self.worthless) * memory.worth(self.today);
-        factor *= 1.0 + RECENCY * RECENCY_DAYS / (RECENCY_DAYS + (self.today - memory.day).max(0) as f32);
+        if self.worthless < 1.0 {
+            factor *= self.worthless + (1.0 - self.worthless) * memory.worth(self.today);
+            factor *= 1.0 + RECENCY * RECENCY_DAYS / (RECENCY_DAYS + (self.today - memory.day).max(0) as f32);
+        }
         if self.period.is_some() {
             factor *= 1.0 + IN_PERIOD * self.timeliness(memory);
         }

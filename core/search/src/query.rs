@@ -7,7 +7,7 @@ use super::Vector;
 use super::flags::*;
 use super::focus::focus;
 use super::lexicon::{Term, Word};
-use super::need::{Need, is_courtesy, is_follow_up};
+use super::need::{Need, is_courtesy, is_follow_up, speaks_of_self};
 use super::period::{Period, day_of};
 use super::words::{by_sentence, flags_of, words};
 
@@ -51,7 +51,7 @@ pub(super) struct QueryTerm {
 /// A part of the message that memory might answer by itself.
 pub(super) struct Clause {
     pub terms: TermSet,
-    /// Whether it speaks of something of the user's.
+    /// Whether it is borrowed from an earlier message that spoke in the first person.
     pub is_own: bool,
 }
 
@@ -83,15 +83,15 @@ impl Query {
         let mut query = Query { text, profile, need, flags, period, today, ..Query::default() };
         // Questions go first, in case there is no room for every term.
         for question in by_sentence(&own).filter(|sentence| flags_of(sentence) & ASKED != 0) {
-            query.add_clause(question, 1.0, flags_of(question) & OWN != 0);
+            query.add_clause(question, 1.0, false);
         }
-        query.add_clause(&own, 1.0, flags & OWN != 0);
+        query.add_clause(&own, 1.0, false);
         if has_paste {
             query.add_paste(latest);
         } else if is_follow_up(&own) && (flags & REFERS_BACK != 0 || !need.is_about_self()) {
             query.borrow(earlier);
         }
-        if query.terms.is_empty() && query.period.is_none() && !need.is_personal() {
+        if query.terms.is_empty() && query.period.is_none() && !query.is_personal() {
             return Query::default();
         }
         query
@@ -109,12 +109,19 @@ impl Query {
 
     /// Whether the best answer depends on who asks.
     pub fn is_personal(&self) -> bool {
-        self.need.generosity() > 0.0
+        self.need.generosity > 0.0
+    }
+
+    /// Whether it asks for advice, a plan or the like, which the user's circumstances could change.
+    pub fn wants_advice(&self) -> bool {
+        self.need.wants_advice()
     }
 
     /// "What do you know about me?"
     pub(super) fn asks_for_everything(&self) -> bool {
+        let is_statement = self.flags & SELF != 0 && self.flags & QUESTION == 0;
         self.need.is_about_self()
+            && !is_statement
             && self.need.facet().is_none()
             && self.period.is_none()
             && self.terms.iter().all(|term| term.flags & VAGUE != 0)
@@ -163,7 +170,7 @@ impl Query {
     fn borrow(&mut self, earlier: &[&str]) {
         let messages = earlier.iter().map(|message| focus(message)).map(|text| (words(&text), text));
         for (mut words, text) in messages.filter(|(words, _)| words.iter().any(Word::is_telling)).take(2) {
-            let is_own = flags_of(&words) & (SELF | OWN) != 0;
+            let is_own = speaks_of_self(&words);
             words.retain(Word::is_telling);
             words.truncate(MAX_EXTRA_TERMS);
             self.add_clause(&words, BORROWED_WEIGHT * (2.0 / words.len().max(2) as f32).sqrt(), is_own);

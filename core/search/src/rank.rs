@@ -12,32 +12,35 @@ use super::{Breadth, DocId, Extent, Hit, Reason, Standing};
 
 /// How many of the best matches are scored again in context, at least.
 const SEEDS: usize = 48;
-/// A scope larger than this is swept whole only when words are not enough.
+/// Sweeping this many memories takes about as long as the rest of a search.
 const ALWAYS_SWEPT: usize = 4096;
-/// How many of each facet's latest memories are swept even then.
+/// How many of each facet's latest memories are swept when the whole scope is not.
 const SWEPT_OF_A_FACET: usize = 32;
 
 pub(super) fn rank(mut matches: Matches, extent: Extent, only: Option<&dyn Fn(DocId) -> bool>) -> Vec<Hit> {
-    let (Matches { index, query, .. }, Extent { breadth, limit, room }) = (&matches, extent);
-    let (index, query) = (*index, *query);
+    let (index, Extent { breadth, limit, room }) = (matches.index, extent);
     let choose = |mut scored: Vec<Scored>, count, least| {
         only.inspect(|is_wanted| scored.retain(|it| is_wanted(it.doc)));
         best(&scored, index, count, least, room)
     };
-    let spare =
-        if breadth == Breadth::Helpful { (query.need.generosity() * room as f32) as usize } else { 0 };
+    let spare = if breadth == Breadth::Helpful { (matches.generosity() * room as f32) as usize } else { 0 };
     matches.is_by_meaning_alone &= spare == 0;
 
     let mut seeds = choose(matches.all(), limit.max(SEEDS), SEEDS);
     let mut evidence = gate::of_matches(&matches, &seeds);
-    let mut sweep = Sweep::new(&matches, spare);
-    if sweep.is_useful() && !matches.is_by_meaning_alone {
-        let words_suffice = index.live > ALWAYS_SWEPT && evidence == Evidence::Strong && seeds.len() >= SEEDS;
-        let scored = if words_suffice {
-            sweep_some(&mut matches, &mut sweep, &seeds)
-        } else {
+    // A large scope is swept whole only for a search or a personal request that words leave unanswered.
+    let words_suffice = evidence == Evidence::Strong && seeds.len() >= SEEDS
+        || breadth != Breadth::Search && !matches.query.need.is_personal();
+    let sweeps_all = index.live <= ALWAYS_SWEPT || !words_suffice;
+    if !matches.is_by_meaning_alone
+        && (sweeps_all || matches.generosity() > 0.0)
+        && let Some(mut sweep) = Sweep::new(&matches, spare)
+    {
+        let scored = if sweeps_all {
             (0..index.summaries.len() as DocId).for_each(|doc| sweep.score(&mut matches, doc));
             matches.all()
+        } else {
+            sweep_some(&mut matches, &mut sweep, &seeds)
         };
         seeds = choose(scored, limit.max(SEEDS), SEEDS);
         evidence = evidence.max(gate::of_sweep(&matches, &sweep));
@@ -57,11 +60,10 @@ pub(super) fn rank(mut matches: Matches, extent: Extent, only: Option<&dyn Fn(Do
     hits
 }
 
-/// Sweeps the best matches, and for a personal request the latest memories of each facet.
+/// Sweeps the best matches, and the latest memories of each facet.
 fn sweep_some(matches: &mut Matches, sweep: &mut Sweep, seeds: &[Scored]) -> Vec<Scored> {
     let index = matches.index;
-    let facets = if matches.query.is_personal() { Facet::ALL } else { &[] };
-    let latest = facets.iter().flat_map(|&facet| index.latest(Group::Facet(facet), SWEPT_OF_A_FACET));
+    let latest = Facet::ALL.iter().flat_map(|&facet| index.latest(Group::Facet(facet), SWEPT_OF_A_FACET));
     let mut scored = Vec::with_capacity(seeds.len());
     for doc in seeds.iter().map(|seed| seed.doc).chain(latest) {
         if matches.visit(doc) {
@@ -100,6 +102,7 @@ fn with_companions(matches: &mut Matches, ranked: &[Scored], breadth: Breadth) -
             let mut later = index.successors(doc);
             later.retain(|it| it.is_sure || breadth != Breadth::Search);
             let reason = matches.tally(doc).reason.max(role);
+            later.truncate(if reason.is_match() { usize::MAX } else { 1 });
             hits.insert(first, Hit { doc, score, reason, successor: later.first().copied() });
             next = later.first().filter(|it| it.is_sure).map(|it| (it.doc, Reason::Successor));
             let others = later.iter().skip(usize::from(next.is_some())).map(|it| (it.doc, Reason::Successor));

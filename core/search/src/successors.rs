@@ -14,7 +14,7 @@ use super::summary::{Keys, Summary};
 
 /// How many of a group's latest statements are weighed.
 const RIVALS: usize = 32;
-/// How many later statements go with one about home, work or a possession. Any other has at most one.
+/// How many later statements go with a brief one about home, work or a possession. Any other has at most one.
 const MOST_SUCCESSORS: usize = 3;
 /// A memory with more terms than this says too much for another to replace it whole.
 const BRIEF: u8 = 8;
@@ -70,7 +70,7 @@ impl Index {
                     let weight = weight + LATEST / age as f32 + f32::from(u8::from(is_sure));
                     let place = rivals.partition_point(|&(known, _)| known >= weight);
                     rivals.insert(place, (weight, Successor { doc: other, is_sure }));
-                    rivals.truncate(if memory.is_replaceable() { MOST_SUCCESSORS } else { 1 });
+                    rivals.truncate(if is_brief && memory.is_replaceable() { MOST_SUCCESSORS } else { 1 });
                 }
             }
         }
@@ -102,7 +102,7 @@ impl Index {
             return None;
         }
         let cosine = cosine.unwrap_or(0.0);
-        // "My favourite colour is blue", and then "My favourite colour is green".
+        // "My desk number is 14", and then "My desk number is 31".
         let restates = old.is(OWN) && new.is(OWN) && count > 2 && old_keys.get(..2) == new_keys.get(..2);
         let is_sure = old.length.max(new.length) <= BRIEF
             && (restates

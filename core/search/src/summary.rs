@@ -17,6 +17,8 @@ const MOST_SIZE: usize = 50;
 const LINE_TOKENS: usize = 2;
 /// A memory that is less likely than this to tell of the user is task talk, in percent.
 const LEAST_WORTH: u8 = 35;
+/// The share of its doubt that a memory in the first person is spared.
+const FIRST_PERSON_WORTH: f32 = 0.2;
 /// For how many days a plan or a passing state is current: if it is for about today, if it names a month, otherwise.
 const IMMINENT_DAYS: i32 = 3;
 const DISTANT_DAYS: i32 = 60;
@@ -111,7 +113,8 @@ impl Summary {
     /// From 0 to 1: how likely it is to tell of the user as they are today.
     #[inline(always)]
     pub fn worth(&self, today: i32) -> f32 {
-        f32::from(self.lasting + if self.is_over(today) { 0 } else { self.passing }) * 0.01
+        let by_model = f32::from(self.lasting + if self.is_over(today) { 0 } else { self.passing }) * 0.01;
+        by_model + (1.0 - by_model) * if self.is(SELF | OWN) { FIRST_PERSON_WORTH } else { 0.0 }
     }
 
     /// Whether its time has gone by, if it is a plan or a passing state.

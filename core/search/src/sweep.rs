@@ -2,30 +2,38 @@
 
 use carryover_classify::Facet;
 
-use super::flags::LIVE;
+use super::flags::{LIVE, OWN, SELF};
 use super::matches::Matches;
 use super::sketch::Probe;
 use super::{DocId, Reason, Standing};
 
 // Scores are in the unit of words, where one that a single memory in a hundred has is worth about 4.
 
-/// The score for each unit of cosine above the one that unrelated texts often reach.
-const CLOSENESS: f32 = 20.0;
-const UNRELATED: f32 = 0.08;
+/// The score for each unit of cosine above a floor. Advice rests on meaning most, since tastes are seldom named in it.
+const CLOSENESS: f32 = 10.0;
+const CLOSENESS_FOR_ADVICE: f32 = 25.0;
+/// That floor, for a request about the user and for any other.
+const PERSONAL_FLOOR: f32 = 0.08;
+const GENERAL_FLOOR: f32 = 0.25;
 /// The score for a lasting memory of the facet that a request needs.
 const FACET: f32 = 4.0;
 /// The score for being worth knowing, whatever is asked.
 const WORTH: f32 = 1.0;
 /// The cosine from which meaning alone makes a match, for a personal request and for any other.
 const PERSONAL_MATCH: f32 = 0.33;
-const GENERAL_MATCH: f32 = 0.5;
+const GENERAL_MATCH: f32 = 0.6;
+/// The cosine from which task talk may help.
+const RELATED: f32 = 0.2;
 /// A scope fits a block if its memories' least sizes come to this share of it.
 const FITTING_SHARE: f32 = 0.7;
 
 pub(super) struct Sweep {
     /// The host's embedding is better than the table's, so where there is one, this is `None`.
     probe: Option<Probe>,
+    closeness: f32,
+    floor: f32,
     least_match: f32,
+    generosity: f32,
     /// The facet that a question about the user asks for.
     asked_facet: Option<Facet>,
     /// The reason for which a memory that does not match is taken too.
@@ -37,24 +45,30 @@ pub(super) struct Sweep {
 }
 
 impl Sweep {
-    /// `spare` is the room in tokens that may go to memories that do not match.
-    pub fn new(matches: &Matches, spare: usize) -> Sweep {
+    /// `spare` is the room in tokens that may go to memories that do not match. `None` if it could find nothing.
+    pub fn new(matches: &Matches, spare: usize) -> Option<Sweep> {
         let Matches { index, query, .. } = *matches;
         let table = index.table.filter(|_| matches.closeness.is_none());
         let fits = index.size as f32 <= FITTING_SHARE * spare as f32;
-        Sweep {
+        let sweep = Sweep {
             probe: table.and_then(|table| table.vector(query.text())).map(|it| Probe::new(it.as_bytes())),
-            least_match: if query.need.is_personal() { PERSONAL_MATCH } else { GENERAL_MATCH },
-            asked_facet: query.need.facet().filter(|_| query.need.is_about_self()),
+            closeness: if query.need.wants_advice() { CLOSENESS_FOR_ADVICE } else { CLOSENESS },
+            floor: if matches.generosity() > 0.0 { PERSONAL_FLOOR } else { GENERAL_FLOOR },
+            generosity: matches.generosity(),
+            least_match: if query.need.is_personal() && !matches.names_speaker() {
+                PERSONAL_MATCH
+            } else {
+                GENERAL_MATCH
+            },
+            asked_facet: query
+                .need
+                .facet()
+                .filter(|_| query.need.is_about_self() && !matches.names_speaker()),
             filling: (spare > 0).then_some(if fits { Reason::WholeScope } else { Reason::Worth }),
             closest: 0.0,
             found_facet: false,
-        }
-    }
-
-    /// Whether it could find or reorder anything.
-    pub fn is_useful(&self) -> bool {
-        self.probe.is_some() || self.filling.is_some() || self.asked_facet.is_some()
+        };
+        (sweep.probe.is_some() || sweep.filling.is_some() || sweep.asked_facet.is_some()).then_some(sweep)
     }
 
     #[inline(always)]
@@ -72,12 +86,16 @@ impl Sweep {
             self.filling.filter(|&reason| match memory.standing(query.today) {
                 Standing::Current => true,
                 Standing::Past => false,
-                Standing::TaskTalk => reason == Reason::WholeScope && memory.is(LIVE),
+                Standing::TaskTalk => {
+                    // The sentence model misses some facts, so the first person or a related meaning earns a place.
+                    memory.is(if reason == Reason::WholeScope { LIVE } else { SELF | OWN })
+                        || cosine >= RELATED
+                }
             })
         };
         if reason.is_some() || matches.tally(doc).score > 0.0 {
-            let worth = memory.worth(query.today).max(0.01);
-            let score = CLOSENESS * (cosine - UNRELATED).max(0.0)
+            let worth = (self.generosity * memory.worth(query.today)).max(0.01);
+            let score = self.closeness * (cosine - self.floor).max(0.0)
                 + worth * (WORTH + FACET * query.need.of_facet(memory.facet));
             matches.add(doc, 0, score, reason.unwrap_or_default());
         }

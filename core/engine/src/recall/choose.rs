@@ -12,6 +12,7 @@ use carryover_text::{Digest, secrets, tokens};
 
 use super::find::{is_current, read_query, search};
 use super::pack;
+use super::render::Renderer;
 use crate::runtime::Op;
 use crate::storage::{CachedScope, Found, StoredMemory, said};
 
@@ -40,7 +41,11 @@ pub async fn gather(op: &Op, cached: &CachedScope, wanted: &Wanted<'_>) -> Resul
 pub async fn candidates(op: &Op, cached: &CachedScope, wanted: &Wanted<'_>) -> Vec<Found> {
     let query = read_query(op, cached, wanted.conversation.recent(), wanted.profile).await;
     let mut matches = search(op, cached, &query, wanted.extent(), None);
-    let mut found = profile(op, cached, wanted.budget);
+    let (mut found, lacks_allergy) = profile(op, cached, wanted.budget);
+    if lacks_allergy && query.wants_advice() {
+        // A favourite dish without the allergy is worse than neither.
+        return found;
+    }
     matches.retain(|it| !has(&found, &it.stored));
     found.append(&mut matches);
     found
@@ -120,21 +125,25 @@ fn has(found: &[Found], stored: &StoredMemory) -> bool {
     found.iter().any(|it| it.stored.memory.id == stored.memory.id)
 }
 
-/// A statement that a shown one replaces goes too: coming later, it would read as the current one. The profile is
-/// never left out on such a guess.
+/// A statement that a shown one seems to replace would read as the current one, since it comes later in the prompt.
+/// So it goes too, unless it was asked for: then its successor is shown again with it.
 pub fn leave_out(found: &mut Vec<Found>, is_shown: impl Fn(&StoredMemory) -> bool) {
     found.retain_mut(|it| {
-        let is_replaced = it.successor.take_if(|successor| is_shown(successor)).is_some() && it.is_outdated;
-        !(is_shown(&it.stored) || is_replaced && it.reason != Reason::Profile)
+        let is_replaced = it.is_outdated && it.successor.as_deref().is_some_and(&is_shown);
+        it.successor.take_if(|successor| !is_replaced && is_shown(successor));
+        !is_shown(&it.stored) && (!is_replaced || it.reason.is_match())
     });
 }
 
 /// The profile memories that fit a quarter of the budget: health and safety first, then the newest. Allergies may
-/// take all of it.
-fn profile(op: &Op, cached: &CachedScope, budget: u32) -> Vec<Found> {
+/// take all of it. True if there are allergies, and the budget is too small for any.
+fn profile(op: &Op, cached: &CachedScope, budget: u32) -> (Vec<Found>, bool) {
     let queued = cached.queued_memories();
     let mut ranked = cached.state.borrow_mut().memories.with_queued(&queued, |all| all.standing_memories());
     ranked.retain_mut(|(_, it)| is_current(op, it));
+    if ranked.is_empty() {
+        return (Vec::new(), false);
+    }
     let urgency = |facet| match facet {
         Facet::Allergy => 2,
         Facet::Health | Facet::Diet => 1,
@@ -145,11 +154,11 @@ fn profile(op: &Op, cached: &CachedScope, budget: u32) -> Vec<Found> {
     let mut ranked: Vec<Found> = ranked.into_iter().map(|(_, found)| found).collect();
 
     let capacity = tokens::capacity(budget);
-    let (_, of_allergies) =
-        pack::select(ranked.get(..allergies).unwrap_or_default(), capacity, Output::Prompt);
+    let room = capacity.saturating_sub(Renderer::from(Output::Prompt).frame_weight());
+    let (_, of_allergies) = pack::select(ranked.get(..allergies).unwrap_or_default(), room, Output::Prompt);
     let (chosen, _) = pack::select(&ranked, of_allergies.max(capacity / 4), Output::Prompt);
     ranked.retain(|it| chosen.iter().any(|stored| stored.memory.id == it.stored.memory.id));
-    ranked
+    (ranked, allergies > 0 && of_allergies == 0)
 }
 
 /// What the conversation itself tells the model.

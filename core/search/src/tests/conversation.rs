@@ -8,7 +8,7 @@ fn an_answer_is_found_by_the_question_before_it() {
     scope.insert("How long have you had the tortoise?", Some("Ada"), Some("one"), NOW);
     scope.insert("Oh, what a storm!", Some("Cy"), Some("two"), NOW);
     let answer = scope.insert("Three years.", Some("Ben"), Some("one"), NOW);
-    let hits = scope.search(&query("tortoise"), 32);
+    let hits = scope.search(&query("my tortoise"), 32);
     let reason = |doc| hits.iter().find(|hit| hit.doc == doc).map(|hit| hit.reason);
     assert_eq!([0, 1, answer].map(reason), [Some(Reason::Words), None, Some(Reason::Neighbour)]);
 }
@@ -64,8 +64,10 @@ fn a_date_alone_finds_memories_only_for_a_question_about_the_past() {
 }
 
 #[test]
-fn a_taste_leads_a_request_for_advice() {
+fn a_lasting_fact_leads_a_request_for_advice() {
     let taste = "I avoid hotels with a casino";
-    let mut scope = Scope::of(&[taste, "The hotel invoice came", "Hotels are taxed twice"]);
-    assert_eq!(scope.shown("Can you recommend hotels in Reno?")[0], taste);
+    let mut scope = Scope::default();
+    scope.push(Document { lasting: 100, ..plain(taste) });
+    let mut scope = scope.and(&["The hotel invoice came", "Hotels are taxed twice"]);
+    assert_eq!(scope.shown("Can you recommend hotels for me in Reno?")[0], taste);
 }

@@ -5,7 +5,7 @@ mod properties;
 mod stale;
 mod text;
 
-use carryover_classify::{Act, Facet, Worth, statement};
+use carryover_classify::Facet;
 use carryover_meaning::{ENGLISH, Table};
 
 use super::*;
@@ -49,18 +49,7 @@ impl Scope {
     }
 
     fn insert(&mut self, text: &str, subject: Option<&str>, session: Option<&str>, at: i64) -> DocId {
-        let read = statement(text);
-        let percent = |worth| (read.worth.of(worth) * 100.0) as u8;
-        self.push(Document {
-            subject,
-            session,
-            at,
-            lasting: percent(Worth::Lasting),
-            passing: percent(Worth::Passing),
-            facet: read.facet.best().0,
-            corrects: read.act.best().0 == Act::Correct,
-            ..plain(text)
-        })
+        self.push(Document { subject, session, at, ..plain(text) })
     }
 
     fn push(&mut self, document: Document) -> DocId {
@@ -74,7 +63,7 @@ impl Scope {
         let things =
             ["kettle", "ladder", "umbrella", "curtain", "bucket", "mirror", "fence", "candle", "drawer"];
         for n in self.texts.len()..size {
-            self.push(plain(&format!("I {} the {} numbered {}", verbs[n % 7], things[n % 9], 100_000 + n)));
+            self.add(&format!("I {} the {} numbered {}", verbs[n % 7], things[n % 9], 100_000 + n));
         }
         self
     }

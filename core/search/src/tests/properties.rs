@@ -139,6 +139,7 @@ fn any_history(rng: &mut Rng, table: Option<Table>) -> (Index, Vec<(DocId, Memor
                     memory.vector.iter().for_each(|vector| assert!(index.set_vector(new, vector)));
                 }
             }
+            29 if rng.bool() => _ = index.search(&query(&sentence(rng)), any_extent(rng), None),
             _ => {
                 let former = index.compact();
                 live.iter_mut().for_each(|(doc, _)| *doc = former.binary_search(doc).unwrap() as DocId);

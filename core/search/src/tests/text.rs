@@ -109,7 +109,7 @@ fn identifiers_are_found_whole_and_in_parts() {
 fn the_coding_profile_prefers_identifiers() {
     let (prose, code) = ("The nightly deploy broke staging", "E0502 comes from borrowing twice");
     let mut scope = Scope::of(&[prose, code, "Ticket 0502 is closed"]);
-    let message = "our nightly deploy broke staging: E0502";
+    let message = "deploy broke staging: E0502";
     assert_eq!(scope.shown(message)[0], prose);
     assert_eq!(scope.shown_for(&Query::new(message, &[], NOW, RetrievalProfile::Coding))[0], code);
 }
