@@ -1,4 +1,4 @@
-// Reads LoCoMo and PrefEval as scopes to fill and questions to ask of them.
+// Reads each set of data as scopes to fill and questions to ask of them.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
@@ -11,10 +11,10 @@ export interface Turn {
   sessionId?: string;
 }
 
-/** One scope. A question's `evidence` has the places of the turns that answer it. */
+/** One scope. A question's `evidence` has the places of the turns that answer it, and `now` is its date. */
 export interface Case {
   turns: Turn[];
-  questions: { text: string; evidence: number[] }[];
+  questions: { text: string; evidence: number[]; now?: string }[];
 }
 
 const MONTHS = "January February March April May June July August September October November December".split(
@@ -35,6 +35,16 @@ const Locomo = z.array(
 const Topic = z.array(z.object({ preference: z.string(), question: z.string() }));
 const Filler = z.array(
   z.object({ conversation: z.array(z.object({ role: z.string(), content: z.string() })) }),
+);
+const Cases = z.array(
+  z.object({
+    turns: z.array(
+      z.object({ text: z.string(), at: z.string().optional(), sessionId: z.string().optional() }),
+    ),
+    questions: z.array(
+      z.object({ text: z.string(), evidence: z.array(z.number()), now: z.string().optional() }),
+    ),
+  }),
 );
 
 function read<T>(path: string, shape: z.ZodType<T>, what: string): T {
@@ -87,28 +97,60 @@ function dateOf(written: string): string | undefined {
   ).toISOString();
 }
 
-/** Scope `i` has the `i`-th preference of each topic, spread evenly among the filler's user turns. */
+/** A file that holds cases as they are. */
+export function readCases(path: string): Case[] {
+  return withQuestions(read(path, Cases, "a list of scopes with `turns` and `questions`"), path);
+}
+
+/** The real user turns from LMSYS that come with PrefEval. */
+export function readFiller(folder: string): string[] {
+  return read(join(folder, "filtered_inter_turns.json"), Filler, "PrefEval's filler")
+    .flatMap(({ conversation }) => conversation)
+    .filter(({ role, content }) => role === "user" && content.trim())
+    .map(({ content }) => content.slice(0, FILLER_CHARACTERS));
+}
+
+/** The `part`-th of `parts` even shares of `items`. */
+export function shareOf<T>(items: T[], part: number, parts: number): T[] {
+  return items.slice(
+    Math.floor((part * items.length) / parts),
+    Math.floor(((part + 1) * items.length) / parts),
+  );
+}
+
+/** One scope, with the facts spread evenly among the filler. */
+function spread(facts: { fact: string; question: string }[], filler: string[]): Case {
+  const turns: Turn[] = [];
+  const questions = facts.map(({ fact, question }, place) => {
+    const evidence = [turns.length];
+    turns.push(...[fact, ...shareOf(filler, place, facts.length)].map((text) => ({ text })));
+    return { text: question, evidence };
+  });
+  return { turns, questions };
+}
+
+/** Our own everyday facts, each with a question in other words. */
+export function readEveryday(filler: string[]): Case[] {
+  const lines = readFileSync(join(import.meta.dirname, "everyday.txt"), "utf8")
+    .trim()
+    .split("\n");
+  const facts = lines.map((line) => line.split(" | ")).map(([fact, question]) => ({ fact, question }));
+  return [spread(facts, filler)];
+}
+
+/** Scope `i` has the `i`-th preference of each topic, among the filler. */
 export function readPrefEval(folder: string): Case[] {
   const topicFolder = join(folder, "explicit_preference");
   const files = existsSync(topicFolder) ? readdirSync(topicFolder).filter((it) => it.endsWith(".json")) : [];
   if (files.length === 0) stop(`Cannot read ${folder} as PrefEval: it has no explicit_preference/*.json.`);
   const topics = files.sort().map((file) => read(join(topicFolder, file), Topic, "a PrefEval topic"));
-  const filler = read(join(folder, "filtered_inter_turns.json"), Filler, "PrefEval's filler")
-    .flatMap(({ conversation }) => conversation)
-    .filter(({ role, content }) => role === "user" && content.trim())
-    .map(({ content }) => ({ text: content.slice(0, FILLER_CHARACTERS) }));
-
-  const scopes = Math.min(...topics.map((topic) => topic.length));
-  const share = (topic: number) => Math.floor((topic * filler.length) / topics.length);
-  const cases = Array.from({ length: scopes }, (_, scope): Case => {
-    const turns: Turn[] = [];
-    const questions = topics.map((entries, topic) => {
-      const { preference, question } = entries[scope];
-      const evidence = [turns.length];
-      turns.push({ text: preference }, ...filler.slice(share(topic), share(topic + 1)));
-      return { text: question, evidence };
-    });
-    return { turns, questions };
+  const filler = readFiller(folder);
+  const cases = Array.from({ length: Math.min(...topics.map((topic) => topic.length)) }, (_, scope) => {
+    const entries = topics.map((topic) => topic[scope]);
+    return spread(
+      entries.map(({ preference, question }) => ({ fact: preference, question })),
+      filler,
+    );
   });
   return withQuestions(cases, folder);
 }

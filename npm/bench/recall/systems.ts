@@ -12,18 +12,24 @@ const tokenBudget = 1000;
 /** More than a block can hold. */
 const PEER_HITS = 125;
 
-function strictMemory(options: MemoryOptions = {}) {
+/** `create` is the `createMemory` of either entry. */
+export function strictMemory(options: MemoryOptions = {}, create = createMemory) {
   const onError = (error: Error) => {
     // A turn would survive this, but its score would be that of some other system.
     console.error(error);
     process.exit(1);
   };
-  return createMemory({ store: inMemoryStore(), onError, ...options });
+  // Recall is measured here, so a slow machine must not cost a turn its memory.
+  return create({ store: inMemoryStore(), onError, timeoutMs: 600_000, ...options });
 }
 
-export function carryover(write: "remember" | "capture", options?: MemoryOptions): System {
+export function carryover(
+  write: "remember" | "capture",
+  options?: MemoryOptions,
+  create = createMemory,
+): System {
   return async (turns) => {
-    const memory = strictMemory(options);
+    const memory = strictMemory(options, create);
     const idsByTurn: string[][] = [];
     if (write === "remember") {
       const { memories } = await memory.remember({ scope, memories: turns });

@@ -16,9 +16,19 @@ scenario(
     const { shown } = await app.ask("Suggest a snack for this afternoon.");
 
     assert.match(shown, /allergic to sesame/);
-    assert.doesNotMatch(shown, /Volvo/);
   },
 );
+
+scenario("a fact is found in other words, and `matches` shows nothing beside it", sample, async (app) => {
+  await app.remember("We adopted a beagle last spring.", car.fact);
+  const question = "What breed is my dog?";
+
+  const generous = await app.ask(question);
+  const strict = await app.ask(question, { model: app.wrap({ recall: "matches" }) });
+
+  assert.deepEqual(generous.shown.match(/beagle|Volvo/g), ["beagle", "Volvo"]);
+  assert.deepEqual(strict.shown.match(/beagle|Volvo/g), ["beagle"]);
+});
 
 scenario("a profile memory is shown once a conversation", sample, async (app) => {
   await app.ask("I'm allergic to sesame");
@@ -43,9 +53,11 @@ for (const count of [1, 5, 5000]) {
     while (facts.length > 0) await app.remember(...facts.splice(0, 500));
     await app.restart();
 
-    const { shown } = await app.ask(dog.question);
+    const generous = await app.ask(dog.question);
+    const strict = await app.ask(dog.question, { model: app.wrap({ recall: "matches" }) });
 
-    assert.deepEqual(shown.match(/Biscuit|Parcel/g), ["Biscuit"]);
+    assert.match(generous.shown, /Biscuit/);
+    assert.deepEqual(strict.shown.match(/Biscuit|Parcel/g), ["Biscuit"]);
   });
 }
 
