@@ -14,6 +14,7 @@ export type { PerCall, ToolCallOptions, ToolOptions } from "./tools/binding.ts";
 export { withDirectiveRecall } from "./tools/directive-recall.ts";
 export { type MemoryToolOptions, type MemoryTools, memoryTools } from "./tools/memory-tools.ts";
 export { withAnthropic, withMemory, withOpenAI } from "./wrappers/clients.ts";
+export { type MemoryFetchOptions, memoryFetch } from "./wrappers/fetch.ts";
 export { type MemoryMiddleware, memoryMiddleware } from "./wrappers/middleware.ts";
+export type { CallOptions, WrapperOptions } from "./wrappers/options.ts";
 export { type MemoryProvider, type MemorySource, staticMemoryProvider } from "./wrappers/source.ts";
-export type { CallOptions, WrapperOptions } from "./wrappers/turns.ts";

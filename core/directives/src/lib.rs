@@ -3,6 +3,7 @@
 //! A call becomes [`Symbols`], a [`DirectiveSet`] finds the [`Match`]es, [`Shown`] tells which of them the
 //! conversation already holds, and [`render`] frames the rest.
 
+mod claims;
 mod directive;
 mod render;
 mod set;
@@ -11,6 +12,7 @@ mod symbols;
 mod tests;
 mod trigger;
 
+pub use claims::{Claimant, Claims};
 pub use directive::{Directive, DirectiveKind};
 pub use render::entry;
 pub use render::{FRAME, Rendered, Shown, render};

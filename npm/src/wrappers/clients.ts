@@ -1,8 +1,10 @@
 import { MemoryError } from "../error.ts";
 import type { Scope } from "../generated/types.ts";
-import { intercept } from "./intercept.ts";
+import { fetchWith } from "./fetch.ts";
+import { checkWrapperOptions, type WrapperOptions } from "./options.ts";
+import type { Fetch } from "./request.ts";
 import type { MemorySource } from "./source.ts";
-import { Turns, type WrapperOptions } from "./turns.ts";
+import { Turns } from "./turns.ts";
 
 type OpenAIClient = { chat: { completions: object }; withOptions(options: never): unknown };
 type AnthropicClient = { messages: object; withOptions(options: never): unknown };
@@ -12,7 +14,9 @@ type Outgoing = RequestInit & { url: string };
 interface Internals {
   chat?: { completions?: object };
   messages?: object;
-  fetch: (url: string | URL | Request, init?: RequestInit) => Promise<Response>;
+  fetch: Fetch;
+  apiVersion?: string;
+  deploymentName?: string;
   middleware?: unknown[];
   withOptions(options: object): Internals;
 }
@@ -26,6 +30,7 @@ export function withOpenAI<Client extends OpenAIClient, Access = Scope>(
   source: MemorySource<Access> | null | undefined,
   options: WrapperOptions<Access> = {},
 ): Client {
+  checkWrapperOptions("withOpenAI", options);
   return wrap(client, "an OpenAI", isOpenAI, new Turns(source, options));
 }
 
@@ -35,6 +40,7 @@ export function withAnthropic<Client extends AnthropicClient, Access = Scope>(
   source: MemorySource<Access> | null | undefined,
   options: WrapperOptions<Access> = {},
 ): Client {
+  checkWrapperOptions("withAnthropic", options);
   return wrap(client, "an Anthropic", isAnthropic, new Turns(source, options));
 }
 
@@ -44,6 +50,7 @@ export function withMemory<Client extends OpenAIClient | AnthropicClient, Access
   source: MemorySource<Access> | null | undefined,
   options: WrapperOptions<Access> = {},
 ): Client {
+  checkWrapperOptions("withMemory", options);
   const isEither = (it: Internals): boolean => isOpenAI(it) || isAnthropic(it);
   return wrap(client, "an OpenAI or Anthropic", isEither, new Turns(source, options));
 }
@@ -63,21 +70,23 @@ function wrap<Client extends object, Access>(
       "For an AI SDK model use `memoryMiddleware`, and for any other client `beginTurn` and `finishTurn`.";
     throw new MemoryError({ code: "unsupported", message: `This is not ${expected} client.`, hint });
   }
-  const wrapped = original.withOptions(hooksFor(original, turns));
+  const wrapped = copyOf(original, hooksFor(original, turns));
   // Otherwise a later `withOptions({ fetch })` would remove memory without a word.
-  wrapped.withOptions = (options) => wrap(original.withOptions(options), expected, fits, turns);
+  wrapped.withOptions = (options) => wrap(copyOf(original, options), expected, fits, turns);
   originals.set(wrapped, original);
   return wrapped as unknown as Client;
 }
 
 /** Both sit below every helper. Anthropic's middleware also runs before Bedrock signs, and outside the timeout. */
 function hooksFor<Access>({ middleware, fetch }: Internals, turns: Turns<Access>): object {
-  if (Array.isArray(middleware)) {
-    const ours = (request: Outgoing, next: (request: Outgoing) => Promise<Response>): Promise<Response> =>
-      intercept(turns, request.url, request, next);
-    return { middleware: [...middleware, ours] };
-  }
-  const ours: Internals["fetch"] = (url, init) =>
-    init ? intercept(turns, String(url), init, (edited) => fetch(url, edited)) : fetch(url);
-  return { fetch: ours };
+  if (!Array.isArray(middleware)) return { fetch: fetchWith(turns, fetch) };
+  const ours = ({ url, ...init }: Outgoing, next: (request: Outgoing) => Promise<Response>) =>
+    fetchWith(turns, (_, edited) => next({ ...edited, url }))(url, init);
+  return { middleware: [...middleware, ours] };
+}
+
+/** Before `openai` 7.11, `AzureOpenAI` leaves its own options out of a copy. */
+function copyOf(client: Internals, options: object): Internals {
+  const { apiVersion, deploymentName: deployment } = client;
+  return client.withOptions(apiVersion ? { apiVersion, deployment, ...options } : options);
 }

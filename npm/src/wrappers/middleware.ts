@@ -1,11 +1,13 @@
 import { storelessDriver } from "../driver/driver.ts";
 import { outline } from "../driver/json.ts";
 import { messageOf } from "../error.ts";
-import type { Position, Repair, Scope } from "../generated/types.ts";
+import type { Scope } from "../generated/types.ts";
 import { applyEdits } from "./edits.ts";
+import { type CallOptions, checkWrapperOptions, type WrapperOptions } from "./options.ts";
+import { isRefusal, sendOrResend } from "./resend.ts";
 import type { MemorySource } from "./source.ts";
 import { tap } from "./tap.ts";
-import { type CallOptions, Turns, type WrapperOptions } from "./turns.ts";
+import { Turns } from "./turns.ts";
 
 /** As much of the AI SDK's call options as memory needs. They are alike in `ai` 5, 6 and 7. */
 interface Params {
@@ -35,6 +37,7 @@ export function memoryMiddleware<Access = Scope>(
   source: MemorySource<Access> | null | undefined,
   options: WrapperOptions<Access> = {},
 ): MemoryMiddleware {
+  checkWrapperOptions("memoryMiddleware", options);
   const turns = new Turns(source, options);
   return {
     specificationVersion: "v3",
@@ -60,7 +63,7 @@ export function memoryMiddleware<Access = Scope>(
   };
 }
 
-/** Makes the call with memory in it, and once more without signed thinking if the vendor refuses that. */
+/** Makes the call with memory in it, and again with less if the vendor refuses that. */
 async function send<Access, P extends Params, Result>(
   turns: Turns<Access>,
   original: P,
@@ -68,35 +71,51 @@ async function send<Access, P extends Params, Result>(
 ): Promise<{ result: Result; close(parts?: object[]): void }> {
   const { carryover, ...providerOptions } = original.providerOptions ?? {};
   const { heldBy, conversation } = heldHistory(providerOptions);
-  const { opened, close } = await turns.open({
+  const turn = await turns.open({
     overrides: carryover as CallOptions<Access> | undefined,
     identify: (driver) => driver.run("identifyTurn", { messages: outline(original.prompt) }),
     open: (driver, opening) =>
       driver.run("openStep", { ...opening, messages: outline(original.prompt), heldBy }),
   });
-  const prompt = applyEdits(original.prompt, opened?.edits ?? []);
   // A second memory middleware needs our options too, but a gateway must not send the user's ids on.
   const unsent = { ...providerOptions, carryover: { ...carryover, toJSON() {} } };
-  const params = { ...original, prompt, ...(carryover && { providerOptions: unsent }) };
+  const params = { ...original, ...(carryover && { providerOptions: unsent }) };
 
-  let repaired: Position | undefined;
-  const attempt = async (): Promise<Result> => {
-    try {
-      return await call(params);
-    } catch (error) {
-      const repair = await repairFor(prompt, error);
-      if (!repair) throw error;
-      repaired = repair.until;
-      return call({ ...params, prompt: applyEdits(prompt, repair.edits) });
-    }
-  };
-  const result = await attempt().catch((error: unknown) => {
-    close(undefined, repaired);
-    throw error;
+  const edits = turn.opened?.edits ?? [];
+  const outcome = await sendOrResend(turn, {
+    own: original.prompt,
+    edited: edits.length > 0 ? applyEdits(original.prompt, edits) : undefined,
+    send: (prompt) => settle(() => call({ ...params, prompt })),
+    refusalIn: (settled) => (settled.status === "rejected" ? refusalIn(settled.reason) : undefined),
+    async repair(prompt, error) {
+      const repair = await storelessDriver().run("repair", { messages: outline(prompt), error });
+      return repair && { request: applyEdits(prompt, repair.edits), until: repair.until };
+    },
   });
+  if (outcome.status === "rejected") {
+    turn.close();
+    throw outcome.reason;
+  }
   // The next request names this reply by its conversation, where there is one.
   const alias = { type: "response-metadata", id: conversation };
-  return { result, close: (parts) => close(parts && { aiSdk: [...outline(parts), alias] }, repaired) };
+  return {
+    result: outcome.value,
+    close: (parts) => turn.close(parts && { aiSdk: [...outline(parts), alias] }),
+  };
+}
+
+async function settle<Result>(call: () => PromiseLike<Result>): Promise<PromiseSettledResult<Result>> {
+  try {
+    return { status: "fulfilled", value: await call() };
+  } catch (reason) {
+    return { status: "rejected", reason };
+  }
+}
+
+/** A router puts the vendor's own words in the body alone. */
+function refusalIn(error: unknown): string | undefined {
+  const { statusCode, responseBody = "" } = Object(error);
+  return isRefusal(statusCode) ? `${messageOf(error)}\n${responseBody}`.trim() : undefined;
 }
 
 /** The options with which a call goes on from history that the provider holds. */
@@ -112,14 +131,4 @@ function heldHistory(options: Record<string, HeldHistoryOptions | undefined>) {
     heldBy: previousResponseId ?? conversation ?? options.anthropic?.thread?.previousMessageId,
     conversation,
   };
-}
-
-/** If this fails too, the caller gets the model's own error. */
-async function repairFor(prompt: object[], error: unknown): Promise<Repair | null> {
-  try {
-    await storelessDriver().ready();
-    return await storelessDriver().run("repair", { messages: outline(prompt), error: messageOf(error) });
-  } catch {
-    return null;
-  }
 }

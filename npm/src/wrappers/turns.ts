@@ -3,34 +3,9 @@ import { withIds } from "../driver/ids.ts";
 import { toJson } from "../driver/json.ts";
 import { notify, type Report, reporter } from "../driver/report.ts";
 import { currentWaitUntil } from "../driver/wait-until.ts";
-import { invalidInput, type MemoryError } from "../error.ts";
-import type {
-  ClosedStep,
-  Context,
-  OpenedStep,
-  Position,
-  RawAnswer,
-  Scope,
-  TurnOptions,
-} from "../generated/types.ts";
+import type { ClosedStep, OpenedStep, Position, RawAnswer, Scope, TurnOptions } from "../generated/types.ts";
+import { type CallOptions, checkCallOptions, type WrapperOptions } from "./options.ts";
 import { driverFor, fixedDriver, type MemorySource } from "./source.ts";
-
-export interface WrapperOptions<Access = Scope> extends TurnOptions {
-  /** Whose memory this is. A turn with no scope gets none. */
-  scope?: Scope;
-  /** What a provider is asked with. Default: the scope. */
-  access?: Access;
-  /** Sees each turn's block, once. */
-  onContext?: (context: Context) => unknown;
-  /** Hears of a provider's failures, when there is no `Memory` whose own `onError` could. */
-  onError?: (error: MemoryError) => unknown;
-}
-
-/** What one call may set for itself. Its scope replaces the wrapper's, even if it is undefined. */
-export type CallOptions<Access = Scope> = Pick<
-  WrapperOptions<Access>,
-  "scope" | "access" | "inject" | "capture" | "userText" | "subject" | "timeZone" | "sharedScopes"
->;
 
 /** What every `open…` operation is given, besides the call itself. */
 interface Opening {
@@ -54,8 +29,11 @@ interface Call<Access, Result> {
 export interface OpenCall<Result> {
   /** Absent if the call is to go out as it is. */
   opened?: Result;
+  /** Where the signed thinking that a repair left out ends. */
+  repaired?: Position;
+  report: Report;
   /** Call it with no answer if the call failed or was aborted. Only the first call counts. */
-  close(answer?: RawAnswer, repaired?: Position): void;
+  close(answer?: RawAnswer): void;
 }
 
 /** A provider's answer, which is kept while its turn goes on. */
@@ -68,26 +46,30 @@ const MOST_CHOICES = 1000;
 export class Turns<Access> {
   readonly #source: MemorySource<Access> | null | undefined;
   readonly #options: WrapperOptions<Access>;
-  readonly #report: Report;
+  readonly report: Report;
   readonly #choices = new Map<string, Choice>();
 
   constructor(source: MemorySource<Access> | null | undefined, options: WrapperOptions<Access>) {
     this.#source = source;
     this.#options = options;
-    this.#report =
+    this.report =
       fixedDriver(source)?.report ?? (options.onError ? reporter(options.onError) : storelessDriver().report);
   }
 
+  get hasSource(): boolean {
+    return Boolean(this.#source);
+  }
+
   async open<Result extends Opened>(call: Call<Access, Result>): Promise<OpenCall<Result>> {
-    let report = this.#report;
+    let report = this.report;
     try {
       const startedAt = Date.now();
-      checkOverrides(call.overrides);
+      checkCallOptions(call.overrides);
       const { scope: given, access } = { ...this.#options, ...call.overrides };
       // A copy, in case the app reuses the object for its next user before this call ends.
       const scope = withIds(given);
       const { driver, endTurn } = await this.#choose(call, scope, access);
-      if (!driver) return { close: once((answer) => void storeless(answer).then(endTurn, report)) };
+      if (!driver) return { report, close: once((answer) => void storeless(answer).then(endTurn, report)) };
 
       report = driver.report;
       await driver.ready();
@@ -97,6 +79,7 @@ export class Turns<Access> {
       const { subject, userText, timeZone, sharedScopes } = {
         ...this.#options,
         subject: named,
+        userText: undefined,
         ...call.overrides,
       };
       const inject = call.overrides?.inject ?? this.#options.inject;
@@ -114,18 +97,20 @@ export class Turns<Access> {
         sharedScopes,
       };
       const opened = await call.open(driver, { scope, options, canRepair: true, startedAt });
-      if (opened.fresh) notify("`onContext`", report, () => onContext?.(opened.context));
+      if (opened.fresh)
+        notify("`onContext`", report, () => onContext?.(opened.context, { scope: scope as Scope }));
 
       const waitUntil = currentWaitUntil();
-      const close = (answer?: RawAnswer, repaired?: Position): void => {
+      const close = (answer?: RawAnswer): void => {
         driver
-          .run("closeStep", { scope, turnId: opened.turnId, answer, repaired }, waitUntil)
+          .run("closeStep", { scope, turnId: opened.turnId, answer, repaired: open.repaired }, waitUntil)
           .then(endTurn, report);
       };
-      return { opened, close: once(close) };
+      const open: OpenCall<Result> = { opened, report, close: once(close) };
+      return open;
     } catch (error) {
       report(error);
-      return { close() {} };
+      return { report, close() {} };
     }
   }
 
@@ -142,7 +127,7 @@ export class Turns<Access> {
     let choice = this.#choices.get(key);
     if (!choice || choice.access !== access || Date.now() >= choice.until) {
       const asking = driverFor(this.#source, access ?? (scope as Access | undefined));
-      const driver = await asking.catch((error) => void this.#report(error));
+      const driver = await asking.catch((error) => void this.report(error));
       choice = { access, driver, until: Date.now() + CHOICE_MS };
       this.#keep(key, choice);
     }
@@ -160,26 +145,6 @@ export class Turns<Access> {
       this.#choices.delete(oldest);
     }
   }
-}
-
-/** Were `{ userId }` or a misspelt `scope` ignored, the call would get the wrapper's user's memory. */
-function checkOverrides(overrides: object | undefined): void {
-  // `toJSON` is what an outer memory middleware adds.
-  const known = [
-    "scope",
-    "access",
-    "inject",
-    "capture",
-    "userText",
-    "subject",
-    "timeZone",
-    "sharedScopes",
-    "toJSON",
-  ];
-  const unknown = Object.keys(overrides ?? {}).find((name) => !known.includes(name));
-  if (unknown === undefined) return;
-  const hint = "It takes `scope`, `access`, `inject` and `capture`.";
-  throw invalidInput(`\`providerOptions.carryover\` has \`${unknown}\`, so the call got no memory.`, hint);
 }
 
 /** With no memory to tell, it still matters whether the turn is over. */

@@ -24,7 +24,7 @@ export function clientTest(name, body, wrapperOptions = {}) {
       halves.push(...messages.map(({ role, content }) => [role, content]));
       return [];
     };
-    const made = testMemory({ extract, timeoutMs: 20_000 });
+    const made = testMemory({ extract, recall: "matches", timeoutMs: 20_000 });
     const { memories } = await made.memory.remember({ scope, text: FACT });
     const options = { scope, ...wrapperOptions };
     const openai = withOpenAI(openaiAt(models.url), made.memory, options);

@@ -103,9 +103,9 @@ for (const [api, call] of Object.entries(apis)) {
   }
 
   clientTest(`${api}: the vendor's own error reaches the caller`, async (app) => {
-    app.models.script({ status: 400 });
+    app.models.script({ status: 400 }, { status: 400 });
     await assert.rejects(call(app), { status: 400, message: /Scripted HTTP 400/ });
-    assert.equal(app.models.requests.length, 1);
+    assert.equal(app.models.requests.length, 2);
   });
 }
 
@@ -188,7 +188,7 @@ test("one client wrapped for 50 users and called at once, even through another u
   const users = Array.from({ length: 50 }, (_, n) => ({ scope: { userId: `user${n}` }, tag: `tag${n}x` }));
   for (const { scope, tag } of users) await memory.remember({ scope, text: `My dog is called ${tag}.` });
   const clients = [openaiAt(models.url), anthropicAt(models.url)].map((it) =>
-    withMemory(it, memory, users[0]),
+    withMemory(it, memory, { scope: users[0].scope }),
   );
 
   await Promise.all(
