@@ -40,8 +40,16 @@ impl Store {
             }
             Effect::List(filter) => {
                 let due = |head: &Head| filter.due_by.is_none_or(|by| head.due_at.is_some_and(|at| at <= by));
+                let is_named = |key: &ScopeKey| {
+                    filter.tenant.iter().all(|it| *it == key.tenant)
+                        && filter.user.iter().all(|it| *it == key.user)
+                };
                 Reply::List(
-                    self.0.iter().filter(|(_, (head, _))| due(head)).map(|(key, _)| key.clone()).collect(),
+                    self.0
+                        .iter()
+                        .filter(|(key, (head, _))| due(head) && is_named(key))
+                        .map(|(key, _)| key.clone())
+                        .collect(),
                 )
             }
             Effect::Extract(input) => {
@@ -49,6 +57,7 @@ impl Store {
                 Reply::Extract(said.map(|it| Fact { text: it.content.clone(), ..Fact::default() }).collect())
             }
             Effect::Sleep(_) => Reply::Sleep(()),
+            Effect::Linger(_) => Reply::Linger(true),
             other => panic!("this host did not offer {other:?}"),
         }
     }
@@ -59,6 +68,11 @@ impl Store {
         rows.sort_by_key(|row| row.version);
         rows.truncate(limit as usize);
         Page { head: *head, rows, ..Page::default() }
+    }
+
+    /// Changes rows behind the engines' backs. One for which `keep` is false is lost.
+    pub fn tamper(&mut self, mut keep: impl FnMut(&mut Row) -> bool) {
+        self.0.values_mut().for_each(|(_, rows)| rows.retain(|_, row| keep(row)));
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &Row> {

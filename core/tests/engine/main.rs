@@ -7,7 +7,13 @@
     reason = "helpers of tests may fail loudly too"
 )]
 
+mod app;
+mod browse;
+mod capture;
+mod cold;
+mod erasure;
 mod host;
-mod model;
+mod llm;
 mod simulation;
 mod storage;
+mod withdrawal;

@@ -6,13 +6,15 @@ let memory;
 let waited = 0;
 
 function timedStore(store) {
-  async function read(...args) {
-    const start = performance.now();
-    const page = await store.read(...args);
-    waited += performance.now() - start;
-    return page;
-  }
-  return { ...store, read };
+  const timed =
+    (read) =>
+    async (...args) => {
+      const start = performance.now();
+      const page = await read(...args);
+      waited += performance.now() - start;
+      return page;
+    };
+  return { ...store, read: timed(store.read), select: timed(store.select) };
 }
 
 export default {

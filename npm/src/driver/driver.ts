@@ -54,7 +54,9 @@ export class Driver {
     this.#host = hostOf(options, this.#lingering);
     this.report = reporter(options.onError);
     this.#edition = edition;
-    this.#core = new Core(configOf(options), this.report, edition);
+    this.#core = new Core(configOf(options), this.report, edition, {
+      requeue: (unsaved) => this.run("requeue", unsaved).catch(this.report),
+    });
   }
 
   /** Resolves with the operation's answer, which may be before its background work is done. */

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import { assistant, clockOf, DAY, scope, setUp, textsOf, user } from "./kit.ts";
 
 const SECRET = "I work at Zyxcorp.";
@@ -56,7 +55,7 @@ test("forget takes the text out of revisions, vectors, blocks, sessions, summari
     idempotencyKey: "k",
   });
   await memory.flush();
-  assert.ok((await rows()).match(/zyxcorp/gi).length >= 6);
+  assert.ok((await rows()).match(/zyxcorp/gi).length >= 5);
 
   assert.deepEqual(await memory.forget({ scope, memoryId }), { forgotten: 1 });
 
@@ -68,65 +67,6 @@ test("forget takes the text out of revisions, vectors, blocks, sessions, summari
   );
   assert.deepEqual(await memory.forget({ scope, memoryId }), { forgotten: 0 });
 });
-
-for (const [name, erase] of Object.entries({
-  forget: (memory, memoryId) => memory.forget({ scope, memoryId }),
-  forgetAll: (memory) => memory.forgetAll({ scope }),
-  forgetUser: (memory) => memory.forgetUser(scope),
-})) {
-  test(`${name}: a resent message does not bring it back, and remember does`, async () => {
-    const { memory, turn, stored, remember } = setUp();
-    await turn([user(SECRET)]);
-    await erase(memory, (await memory.export({ scope })).memories[0].id);
-    await turn([user(SECRET)]);
-    assert.deepEqual((await memory.capture({ scope, messages: [user(SECRET)] })).skipped, [
-      { index: 0, reason: "forgotten" },
-    ]);
-    assert.deepEqual(await stored(), []);
-    await remember(SECRET);
-    assert.deepEqual(await stored(), [SECRET]);
-  });
-
-  test(`${name}: a write that another instance had queued does not bring it back`, async () => {
-    const first = setUp();
-    const memoryId = await first.remember(SECRET);
-    let commit = () => Promise.reject(new Error("down"));
-    const second = setUp({ store: { ...first.store, commit: (it) => commit(it) } });
-    await second.turn([user(SECRET)]);
-    await second.turn([user("Where do I work?")]);
-    await erase(first.memory, memoryId);
-    commit = first.store.commit;
-    await second.memory.flush();
-    assert.doesNotMatch(await first.rows(), /Zyxcorp/);
-  });
-
-  test(`${name}: nor does the rest of a tool loop, nor an extract that was under way`, async () => {
-    const extracting = Promise.withResolvers();
-    const extract = async ({ messages }) => {
-      await extracting.promise;
-      return /Zyxcorp/.test(JSON.stringify(messages)) ? [{ text: "Employed by Zyxcorp" }] : [];
-    };
-    const { memory, remember, rows } = setUp({ extract });
-    const memoryId = await remember(SECRET);
-    await memory.jobs.enqueueRemember({ scope, messages: [user(SECRET)], idempotencyKey: "k" });
-    const messages = [user("Forget where I work.")];
-    await memory.beginTurn({ scope, messages });
-    while ((await memory.jobs.list({ scope })).jobs[0].status !== "running") await sleep(1);
-
-    await erase(memory, memoryId);
-
-    extracting.resolve();
-    messages.push({ role: "assistant", tool_calls: [{ id: "1" }] }, { role: "tool", content: "done" });
-    const step = await memory.beginTurn({ scope, messages });
-    await memory.finishTurn({
-      scope,
-      turnId: step.turnId,
-      assistantText: name === "forget" ? "Zyxcorp is forgotten." : "Done.",
-    });
-    await memory.flush();
-    assert.doesNotMatch(JSON.stringify(step.messages) + (await rows()), /Zyxcorp/);
-  });
-}
 
 test("each erasure reaches only what it names", async () => {
   const scopes = [
@@ -192,8 +132,9 @@ test("a block lasts while its conversation goes on, and goes after 30 idle days"
     pass(29 * DAY);
   }
   pass(2 * DAY);
+  assert.match(await rows(), /memoryIds/);
   await memory.jobs.drain();
-  assert.doesNotMatch(await rows(), /<memory>/);
+  assert.doesNotMatch(await rows(), /memoryIds/);
 });
 
 test("forgetUser and forgetTenant reach a scope whose first write is on its way", async () => {
@@ -223,14 +164,4 @@ test("forgotten text leaves a job's reason, and the job stays done", async () =>
   await memory.forget({ scope, memoryId: jobs[0].memoryIds[0] });
   assert.doesNotMatch(await rows(), /Blorptech/);
   assert.equal((await memory.jobs.list({ scope })).jobs[0].status, "succeeded");
-});
-
-test("what is off the record is not kept through the answer or `extract`", async () => {
-  for (const options of [{ policy: { assistantText: true } }, { extract: () => [{ text: "Has HIV" }] }]) {
-    const { memory, turn, rows } = setUp(options);
-    const [said, answer] = ["Off the record, I have HIV.", "I am sorry to hear that you have HIV."];
-    await turn([user(said)], answer);
-    await memory.capture({ scope, messages: [user(said), { role: "assistant", content: answer }] });
-    assert.doesNotMatch(await rows(), /HIV/);
-  }
 });

@@ -10,6 +10,8 @@ export const scope = { userId: "ada" };
 
 /** Long enough that a busy machine costs no turn its memory. */
 const timeoutMs = 30_000;
+/** These tests follow single memories through the prompt, so they ask for no more than what matches. */
+const recall = "matches";
 
 /** Facts that share no word, each with a question that should recall it alone. */
 export const dog = { fact: "My dog is called Biscuit.", question: "What is my dog called?" };
@@ -62,13 +64,13 @@ async function startApp(target) {
     api: target.api,
     models,
     bare: target.model(models.url),
-    ...testMemory({ store, timeoutMs }),
+    ...testMemory({ store, timeoutMs, recall }),
 
     /** Starts a new instance on the same store, or on the one given, as a restart does. */
     async restart(options = {}) {
       await app.memory.flush();
       assert.deepEqual(app.errors, []);
-      Object.assign(app, testMemory({ store: app.store, timeoutMs, ...options }));
+      Object.assign(app, testMemory({ store: app.store, timeoutMs, recall, ...options }));
     },
     wrap: (options = {}, source = app.memory) =>
       app.ai.wrapLanguageModel({

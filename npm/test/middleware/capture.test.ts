@@ -94,6 +94,7 @@ scenario("a lone surrogate costs the turn nothing", sample.slice(0, 1), async (a
 
 scenario("history that is sent again does not bring back what was forgotten", sample, async (app) => {
   const chat = app.chat();
+  await chat.say("Hello!");
   await chat.say(dog.fact);
   await app.memory.flush();
   const { memories } = await app.memory.export({ scope });

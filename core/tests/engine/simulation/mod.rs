@@ -1,43 +1,48 @@
-//! Several engines on one store, on a virtual clock, with effects that fail, come late, get lost or repeat.
+//! Several engines on one store, on virtual clocks that disagree, with effects that fail, come late, get lost or repeat.
+
+mod calls;
+mod model;
 
 use std::collections::BTreeMap;
 
-use carryover_core::api::Response;
-use carryover_core::{Effect, Engine, Failure, Notice, Progress, Reply, Result, TaskId, Timestamp};
+use calls::Call;
+use carryover_core::{Effect, Engine, Failure, Notice, Progress, Reply, TaskId, Timestamp};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use crate::host::{START, Store, engine, request, texts_of};
-use crate::model::{Model, text};
+use crate::host::{START, Store, engine, request};
+use model::{Model, text};
 
-const SEEDS: u64 = 1000;
+/// `make test-all` runs 100,000, through `SIMULATION_RUNS`.
+const RUNS: u64 = 300;
 const CALLS: u32 = 30;
 const ENGINES: usize = 3;
 const USERS: [&str; 2] = ["ada", "bob"];
 const TIMEOUT_MS: i64 = 100;
+const MOST_SKEW: i64 = 120_000;
 const MOST_EVENTS: u32 = 100_000;
 
 #[test]
 fn no_fault_loses_doubles_leaks_or_revives_a_fact() {
-    let (mut kept, mut erased) = (0, 0);
-    for seed in 0..SEEDS {
-        let model =
-            std::panic::catch_unwind(|| World::new(seed).run()).unwrap_or_else(|_| panic!("seed {seed}"));
-        kept += model.facts.iter().filter(|fact| fact.kept && !fact.doomed).count() as u64;
-        erased += model.facts.iter().filter(|fact| fact.erased).count() as u64;
-    }
-    assert!(kept > 3 * SEEDS && erased > SEEDS, "only {kept} kept and {erased} erased facts were checked");
-}
-
-enum Call {
-    Remember(usize),
-    /// Its fact is owed once the engine has been flushed, or the job has been drained.
-    Turn(usize),
-    Enqueue(usize),
-    Forget(usize),
-    Wipe,
-    Export,
-    Other,
+    let runs = std::env::var("SIMULATION_RUNS").map_or(RUNS, |runs| runs.parse().unwrap());
+    let run =
+        |seed| std::panic::catch_unwind(|| World::new(seed).run()).unwrap_or_else(|_| panic!("seed {seed}"));
+    // Kept, erased, withdrawn, and kept after being said again.
+    let count = |half| {
+        let facts = (half..runs).step_by(2).flat_map(|seed| run(seed).facts);
+        facts.fold([0; 4], |sums, fact| {
+            let kept = fact.kept && !fact.doomed;
+            let kinds = [kept, fact.erased, fact.hidden, kept && fact.saying > 0];
+            std::array::from_fn(|kind| sums[kind] + u64::from(kinds[kind]))
+        })
+    };
+    let halves = std::thread::scope(|threads| {
+        [0, 1].map(|half| threads.spawn(move || count(half))).map(|it| it.join().unwrap())
+    });
+    assert!(
+        halves.iter().flatten().all(|&checked| checked > runs / 40),
+        "too few facts were checked: {halves:?}"
+    );
 }
 
 struct Task {
@@ -51,6 +56,8 @@ struct Task {
 enum Event {
     Call,
     Restart(usize),
+    /// A model has answered at last.
+    Finish(usize, &'static str, Value),
     /// The store performs an effect. The reply, if anyone still waits for it, follows after a delay.
     Perform(Effect, Option<(Handle, i64)>),
     Reply(Handle, Reply),
@@ -65,22 +72,26 @@ struct World {
     config: Value,
     store: Store,
     engines: Vec<(u64, Engine)>,
+    /// How far each engine's clock is ahead.
+    skews: [i64; ENGINES],
     tasks: BTreeMap<Handle, Task>,
     events: BTreeMap<(Timestamp, u64), Event>,
     model: Model,
     /// Facts that must be there at the end, unless the engine with this seed is restarted first.
-    owed: Vec<(Option<u64>, usize)>,
+    owed: Vec<(Option<u64>, usize, u32)>,
 }
 
 impl World {
     fn new(seed: u64) -> Self {
         let mut rng = Rng::with_seed(seed);
-        let host = if rng.bool() { json!(["store"]) } else { json!(["store", "extract"]) };
+        let host: Vec<_> =
+            ["select", "extract", "linger"].into_iter().filter(|_| rng.bool()).chain(["store"]).collect();
+        let skews = [(); ENGINES].map(|()| rng.i64(-MOST_SKEW..=MOST_SKEW));
         let config = json!({ "host": host, "timeoutMs": TIMEOUT_MS });
         let engines =
             (0..ENGINES).map(|_| rng.u64(..)).map(|seed| (seed, engine(config.clone(), seed))).collect();
         let (store, tasks, events, model, owed) = Default::default();
-        Self { rng, now: START, config, store, engines, tasks, events, model, owed }
+        Self { rng, now: START, config, store, engines, skews, tasks, events, model, owed }
     }
 
     fn run(mut self) -> Model {
@@ -106,8 +117,9 @@ impl World {
     fn handle(&mut self, event: Event) {
         match event {
             Event::Call => self.call(),
+            Event::Finish(place, user, request) => self.start(place, user, Call::Other, request),
             Event::Restart(place) => {
-                self.owed.retain(|&(owner, _)| owner != Some(self.engines[place].0));
+                self.owed.retain(|&(owner, ..)| owner != Some(self.engines[place].0));
                 let seed = self.rng.u64(..);
                 self.engines[place] = (seed, engine(self.config.clone(), seed));
             }
@@ -116,66 +128,15 @@ impl World {
                 waiting.inspect(|&(handle, delay)| self.schedule(delay, Event::Reply(handle, reply)));
             }
             Event::Reply((place, seed, task), reply) if self.engines[place].0 == seed => {
-                let step = self.engines[place].1.resume(self.now, task, reply);
+                let step = self.engines[place].1.resume(self.now + self.skews[place], task, reply);
                 self.advance((place, seed, task), step);
             }
             Event::Reply(..) => {}
         }
     }
 
-    fn call(&mut self) {
-        let (place, user) = (self.rng.usize(..ENGINES), USERS[self.rng.usize(..USERS.len())]);
-        let scope = json!({ "userId": user });
-        let known = |(_, fact): &(usize, &crate::model::Fact)| fact.user == user && fact.id.is_some();
-        let target = self
-            .rng
-            .choice(self.model.facts.iter().enumerate().filter(known).map(|it| it.0).collect::<Vec<_>>());
-        let (call, json) = match (self.rng.u32(..20), target) {
-            (0, _) => {
-                self.model.wipes_under_way += 1;
-                self.model
-                    .facts
-                    .iter_mut()
-                    .filter(|fact| fact.user == user)
-                    .for_each(|fact| fact.doomed = true);
-                (Call::Wipe, json!({ "forgetAll": { "scope": scope } }))
-            }
-            (1..=4, Some(fact)) => {
-                self.model.facts[fact].doomed = true;
-                (
-                    Call::Forget(fact),
-                    json!({ "forget": { "scope": scope, "memoryId": self.model.facts[fact].id } }),
-                )
-            }
-            // A resent message, which is owed nothing new.
-            (5, Some(fact)) if !self.model.facts[fact].doomed || self.model.facts[fact].erased => {
-                let messages = json!([{ "role": "user", "content": text(fact) }]);
-                (Call::Other, json!({ "beginTurn": { "scope": scope, "messages": messages } }))
-            }
-            (6..=8, _) => (Call::Export, json!({ "export": { "scope": scope } })),
-            (9, _) => (Call::Other, json!({ "drainJobs": {} })),
-            (kind, _) => {
-                let fact = self.model.add(user, self.now);
-                let messages = json!([{ "role": "user", "content": text(fact) }]);
-                match kind {
-                    10..=13 => {
-                        (Call::Turn(fact), json!({ "beginTurn": { "scope": scope, "messages": messages } }))
-                    }
-                    14 | 15 => {
-                        let job = json!({ "scope": scope, "messages": messages, "idempotencyKey": fact.to_string() });
-                        (Call::Enqueue(fact), json!({ "enqueueRemember": job }))
-                    }
-                    _ => {
-                        (Call::Remember(fact), json!({ "remember": { "scope": scope, "text": text(fact) } }))
-                    }
-                }
-            }
-        };
-        self.start(place, user, call, json);
-    }
-
     fn start(&mut self, place: usize, user: &'static str, call: Call, json: Value) {
-        let step = self.engines[place].1.start(self.now, request(json));
+        let step = self.engines[place].1.start(self.now + self.skews[place], request(json));
         let handle = (place, self.engines[place].0, step.task);
         self.tasks.insert(
             handle,
@@ -200,6 +161,9 @@ impl World {
             (_, Effect::Sleep(millis)) => {
                 self.schedule(millis.into(), Event::Reply(handle, Reply::Sleep(())))
             }
+            (_, Effect::Linger(millis)) => {
+                self.schedule(millis.into(), Event::Reply(handle, Reply::Linger(true)))
+            }
             (0, _) => self.schedule(there, Event::Reply(handle, failed)),
             (1, _) => self.schedule(timeout, Event::Reply(handle, Reply::TimedOut(()))),
             (2, effect) => {
@@ -223,44 +187,6 @@ impl World {
         }
     }
 
-    fn answered(&mut self, (place, seed, _): Handle, task: Task, result: Result<Response>) {
-        let facts = &mut self.model.facts;
-        match (task.call, result) {
-            (Call::Remember(fact), Ok(Response::Remember(remembered))) => {
-                (facts[fact].kept, facts[fact].id) = (true, Some(remembered.memories[0].id.clone()));
-            }
-            (Call::Turn(fact), result) => {
-                let Ok(Response::BeginTurn(turn)) = result else { panic!("a turn failed") };
-                assert!(self.now - task.started_at <= TIMEOUT_MS, "a turn was late");
-                assert!(
-                    !task.troubled || turn.context.content.is_empty(),
-                    "a turn in trouble got new memory"
-                );
-                task.before.check_shown(task.user, &turn.context.content);
-                self.owed.push((Some(seed), fact));
-                let finish = json!({ "scope": { "userId": task.user }, "turnId": turn.turn_id, "assistantText": "OK." });
-                if self.rng.bool() {
-                    self.start(place, task.user, Call::Other, json!({ "finishTurn": finish }));
-                }
-            }
-            (Call::Enqueue(fact), Ok(_)) => self.owed.push((None, fact)),
-            (Call::Forget(fact), Ok(Response::Forget(forgotten))) => {
-                facts[fact].erased |= forgotten.forgotten == 1
-            }
-            (Call::Wipe, result) => {
-                (self.model.wipes_under_way, self.model.last_wipe) =
-                    (self.model.wipes_under_way - 1, self.now);
-                for (fact, before) in facts.iter_mut().zip(&task.before.facts) {
-                    fact.erased |= result.is_ok() && before.kept && before.user == task.user;
-                }
-            }
-            (Call::Export, Ok(export)) => {
-                task.before.check_export(&self.model, task.user, &texts_of(&export))
-            }
-            _ => {}
-        }
-    }
-
     /// With the faults over, everything owed must arrive, and every cache must agree with the store.
     fn settle(mut self) -> Model {
         for round in 1..=2 {
@@ -270,7 +196,9 @@ impl World {
                 self.store.run(engine, self.now, json!({ "drainJobs": {} })).unwrap();
             }
         }
-        self.owed.iter().for_each(|&(_, fact)| self.model.facts[fact].kept = true);
+        for &(_, fact, saying) in &self.owed {
+            self.model.facts[fact].kept |= self.model.facts[fact].saying == saying;
+        }
         for user in USERS {
             let truth = self.store.texts(&mut engine(self.config.clone(), 0), self.now, user);
             self.model.check_export(&self.model, user, &truth);

@@ -1,0 +1,134 @@
+//! What a settings page and a team need: lists, metadata, shared scopes and reasons.
+
+use fastrand::Rng;
+use serde_json::{Value, json};
+
+use crate::app::{App, Chat, DAY, texts, user};
+
+fn listed(app: &mut App, filters: Value) -> Vec<String> {
+    texts(&app.call("list", filters)["memories"])
+}
+
+#[test]
+fn paging_lists_each_memory_once_whatever_is_written_meanwhile() {
+    for seed in 0..20 {
+        let (mut rng, mut app) = (Rng::with_seed(seed), App::new());
+        let dated = |n| json!({ "text": format!("Note {n}"), "at": app.now + -rng.i64(0..5) * DAY });
+        let memories: Vec<Value> = (0..60).map(dated).collect();
+        app.call("remember", json!({ "memories": memories }));
+        let (all, mut writer) = (listed(&mut app, json!({ "limit": 100 })), app.other());
+
+        let (mut seen, mut cursor) = (Vec::new(), Value::Null);
+        while seen.is_empty() || !cursor.is_null() {
+            let mut page = app.other().call("list", json!({ "limit": rng.u32(1..20), "cursor": cursor }));
+            seen.append(&mut texts(&page["memories"]));
+            cursor = page["cursor"].take();
+            writer.now = writer.now + 1;
+            writer.remember(&format!("Note {}", rng.u32(..90)));
+        }
+        assert_eq!(seen, all, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_list_is_newest_first_and_filters() {
+    let mut app = App::new();
+    let memories = json!([
+        { "text": "I'm allergic to Peanuts.", "kind": "profile", "at": "2026-02-01", "sessionId": "a" },
+        { "text": "I live in Lisbon.", "at": "2026-03-01", "metadata": { "source": "form", "page": 2 } },
+        { "text": "I play the cello.", "at": "2026-01-01", "expiresAt": app.now + DAY },
+    ]);
+    app.call("remember", json!({ "scope": { "userId": "ada", "agentId": "chef" }, "memories": memories }));
+    let [peanuts, lisbon, cello] = [0, 1, 2].map(|at| memories[at]["text"].as_str().unwrap());
+
+    assert_eq!(listed(&mut app, json!({ "agentId": "chef" })), [lisbon, peanuts, cello]);
+    assert_eq!(listed(&mut app, json!({ "search": "peanu ALLERG" })), [peanuts]);
+    assert_eq!(listed(&mut app, json!({ "kind": "profile", "sessionId": "a" })), [peanuts]);
+    assert_eq!(listed(&mut app, json!({ "where": { "source": "form", "page": 2 } })), [lisbon]);
+    assert!(listed(&mut app, json!({ "agentId": "other" })).is_empty());
+    let found = app.call("recall", json!({ "query": "cello, Lisbon", "where": { "page": 2 } }));
+    assert_eq!(texts(&found["memories"]), [lisbon]);
+    assert!(!app.ask("Where do I live?").contains("form"));
+    app.now = app.now + DAY;
+    assert_eq!(listed(&mut app, json!({})), [lisbon, peanuts]);
+
+    for (name, request, field) in [
+        ("list", json!({ "cursor": "nonsense" }), "`cursor`"),
+        ("list", json!({ "limit": 0 }), "`limit`"),
+        ("get", json!({ "memoryId": "none" }), "`memoryId`"),
+        ("remember", json!({ "text": "Tea.", "metadata": { "tags": ["a"] } }), "`metadata.tags`"),
+        ("remember", json!({ "text": "Tea.", "metadata": { "note": "x".repeat(1001) } }), "`metadata.note`"),
+    ] {
+        assert!(app.try_call(name, request).unwrap_err().message.contains(field), "{field}");
+    }
+}
+
+#[test]
+fn a_revision_changes_what_it_names_and_judges_a_captured_text_again() {
+    let mut app = App::new();
+    app.say(&mut Chat::new("a"), "I'm allergic to peanuts.");
+    let id = app.memories()[0]["id"].take();
+    let mut revise = |mut changes: Value| {
+        changes["memoryId"] = id.clone();
+        app.call("revise", changes)["memory"].take()
+    };
+    assert_eq!(revise(json!({ "text": "I like peanuts.", "reason": "Edited" }))["kind"], "fact");
+    let pinned =
+        revise(json!({ "kind": "profile", "metadata": { "pinned": true }, "expiresAt": "2030-01-01" }));
+    assert_eq!([&pinned["text"], &pinned["kind"]], ["I like peanuts.", "profile"]);
+    let lasting = revise(json!({ "expiresAt": null }));
+    assert_eq!((lasting.get("expiresAt"), &lasting["metadata"]), (None, &json!({ "pinned": true })));
+}
+
+#[test]
+fn a_shared_scope_is_read_labelled_and_never_written() {
+    let (mut app, team) = (App::new(), json!({ "userId": "team-ops" }));
+    let shared =
+        app.call("remember", json!({ "scope": team, "text": "We deploy on Tuesdays with Zyxflow." }));
+    app.remember("I deploy from my laptop.");
+    let mut chat = Chat { options: json!({ "sharedScopes": [team] }), ..Chat::new("a") };
+
+    let turn = app.say(&mut chat, "I live in Lisbon. How do we deploy?");
+
+    assert!(
+        turn.block.contains("- (shared by team-ops) We deploy") && turn.block.contains("- I deploy"),
+        "{}",
+        turn.block
+    );
+    assert_eq!(texts(&app.call("export", json!({ "scope": team }))["memories"]).len(), 1);
+    let found = app.call("recall", json!({ "query": "Zyxflow", "sharedScopes": [team] }));
+    assert_eq!(found["memories"][0]["sharedFrom"], team);
+    assert_eq!(app.other().say(&mut chat.clone(), "Thanks").messages[0], turn.messages[0]);
+
+    let mut removed = Chat { options: json!({}), ..chat.clone() };
+    assert!(!app.say(&mut removed, "Thanks again").prompt().contains("Zyxflow"));
+    app.other().call("forget", json!({ "scope": team, "memoryId": shared["memories"][0]["id"] }));
+    assert!(!app.rows().contains("Zyxflow") && !app.say(&mut chat, "Cheers").prompt().contains("Zyxflow"));
+}
+
+#[test]
+fn explain_gives_the_turns_own_block_and_a_reason_for_each_memory() {
+    let mut app = App::new();
+    app.say(&mut Chat::new("a"), "I'm allergic to peanuts.");
+    app.remember("I live in Lisbon.");
+    let id = app.remember("I play the cello.");
+    app.call("withdraw", json!({ "memoryId": id }));
+
+    for (message, causes) in [
+        ("Where do I live?", ["profile", "words", "withdrawn"]),
+        ("Who wrote Hamlet?", ["profile", "general_request", "withdrawn"]),
+    ] {
+        let before = app.rows();
+        let explained = app.call("explain", json!({ "messages": [user(message)] }));
+        assert_eq!(app.rows(), before);
+        let block = app.ask(message);
+        assert_eq!(explained["context"]["content"], block);
+        for (memory, cause) in explained["memories"].as_array().unwrap().iter().zip(causes) {
+            assert_eq!(
+                (&memory["cause"], &memory["shown"]),
+                (&json!(cause), &json!(block.contains(memory["text"].as_str().unwrap())))
+            );
+        }
+        assert_eq!(texts(&explained["memories"]).len(), 3);
+    }
+}
