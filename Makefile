@@ -27,7 +27,7 @@ FUZZ_VENV := target/schemathesis
 OLDEST_NODE := npm/test/runtimes/oldest-node
 
 .PHONY: build package demo web test test-all lint clean component plugin test-component bench-component
-.PHONY: bench bench-recall bench-speed bench-directives bench-server openapi
+.PHONY: bench bench-lives bench-recall bench-speed bench-directives bench-server openapi
 .DELETE_ON_ERROR:
 
 build: node_modules/.package-lock.json
@@ -66,11 +66,15 @@ test-component: build component $(VENV)/installed
 bench-component: component
 	cargo bench $(HOST) --bench turn
 
-bench: bench-recall bench-speed
+bench: bench-lives bench-recall bench-speed
 	@$(NODE) npm/bench/chart.ts
 
+bench-lives: build
+	@$(NODE) npm/bench/lives/main.ts --prefeval "$(PREFEVAL)" $(if $(LITE),--lite)
+
 bench-recall: build $(if $(EMBED),npm/bench/model/node_modules/.package-lock.json)
-	@$(NODE) npm/bench/recall/main.ts --locomo "$(LOCOMO)" --prefeval "$(PREFEVAL)" $(if $(EMBED),--embed)
+	@$(NODE) npm/bench/recall/main.ts --locomo "$(LOCOMO)" --prefeval "$(PREFEVAL)" \
+		--implicit "$(IMPLICIT)" --pooled "$(POOLED)" $(if $(EMBED),--embed) $(if $(LITE),--lite)
 
 bench-speed: build npm/test/tools/node_modules/.package-lock.json
 	@$(NODE) npm/bench/speed/main.ts --locomo "$(LOCOMO)" --only "$(ONLY)"

@@ -4,6 +4,7 @@ use std::cell::{Cell, Ref, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+use carryover_directives::Claims;
 use carryover_meaning::Table;
 use carryover_model::store::ScopeKey;
 use carryover_text::Timestamp;
@@ -33,6 +34,8 @@ pub struct CachedScope {
     pub model_changed: Cell<bool>,
     /// When the store was last read to replay a tool call's directives.
     pub replayed_at: Cell<Timestamp>,
+    /// Which of the tool calls under way show which directives.
+    pub claims: RefCell<Claims>,
     used: Cell<bool>,
     used_at: Cell<Timestamp>,
     bytes: Cell<u64>,
