@@ -84,6 +84,13 @@ async function trapAnotherMemory() {
   await assert.rejects(other.recall({ scope, query: "dog" }), { code: "trapped" });
 }
 
+test("the instance that follows a trap has the word table", async () => {
+  const memory = createMemory({ store: inMemoryStore() });
+  await memory.remember({ scope, text: "Our beagle is six." });
+  await trapAnotherMemory();
+  assert.equal((await memory.recall({ scope, query: "dog" })).memories.length, 1);
+});
+
 test("unsaved words outlast traps in another Memory, and are saved without being asked", async () => {
   const { outage, stored } = await withUnsavedTurn();
   await trapAnotherMemory();

@@ -21,6 +21,14 @@ test("the two entries share a process and a store", async () => {
   }
 });
 
+test("only the full entry recalls by meaning, also what the lite one stored", async () => {
+  const store = lite.inMemoryStore();
+  await lite.createMemory({ store }).remember({ scope, text: "Our beagle is six." });
+  const found = async ({ createMemory }) =>
+    (await createMemory({ store }).recall({ scope, query: "dog" })).memories.length;
+  assert.deepEqual([await found(full), await found(lite)], [1, 0]);
+});
+
 for (const condition of ["workerd", "edge-light", "browser", "default"]) {
   test(`${condition}: only the full entry bundles the word table`, async () => {
     async function namesTable(entry: string): Promise<boolean> {
