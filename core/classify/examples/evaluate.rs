@@ -13,7 +13,7 @@ use carryover_classify::internals::MODEL;
 use carryover_classify::statement;
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let lines = corpus::read("held-out")?;
+    let lines = corpus::read(&["held-out/statements", "held-out/requests"])?;
     let pass = |_| {
         let start = Instant::now();
         for line in &lines {

@@ -15,6 +15,8 @@ pub fn fold(c: char) -> Option<char> {
         // Combining accents, Arabic vowels and elongation, the nukta, and invisible marks.
         '\u{300}'..='\u{36f}' | '\u{64b}'..='\u{652}' | '\u{640}' | '\u{93c}' => None,
         '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}' => None,
+        'Ș' | 'ș' => Some('s'),
+        'Ț' | 'ț' => Some('t'),
         'Ё' | 'ё' => Some('е'),
         'Й' | 'й' => Some('и'),
         'А'..='Я' => char::from_u32(c as u32 + 32),

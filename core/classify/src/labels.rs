@@ -102,6 +102,12 @@ labels! {
         Draft = "draft",
         /// It is a supposition.
         Suppose = "suppose",
+        /// It adds to a text that is being worked on.
+        Amend = "amend",
+        /// It answers a question, and means nothing without it.
+        Answer = "answer",
+        /// It picks one of several options.
+        Choose = "choose",
     }
 }
 
@@ -116,5 +122,89 @@ labels! {
         Personal = "personal",
         /// It asks what the user has said or what is true of them.
         AboutSelf = "self",
+    }
+}
+
+labels! {
+    /// What an assistant's question, or its offer of options, is about.
+    About {
+        /// The user's life.
+        User = "user",
+        /// The task in hand.
+        Task = "task",
+    }
+}
+
+labels! {
+    /// A set of words that play one part in a sentence. `classes.txt` lists the words of each.
+    Class {
+        I = "I",
+        Me = "Me",
+        My = "My",
+        We = "We",
+        You = "You",
+        Third = "Third",
+        Not = "Not",
+        Forget = "Forget",
+        Forgot = "Forgot",
+        Delete = "Delete",
+        Remember = "Remember",
+        Keep = "Keep",
+        Memory = "Memory",
+        Mention = "Mention",
+        Told = "Told",
+        Secret = "Secret",
+        This = "This",
+        That = "That",
+        Earlier = "Earlier",
+        Question = "Question",
+        Always = "Always",
+        Soon = "Soon",
+        Day = "Day",
+        Chat = "Chat",
+        Now = "Now",
+        All = "All",
+        Play = "Play",
+        End = "End",
+        If = "If",
+        Text = "Text",
+        Edit = "Edit",
+        Make = "Make",
+        Add = "Add",
+        Reply = "Reply",
+        Language = "Language",
+        Kin = "Kin",
+        Other = "Other",
+        Pet = "Pet",
+        Job = "Job",
+        Work = "Work",
+        Home = "Home",
+        Name = "Name",
+        Allergy = "Allergy",
+        Condition = "Condition",
+        Medicine = "Medicine",
+        Ailment = "Ailment",
+        Diet = "Diet",
+        Eat = "Eat",
+        Food = "Food",
+        Like = "Like",
+        Hobby = "Hobby",
+        Own = "Own",
+        Thing = "Thing",
+        Tool = "Tool",
+        Part = "Part",
+        Oops = "Oops",
+        Thanks = "Thanks",
+        Yes = "Yes",
+        Choice = "Choice",
+        Joint = "Joint",
+        Please = "Please",
+        Be = "Be",
+        Filler = "Filler",
+        Next = "Next",
+        Health = "Health",
+        Career = "Career",
+        Housing = "Housing",
+        Treatment = "Treatment",
     }
 }

@@ -14,10 +14,12 @@ mod fold;
 mod labels;
 mod model;
 mod vocabulary;
+mod words;
 
 pub use distribution::Distribution;
-pub use labels::{Act, Facet, Kind, Label, Worth};
+pub use labels::{About, Act, Class, Facet, Kind, Label, Worth};
 use model::MODEL;
+pub use words::{Word, words};
 
 /// What the trainer shares with the model.
 #[doc(hidden)]
@@ -38,6 +40,11 @@ pub fn request(text: &str) -> Request {
     MODEL.request(text)
 }
 
+/// Reads a question that the assistant asks, or the options that it offers.
+pub fn question(text: &str) -> Question {
+    MODEL.question(text)
+}
+
 /// What a sentence tells of the user, and what it does.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Statement {
@@ -46,7 +53,7 @@ pub struct Statement {
     /// What it is about.
     pub facet: Distribution<Facet, 12>,
     /// What it does to the rest of the conversation.
-    pub act: Distribution<Act, 8>,
+    pub act: Distribution<Act, 11>,
 }
 
 impl Statement {
@@ -67,5 +74,14 @@ pub struct Request {
     /// How much the answer depends on who asks.
     pub kind: Distribution<Kind, 4>,
     /// Which memories would help most.
+    pub facet: Distribution<Facet, 12>,
+}
+
+/// What the answer to an assistant's question would tell.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Question {
+    /// Whether it is about the user at all.
+    pub about: Distribution<About, 2>,
+    /// Which part of their life.
     pub facet: Distribution<Facet, 12>,
 }

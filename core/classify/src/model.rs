@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use crate::features::features;
 use crate::vocabulary::{Bucket, WAYS, find};
-use crate::{Distribution, Label, Request, Statement};
+use crate::{Distribution, Label, Question, Request, Statement};
 
 /// The buckets of the vocabulary, which decide the size of the weights.
-pub const BUCKETS: usize = 5120;
+pub const BUCKETS: usize = 4608;
 /// The weights in a feature's row. Each is -1, 0 or 1, and is stored plus one in two bits.
 pub const WIDTH: usize = 16;
 /// The sum of the rows, and then the share of the features that have one.
@@ -15,18 +15,20 @@ pub const INPUTS: usize = WIDTH + 1;
 /// The units of the hidden layer.
 pub const HIDDEN: usize = 64;
 /// The scores of all heads.
-pub const OUTPUTS: usize = 39;
+pub const OUTPUTS: usize = 44;
 
 /// The scores of a statement's worth.
 pub const WORTH: Range<usize> = 0..3;
 /// The scores of a statement's facet.
 pub const FACET: Range<usize> = 3..15;
 /// The scores of a statement's act.
-pub const ACT: Range<usize> = 15..23;
+pub const ACT: Range<usize> = 15..26;
 /// The scores of a request's kind.
-pub const KIND: Range<usize> = 23..27;
-/// The scores of a request's facet.
-pub const NEED: Range<usize> = 27..39;
+pub const KIND: Range<usize> = 26..30;
+/// The scores of the facet of a request or a question.
+pub const NEED: Range<usize> = 30..42;
+/// The scores of what a question is about.
+pub const ABOUT: Range<usize> = 42..44;
 
 /// The model with the committed weights.
 pub static MODEL: Model = Model::new(include_bytes!("weights.bin")).expect("the weights fit the model");
@@ -63,6 +65,12 @@ impl<'a> Model<'a> {
     pub fn request(&self, text: &str) -> Request {
         let scores = self.scores(text);
         Request { kind: head(&scores, KIND), facet: head(&scores, NEED) }
+    }
+
+    /// See [`crate::question`].
+    pub fn question(&self, text: &str) -> Question {
+        let scores = self.scores(text);
+        Question { about: head(&scores, ABOUT), facet: head(&scores, NEED) }
     }
 
     fn scores(&self, text: &str) -> [f32; OUTPUTS] {

@@ -1,6 +1,6 @@
 //! What ranking needs to know of a memory's text.
 
-use carryover_classify::{Act, Facet, Worth, statement};
+use carryover_classify::{Act, Facet, Statement, Worth, statement};
 use serde::{Deserialize, Serialize};
 
 /// It is stored with the memory.
@@ -18,12 +18,17 @@ pub struct Appraisal {
 
 /// Appraises any text, however it came to be a memory.
 pub fn appraise(text: &str) -> Appraisal {
-    let read = statement(text);
-    let percent = |worth| (read.worth.of(worth) * 100.0) as u8;
-    Appraisal {
-        lasting: percent(Worth::Lasting),
-        passing: percent(Worth::Passing),
-        facet: read.facet.best().0,
-        corrects: read.act.best().0 == Act::Correct,
+    Appraisal::from(&statement(text))
+}
+
+impl From<&Statement> for Appraisal {
+    fn from(read: &Statement) -> Self {
+        let percent = |worth| (read.worth.of(worth) * 100.0) as u8;
+        Self {
+            lasting: percent(Worth::Lasting),
+            passing: percent(Worth::Passing),
+            facet: read.facet.best().0,
+            corrects: read.act.best().0 == Act::Correct,
+        }
     }
 }

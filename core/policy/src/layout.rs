@@ -2,13 +2,17 @@
 
 use std::ops::Range;
 
-use super::lexicon::{ABBREVIATION, MY, STANDING, SUBJECT};
-use super::phrases::plain;
+use carryover_classify::{Class, words};
+use carryover_text::head;
 
 /// Stands in for each quoted byte.
 pub const QUOTED: char = '"';
 /// A line at least this long that runs on in lower case was wrapped by an editor.
 const WRAPPED_BYTES: usize = 50;
+
+/// A quotation of more words is somebody's speech. One of fewer is a name or a term.
+const TERM_WORDS: usize = 2;
+const ABBREVIATIONS: [&str; 11] = ["mr", "mrs", "ms", "dr", "prof", "st", "sr", "sra", "jr", "vs", "vit"];
 
 /// A range of bytes in the message.
 pub type Span = Range<usize>;
@@ -31,11 +35,14 @@ pub fn blank_quotations(text: &str) -> String {
         match open {
             Some((from, closers)) if closers.contains(c) && !in_word => {
                 let length = blanked.len() - from;
-                blanked.truncate(from);
-                blanked.extend(std::iter::repeat_n(QUOTED, length));
+                if words(head(cut(&blanked, &(from..from + length)), 100)).len() > TERM_WORDS {
+                    blanked.truncate(from);
+                    blanked.extend(std::iter::repeat_n(QUOTED, length));
+                }
                 open = None;
             }
-            Some(_) if c == '\n' => open = None,
+            // A quotation that opens a line may run over several.
+            Some((from, _)) if c == '\n' && !opens_line(text, from) => open = None,
             None if !previous.is_ascii_alphanumeric() => {
                 open = closers(c, previous).map(|closers| (start, closers));
             }
@@ -44,6 +51,10 @@ pub fn blank_quotations(text: &str) -> String {
         previous = c;
     }
     blanked
+}
+
+fn opens_line(text: &str, at: usize) -> bool {
+    at == 0 || cut(text, &(0..at)).ends_with('\n')
 }
 
 fn closers(opener: char, previous: char) -> Option<&'static str> {
@@ -96,16 +107,16 @@ pub fn is_list_item(line: &str) -> bool {
 /// Whether the first of `lines` is an item that means nothing by itself, unlike "- Name: Tom".
 fn continues_list(lines: &str) -> bool {
     let item = lines.lines().next().unwrap_or_default();
-    let words = plain(item);
+    let opening = words(head(item, 40)).first().and_then(|word| word.class);
     is_list_item(item)
         && !item.contains(':')
-        && ![&SUBJECT, &MY, &STANDING].iter().any(|list| list.opens(&words))
+        && !matches!(opening, Some(Class::I | Class::We | Class::My | Class::Always))
 }
 
 fn ends_in_abbreviation(before: &str) -> bool {
     let word = before.rsplit(|c: char| c.is_whitespace() || c == '.').next().unwrap_or_default();
     let is_initial = word.len() == 1 && word != "I" && word.starts_with(char::is_alphabetic);
-    is_initial || (word.len() <= 6 && ABBREVIATION.strip(&plain(word)) == Some(""))
+    is_initial || ABBREVIATIONS.iter().any(|short| short.eq_ignore_ascii_case(word))
 }
 
 /// `span` without the white space around it, or the punctuation that joined it to a neighbour.

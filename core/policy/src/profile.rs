@@ -1,172 +1,176 @@
 //! Recognises what users say of themselves that matters whatever they ask next.
 
-use carryover_text::fold;
+use carryover_classify::{Act, Class, Facet, Label, Worth, words};
 
-use super::Skip;
-use super::clauses::Clause;
-use super::intent::{discloses, request};
-use super::lexicon::*;
-use super::phrases::{after_word, first_word, plain, tails};
+use crate::Reader;
+use crate::layout::Span;
+use crate::sentence::{Message, Phrase, Sentence};
 
-/// The most words between "I have" and a condition, as in "I have a very severe tree nut allergy".
-const REACH: usize = 8;
+/// The chance that a phrase both lasts and has one of the profile's facets.
+const CERTAINTY: f32 = 0.5;
+/// A clause lacks what the rest of its sentence says, so it takes more.
+const CLAUSE_CERTAINTY: f32 = 0.75;
+/// A longer statement would crowd the rest of the profile out of its share of the budget.
+pub const PROFILE_BYTES: usize = 400;
 
-/// The order in which profile memories are shown.
-#[derive(Clone, Copy, PartialEq, Debug)]
-pub enum Urgency {
-    /// An allergy is said once and holds for good, so later news of other ailments must not crowd it out.
-    Allergy,
-    Health,
-    Other,
+const OTHERS: [Class; 4] = [Class::Kin, Class::Pet, Class::Other, Class::Third];
+
+pub fn is_profile_facet(facet: Facet) -> bool {
+    matches!(facet, Facet::Name | Facet::Allergy | Facet::Health | Facet::Diet | Facet::Replies)
 }
 
-pub fn urgency(text: &str) -> Urgency {
-    let words = plain(text);
-    if ALLERGY.occurs(&words) {
-        Urgency::Allergy
-    } else if tails(&words).any(|rest| after_condition(rest).is_some() || CANNOT_EAT.opens(rest)) {
-        Urgency::Health
-    } else {
-        Urgency::Other
-    }
+/// Whether `text`, said by the user, belongs in their profile.
+pub fn is_profile(text: &str) -> bool {
+    Reader::default().user(text).statements.is_ok_and(|all| all.iter().any(|statement| statement.profile))
 }
 
-/// Whether the clause gives the speaker's name, health, diet or a standing wish. `text` is the clause's.
-pub fn is_profile(text: &str, clause: &Clause) -> bool {
-    let body = clause.body();
-    let body = REMEMBER.strip(body).map_or(body, |rest| rest.strip_prefix("that ").unwrap_or(rest));
-    let body = DOCTOR_SAYS.skip(body);
-    if is_standing_wish(body, clause.asked) || gives_name(text, clause) {
-        return true;
+/// The same for a note about the user, which may be in the third person or have no subject.
+pub fn is_profile_note(text: &str) -> bool {
+    let text = text.trim_start_matches(|c: char| !c.is_alphanumeric());
+    let lower = text.to_lowercase();
+    let note = lower.strip_prefix("the ").unwrap_or(&lower);
+    if let Some(owned) = ["user's ", "user’s "].iter().find_map(|owner| note.strip_prefix(owner)) {
+        return is_profile(&format!("my {owned}"));
     }
-    let request = request(clause);
-    if request == Some(Skip::Question) && !discloses(&clause.words, Skip::Question) {
-        return false;
-    }
-    if request.is_none() && FORM_FIELD.opens(body) && !tails(body).any(|rest| AUXILIARY.opens(rest)) {
-        return true;
-    }
-    let (mut previous, mut others_named) = ("", false);
-    for rest in tails(body).take_while(|rest| !UNREAL.opens(rest)) {
-        let asked_about = request.is_some() && (AUXILIARY.opens(previous) || WH_WORD.opens(previous));
-        // Without an English "I", the subject may be whoever was named before.
-        let is_own = !others_named || SUBJECT.opens(rest) || I_AM.opens(rest) && rest.is_ascii();
-        if !asked_about && is_own && describes_self(rest) {
-            return true;
-        }
-        others_named |= OTHERS.opens(rest);
-        previous = rest;
-    }
-    false
-}
-
-/// Whether `words` opens with a claim about the speaker's name, health or diet.
-fn describes_self(words: &str) -> bool {
-    // "I strictly follow" reads as "I follow".
-    let without_adverbs = words.strip_prefix("i ").filter(|rest| ADVERB.opens(rest)).map(|rest| {
-        let rest = ADVERB.skip(rest);
-        rest.split_inclusive(' ').take(2 * REACH).fold(String::from("i "), |claim, word| claim + word)
-    });
-    SELF_DESCRIPTION.strip(words).is_some_and(|rest| !IDIOM.opens(rest))
-        || CANNOT_EAT.opens(words)
-        || I_AM.strip(words).is_some_and(|rest| leads_to_trait(rest, I_HAVE.opens(words)))
-        || words.strip_prefix("my ").is_some_and(is_own_condition)
-        || after_trait(words).is_some_and(|rest| I_AM_END.opens(rest))
-        || without_adverbs.is_some_and(|claim| describes_self(&claim))
-}
-
-/// Whether a condition or a diet comes next. After a verb of `having`, it may describe what is had.
-fn leads_to_trait(words: &str, having: bool) -> bool {
-    for rest in tails(words).take(REACH) {
-        if let Some(after) = after_trait(rest) {
-            let is_dish = DIET.opens(rest) && !after.is_empty() && !rest.contains("diet");
-            return !(DESCRIBED.opens(after) || having && (is_dish || OTHERS.opens(after)));
-        }
-        let is_activity = rest.len() == words.len() && first_word(rest).ends_with("ing");
-        if is_activity || DETOUR.opens(rest) || OTHERS.opens(rest) {
+    let predicate = note.strip_prefix("user ").unwrap_or(note);
+    let (verb, rest) = predicate.split_once(' ').unwrap_or((predicate, ""));
+    let is_named = || ["is ", "has ", "takes ", "does"].iter().any(|verb| rest.starts_with(verb));
+    let verb = match verb {
+        "is" => "am",
+        "has" => "have",
+        "does" => "do",
+        "doesn't" | "doesn’t" => "don't",
+        "goes" => "go",
+        "name" => return is_profile(&format!("my {predicate}")),
+        "can't" | "cannot" | "was" => verb,
+        _ if predicate.len() == note.len() && is_named() => return verb == "i" && is_profile(text),
+        _ if words(verb).iter().any(|word| word.class.is_some_and(|class| OTHERS.contains(&class))) => {
             return false;
         }
-    }
-    false
-}
-
-/// "My asthma" and "my nut allergy", but not "my cat has asthma" or "my diabetic cat".
-fn is_own_condition(words: &str) -> bool {
-    tails(words).take(3).any(|rest| after_condition(rest).is_some()) && leads_to_trait(words, true)
-}
-
-fn after_trait(words: &str) -> Option<&str> {
-    after_condition(words).or_else(|| DIET.strip(words))
-}
-
-fn after_condition(words: &str) -> Option<&str> {
-    HEALTH.strip(words).or_else(|| {
-        let (word, rest) = words.split_once(' ')?;
-        let mut endings = word.char_indices().filter_map(|(at, _)| words.get(at..));
-        (word.len() > 10 && endings.any(|ending| HEALTH_SUFFIX.opens(ending))).then_some(rest)
-    })
-}
-
-/// "Call me Max", "I'm Priya" and "Hi, Sam here", in which only the shape of a word marks it as a name.
-fn gives_name(text: &str, clause: &Clause) -> bool {
-    let words = clause.body();
-    let could_be_name = |rest: &&str| {
-        !rest.is_empty()
-            && ![&NOT_A_NAME, &NOUN_START, &PLEASANTRY, &GREETING].iter().any(|list| list.opens(rest))
+        _ if predicate.len() < note.len() => verb.strip_suffix('s').unwrap_or(verb),
+        _ => {
+            return is_profile(text)
+                || verb.strip_suffix('s').is_some_and(|verb| is_profile(&format!("I {verb} {rest}")));
+        }
     };
-    if let Some(rest) = CALL_ME.strip(LEAD_IN.skip(PROHIBITION.skip(STANDING.skip(YOU.skip(words))))) {
-        return could_be_name(&rest);
+    is_profile(&format!("I {verb} {rest}"))
+}
+
+/// The part of `sentence` that belongs in the profile, and the phrase that shows it.
+pub fn claim<'a>(message: &Message, sentence: &'a Sentence) -> Option<(Span, &'a Phrase)> {
+    let whole = &sentence.whole;
+    if whole.read.worth.of(Worth::Passing) >= 0.5 || sentence.act(Act::Suppose) + whole.act(Act::Amend) >= 0.5
+    {
+        return None;
     }
-    let greets = GREETING.opens(&clause.words);
-    let introduced = INTRODUCTION.strip(words).or_else(|| {
-        let after_greeting = words
-            .strip_prefix("this is ")
-            .or_else(|| words.strip_suffix("here ").filter(|name| name.ends_with(' ')));
-        after_greeting
-            .filter(|_| greets)
-            .or_else(|| words.strip_prefix("name ").filter(|_| text.contains(':')))
+    let mut others_named = false;
+    let clause = sentence.clauses.iter().find(|clause| {
+        // With no "I" of its own, a clause is about whoever was named before it.
+        let is_own = !others_named || clause.has(&[Class::I]);
+        others_named |= clause.has(&OTHERS) || is_of_another(message, clause);
+        is_own && clause.words.len() > 1 && certainty(clause) >= CLAUSE_CERTAINTY && whole.worth() >= 0.3
     });
-    introduced.filter(could_be_name).is_some_and(|rest| {
-        let (name, after) = (first_word(rest), after_word(rest));
-        let is_verb = name.len() > 4 && (name.ends_with("ing") || name.ends_with("ed"));
-        if is_capitalised(text, name) {
-            !after.starts_with("s ")
-                && (after.is_empty() || !is_verb || is_capitalised(text, first_word(after)))
-        } else {
-            let is_adjective =
-                ["ous", "ful", "ive", "less", "ent"].iter().any(|ending| name.ends_with(ending));
-            greets && after.is_empty() && !is_verb && !is_adjective && words.starts_with('i')
-        }
-    })
+    let phrase =
+        clause.or((certainty(whole) >= CERTAINTY || is_bare_name(message, whole)).then_some(whole))?;
+    let span = without_requests(message, sentence, phrase);
+    let fits = span.len() <= PROFILE_BYTES && !is_time_limited(message, sentence, phrase);
+    (fits && !is_of_another(message, phrase)).then_some((span, phrase))
 }
 
-/// Whether `text` writes the plain `word` as a name is written.
-fn is_capitalised(text: &str, word: &str) -> bool {
-    text.split(|c: char| !c.is_alphabetic()).any(|written| {
-        written.starts_with(char::is_uppercase)
-            && written.ends_with(char::is_lowercase)
-            && fold(written) == word
-    })
+/// The facet of a claim.
+pub fn facet(phrase: &Phrase) -> Facet {
+    let (best, _) = phrase.read.facet.best();
+    // A bare name is the one way into the profile that the model has no part in.
+    if is_profile_facet(best) { best } else { Facet::Name }
 }
 
-fn is_standing_wish(words: &str, asked: bool) -> bool {
-    let names_replies = |rest| REPLIES.strip(rest).is_some_and(|after| !after.starts_with("about "));
-    if WISH.opens(words) && tails(words).take(REACH).any(names_replies) {
-        return !asked;
-    }
-    let wish = LEAD_IN.skip(YOU.skip(words));
-    if asked && wish.len() == words.len() {
-        return false;
-    }
-    match STANDING.strip(wish) {
-        _ if LASTING_WISH.opens(wish) => true,
-        Some(rest) if rest.starts_with("give up ") => false,
-        Some(rest) if rest.is_ascii() && wish.is_ascii() => {
-            let rest = PROHIBITION.skip(STANDING.skip(LEAD_IN.skip(YOU.skip(rest))));
-            REPLY_VERB.opens(rest) || tails(rest).any(|rest| REPLIES.opens(rest))
+fn certainty(phrase: &Phrase) -> f32 {
+    let (facet, of_facet) = phrase.read.facet.best();
+    let is_denial = phrase.has(&[Class::Not, Class::End, Class::Always]);
+    let has_usual_words = match facet {
+        Facet::Allergy | Facet::Health | Facet::Diet => {
+            phrase.has(&[Class::Allergy, Class::Condition, Class::Medicine, Class::Diet])
+                || phrase.has(&[Class::Health, Class::Treatment]) && phrase.is_first_person()
+                || phrase.has(&[Class::Eat, Class::Food]) && is_denial
         }
-        Some(rest) => REPLY_VERB.occurs(rest),
-        None if PROHIBITION.opens(wish) => tails(wish).take(5).any(|rest| REPLIES.opens(rest)),
-        None => REPLY_VERB.opens(wish) && STANDING.occurs(wish) && !wish.contains(" when you "),
+        Facet::Replies => {
+            let stands = is_denial || phrase.has(&[Class::You, Class::Like]);
+            stands && phrase.has(&[Class::Reply, Class::Language])
+                || phrase.opens_with(&[Class::Always]) && of_facet >= 0.9
+        }
+        Facet::Name if phrase.has(&[Class::Question]) && phrase.words.len() <= 6 => return 0.0,
+        Facet::Name if phrase.has(&[Class::Name]) => {
+            phrase.is_first_person() || !phrase.has(&[Class::Third, Class::This])
+        }
+        Facet::Name => phrase.words.len() <= 4 && of_facet >= 0.6 && !phrase.opens_with(&[Class::This]),
+        _ => return 0.0,
+    };
+    // Without them only a sentence that the model is sure of will do, such as one that names a rare disease.
+    let is_sure = phrase.lasting() * of_facet >= 0.88
+        && phrase.has(&[Class::I, Class::Me, Class::My, Class::You, Class::Thanks]);
+    let is_sure = is_sure && phrase.words.len() <= if facet == Facet::Name { 8 } else { 24 };
+    let facets = Facet::ALL.iter().filter(|facet| is_profile_facet(**facet));
+    f32::from(has_usual_words || is_sure)
+        * phrase.lasting()
+        * facets.map(|it| phrase.read.facet.of(*it)).sum::<f32>()
+}
+
+/// "im dani". With no capital, only its ending tells a name from an adjective: in English, few of those end like this.
+fn is_bare_name(message: &Message, phrase: &Phrase) -> bool {
+    let [.., i, name] = phrase.words.as_slice() else { return false };
+    let is_i_am = ["im", "i'm", "i’m"].iter().any(|it| it.eq_ignore_ascii_case(message.cut(&i.span)));
+    let could_be_name =
+        name.class.is_none() && name.span.len() > 3 && phrase.read.facet.of(Facet::Other) < 0.7;
+    is_i_am
+        && could_be_name
+        && phrase.words.len() <= 3
+        && message.cut(&name.span).ends_with(['a', 'i', 'o', 'u'])
+}
+
+fn is_time_limited(message: &Message, sentence: &Sentence, claim: &Phrase) -> bool {
+    // A short clause is nothing but the limit: "Just for today, …".
+    let limits = |clause: &Phrase| {
+        let is_passing = clause.read.worth.of(Worth::Passing) >= 0.5 && clause.span.start < claim.span.start;
+        let is_bare = clause.words.len() <= 3 && !clause.has(&[Class::Question, Class::Make]);
+        clause.has(&[Class::Soon]) && (is_passing || is_bare)
+    };
+    let is_soon = claim.has(&[Class::Soon]) || sentence.clauses.iter().any(limits);
+    match facet(claim) {
+        // "I found out today that I'm allergic to cats."
+        Facet::Allergy | Facet::Health => is_soon && sentence.whole.lasting() < 0.85,
+        Facet::Diet => is_soon,
+        _ => is_soon || message.sentences.iter().any(|sentence| sets_up_chat(&sentence.whole)),
     }
+}
+
+/// "Just for this chat" and "You are a travel agent": the wishes beside them are for one conversation.
+fn sets_up_chat(phrase: &Phrase) -> bool {
+    let classes: Vec<_> = phrase.words.iter().take(3).map(|word| word.class).collect();
+    phrase.has(&[Class::Chat]) || classes == [Some(Class::You), Some(Class::Be), Some(Class::Filler)]
+}
+
+/// The sentence without a request at either end, which qualifies nothing: "I'm vegan, what can I cook tonight?"
+fn without_requests(message: &Message, sentence: &Sentence, claim: &Phrase) -> Span {
+    let stays = |clause: &&Phrase| {
+        let asks = message.is_question(clause) || clause.opens_with(&[Class::Question, Class::Make]);
+        !asks || clause.worth() >= 0.5 || facet(claim) == Facet::Replies
+    };
+    let start = sentence.clauses.iter().find(stays).map_or(claim.span.start, |clause| clause.span.start);
+    let end = sentence.clauses.iter().rfind(stays).map_or(claim.span.end, |clause| clause.span.end);
+    start.min(claim.span.start)..end.max(claim.span.end)
+}
+
+/// "Priya is vegetarian" and "his name is Marcus": somebody is named, and the user is not.
+fn is_of_another(message: &Message, phrase: &Phrase) -> bool {
+    let opens_with_name = match phrase.words.as_slice() {
+        [first, second, ..] if first.class.is_none() => {
+            let name = message.cut(&first.span);
+            ["'s", "’s"].iter().any(|ending| name.ends_with(ending))
+                || ["is", "has"].contains(&message.cut(&second.span))
+        }
+        _ => false,
+    };
+    (opens_with_name || phrase.opens_with(&OTHERS))
+        && !phrase.is_first_person()
+        && facet(phrase) != Facet::Replies
 }

@@ -1,96 +1,149 @@
 //! Reads one conversation, in order.
 
-use std::borrow::Cow;
-
-use carryover_classify::{Facet, statement};
+use carryover_classify::{Act, Class};
+use carryover_text::head;
 use serde::{Deserialize, Serialize};
 
-use crate::{Skip, Statement, is_off_the_record, select};
+use crate::answer::Asked;
+use crate::sentence::Message;
+use crate::statements::{self, Context};
+use crate::structure::{OwnText, actions, is_slash_command};
+use crate::voice::{self, Frame};
+use crate::withhold::{self, Privacy};
+use crate::{ForgetRequest, MAX_STATEMENT_BYTES, Skip, Statement, appraise};
 
-/// Stands between the text parts of one message.
-pub const PART_BREAK: &str = "\n\u{c}\n";
+/// A longer reply has done the work, and is not waiting for a text.
+const INVITATION_BYTES: usize = 300;
 
-/// What lasts from one message to the next.
+/// What lasts from one message to the next: fiction, a draft, and "what follows is off the record".
 #[derive(Clone, Copy, Default, PartialEq, Debug, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Setting {
-    fiction: bool,
+    frame: Frame,
+    privacy: Privacy,
 }
 
 /// Reads one conversation, in order. All text is already masked for secrets.
 #[derive(Clone, Default)]
 pub struct Reader {
     setting: Setting,
+    asked: Asked,
+    /// The statements of the user's previous message.
+    previous: Vec<Statement>,
+    /// That message had a stage direction.
+    acted: bool,
 }
 
 /// What one message of the user's says and asks.
 #[derive(Clone, PartialEq, Debug)]
 pub struct Reading {
+    /// See [`crate::own_words`]. In fiction or a draft it is still the request's text.
     pub own_words: String,
+    /// Never `Ok` of none.
     pub statements: Result<Vec<Statement>, Skip>,
+    /// The message must go to no store, hook or vendor.
     pub private: bool,
     pub forget: Option<ForgetRequest>,
 }
 
 impl Reader {
     pub fn new(setting: Setting) -> Self {
-        Self { setting }
+        Self { setting, ..Self::default() }
     }
 
     pub fn setting(&self) -> Setting {
         self.setting
     }
 
-    pub fn assistant(&mut self, _text: &str) {}
+    pub fn assistant(&mut self, text: &str) {
+        self.asked = Asked::in_reply(text);
+        if self.setting.frame == Frame::Announced && text.len() > INVITATION_BYTES {
+            self.setting.frame = Frame::Real;
+        }
+        // When both sides act, a role-play is under way, though only the app's prompt may have opened it.
+        if self.acted && !actions(head(text, MAX_STATEMENT_BYTES)).is_empty() {
+            self.setting.frame = Frame::Fiction;
+        }
+    }
 
     pub fn user(&mut self, text: &str) -> Reading {
-        let private = is_off_the_record(text);
-        let forget = (!private && statement(text).asks_to_forget()).then(|| ForgetRequest(text.to_owned()));
-        let statements = match forget {
-            _ if private => Err(Skip::Private),
-            Some(_) => Err(Skip::Forget),
-            None => select(text),
+        let own = OwnText::of(text);
+        let own_words = own.words();
+        let skipped = |reason| Reading {
+            own_words: own_words.clone(),
+            statements: Err(reason),
+            private: false,
+            forget: None,
         };
-        Reading { own_words: text.to_owned(), statements, private, forget }
+        // An app's message changes nothing, but may be the text that was announced.
+        if own_words.is_empty() {
+            if self.setting.frame == Frame::Announced {
+                self.setting.frame = Frame::Real;
+            }
+            return skipped(if text.trim_matches(is_blank).is_empty() {
+                Skip::Empty
+            } else {
+                Skip::NotOwnWords
+            });
+        }
+        if is_slash_command(&own_words) {
+            return skipped(Skip::Command);
+        }
+
+        let mut message = Message::read(&own.text);
+        let voices = voice::attribute(&mut message, &mut self.setting.frame);
+        let wishes = withhold::wishes(&message, &voices);
+        let remarks_privately =
+            own.remark.as_deref().is_some_and(|remark| Self::default().user(remark).private);
+        let private = self.is_off_the_record(&message) || wishes.private || remarks_privately;
+        self.setting.privacy = match self.setting.privacy {
+            Privacy::Conversation if private => Privacy::Conversation,
+            _ => wishes.later,
+        };
+
+        let asked = std::mem::take(&mut self.asked);
+        let statements = if private {
+            Err(Skip::Private)
+        } else if wishes.forget.is_some() {
+            let replacement =
+                wishes.replacement.map(|span| Self::default().user(message.cut(&span)).statements);
+            replacement.and_then(Result::ok).ok_or(Skip::Forget)
+        } else if asks_to_remember_code(&message) && self.setting.frame != Frame::Fiction {
+            Ok(vec![Statement {
+                text: own_words.clone(),
+                speaker: None,
+                profile: false,
+                appraisal: appraise(&own_words),
+            }])
+        } else {
+            statements::select(&message, &voices, &Context { asked: &asked, previous: &self.previous })
+        };
+        self.previous = statements.clone().unwrap_or_default();
+        self.acted = message.has_action;
+        Reading { own_words, statements, private, forget: wishes.forget }
+    }
+
+    /// Whether an earlier request not to keep covers `message`.
+    fn is_off_the_record(&self, message: &Message) -> bool {
+        match self.setting.privacy {
+            Privacy::None => false,
+            Privacy::Next => true,
+            Privacy::Conversation => !message.sentences.iter().any(|sentence| {
+                let whole = &sentence.whole;
+                whole.act(Act::Reality) >= 0.5 && whole.has(&[Class::Keep, Class::Remember, Class::Memory])
+            }),
+        }
     }
 }
 
-pub fn own_words(message: &str) -> Cow<'_, str> {
-    message.into()
+fn is_blank(c: char) -> bool {
+    c.is_whitespace() || c == '\u{feff}'
 }
 
-pub fn is_profile(text: &str) -> bool {
-    select(text).is_ok_and(|statements| statements.iter().any(|statement| statement.profile))
-}
-
-pub fn is_profile_note(text: &str) -> bool {
-    is_profile(text)
-}
-
-#[derive(Clone, PartialEq, Debug)]
-pub struct ForgetRequest(String);
-
-#[derive(Clone, Copy, Debug)]
-pub struct Suspect<'a> {
-    pub text: &'a str,
-    pub facet: Facet,
-    pub closeness: Option<f32>,
-    pub just_said: bool,
-}
-
-#[derive(Clone, PartialEq, Debug)]
-pub enum Pick {
-    These(Vec<usize>),
-    Unclear,
-    Nothing,
-}
-
-impl ForgetRequest {
-    pub fn topic(&self) -> &str {
-        &self.0
-    }
-
-    pub fn pick(&self, candidates: &[Suspect]) -> Pick {
-        if candidates.is_empty() { Pick::Nothing } else { Pick::Unclear }
-    }
+/// Code is kept when the user asks for just that.
+fn asks_to_remember_code(message: &Message) -> bool {
+    let asks = message.sentences.first().is_some_and(|first| {
+        first.whole.opens_with(&[Class::Remember]) && first.before_gap && !message.is_question(&first.whole)
+    });
+    asks && message.has_bulk && message.text.len() <= MAX_STATEMENT_BYTES
 }

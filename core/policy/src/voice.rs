@@ -1,188 +1,260 @@
-//! Tells the user's own sentences from pasted prose.
+//! Tells which sentences are the user speaking as themselves.
 
-use carryover_text::secrets::MASK;
+use carryover_classify::{Act, Class};
+use serde::{Deserialize, Serialize};
 
-use super::intent::{opens_as_request, speaks_of_self};
-use super::layout::{QUOTED, Span, cut, sentences, trim};
-use super::lexicon::{ASIDE, FORM_FIELD, HANDOVER, HANDOVER_AFTER, LEAD_IN, PREPOSITION, REMEMBER, STANDING};
-use super::phrases::{after_word, first_word, plain, tails};
+use crate::Skip;
+use crate::layout::{QUOTED, cut, trim};
+use crate::sentence::{Message, Phrase, Sentence};
 
-/// A longer passage that hardly says "I" is an article.
+/// A wrong guess at fiction costs the rest of the conversation, so it takes more certainty than its end.
+const FICTION: f32 = 0.65;
+/// For a sentence with none of the usual words for it.
+const CERTAIN: f32 = 0.97;
+const REALITY: f32 = 0.3;
+const SUPPOSITION: f32 = 0.6;
+/// For a sentence that a colon or a new line sets off from the text that it hands over.
+const HANDOVER: f32 = 0.4;
+/// For one that nothing sets off, or whose text is in another message.
+const BARE_HANDOVER: f32 = 0.75;
+const AMENDMENT: f32 = 0.3;
+/// For how many messages a draft may still be added to.
+const DRAFT_MESSAGES: u8 = 4;
+/// A longer text that hardly says "I" is an article.
 const ARTICLE_BYTES: usize = 1_000;
-/// The same outside English, where "I" is often left out or is in no list.
-const FOREIGN_ARTICLE_BYTES: usize = 3_000;
-/// A longer passage was not typed, whoever speaks in it.
-const TYPED_BYTES: usize = 12_000;
-/// A remark before or after a paste is at most this long.
-const REMARK_BYTES: usize = 400;
-/// The last sentences of a paste that are read to tell whether it says "I".
-const TONE_SENTENCES: usize = 50;
+/// A remark after a paste is at most this long.
+const REMARK_BYTES: usize = 300;
+
+const TEXT_WORDS: [Class; 5] = [Class::Text, Class::Edit, Class::Play, Class::Add, Class::Language];
 
 /// Whose words a sentence is.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Voice {
     Own,
-    /// Worth keeping, but its "I" may be somebody else.
+    /// Worth keeping, but its "I" may be somebody else. It enters no profile and can ask to forget nothing.
     Doubtful,
-    Pasted,
+    Other(Skip),
 }
 
-/// Text that the user did not write, or may not have.
-#[derive(Clone, Copy, PartialEq)]
-enum Paste {
-    /// Introduced as something to work on, or too long to have been typed.
-    Certain,
-    /// Introduced, but short enough to be a report: "My boss said: no travel in June".
-    Brief,
-    /// Only its length and its impersonal tone suggest a paste, so sentences that say "I" are kept.
-    Suspected,
+/// Whether first-person words are, for now, somebody else's.
+#[derive(Clone, Copy, Default, PartialEq, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Frame {
+    #[default]
+    Real,
+    /// Until the user ends it.
+    Fiction,
+    /// The next message is a text to work on.
+    Announced,
+    /// A text is being worked on, and this many more messages may add to it.
+    Draft(u8),
 }
 
-/// The sentences of a passage, each with its voice.
-pub fn attribute(text: &str, passage: &Span) -> Vec<(Span, Voice)> {
-    let mut all = sentences(text, passage);
-    let found = handed_over(text, &mut all).or_else(|| handed_over_after(text, &all));
-    let Some((first, paste)) = found.or_else(|| article(text, &all)) else {
-        let is_transcript = all.iter().filter(|sentence| has_speaker(cut(text, sentence))).nth(1).is_some();
-        let voice = |sentence: &Span| {
-            if is_transcript && has_speaker(cut(text, sentence)) { Voice::Doubtful } else { Voice::Own }
-        };
-        return all.iter().map(|sentence| (sentence.clone(), voice(sentence))).collect();
+/// The voice of each sentence. It moves `frame` on to the next message.
+pub fn attribute(message: &mut Message, frame: &mut Frame) -> Vec<Voice> {
+    let before = *frame;
+    *frame = match before {
+        Frame::Announced => Frame::Draft(DRAFT_MESSAGES),
+        Frame::Draft(0 | 1) => Frame::Real,
+        Frame::Draft(left) => Frame::Draft(left - 1),
+        lasting => lasting,
     };
-    let remark = closing_remark(text, &all, first);
-    let paste_says_i = all
-        .iter()
-        .take(remark)
-        .skip(first)
-        .rev()
-        .take(TONE_SENTENCES)
-        .any(|sentence| is_personal(text, sentence));
-    let is_aside = all.get(remark).is_some_and(|sentence| ASIDE.occurs(&plain(cut(text, sentence))));
-    let voice = |index, sentence: &Span| match paste {
-        _ if index < first => Voice::Own,
-        Paste::Suspected if index >= remark || is_personal(text, sentence) => Voice::Own,
-        // The last paragraph of a letter looks just like a remark after it.
-        _ if index >= remark && (is_aside || !paste_says_i) => Voice::Own,
-        _ if index >= remark || paste == Paste::Brief => Voice::Doubtful,
-        _ => Voice::Pasted,
-    };
-    all.iter().enumerate().map(|(index, sentence)| (sentence.clone(), voice(index, sentence))).collect()
-}
+    let handover = (before != Frame::Fiction).then(|| handover(message)).flatten();
+    let plain =
+        if message.is_quotation || has_several_speakers(message) { Voice::Doubtful } else { Voice::Own };
+    let mut voices = vec![plain; message.sentences.len()];
 
-/// "Anna: I'm vegan". One such line may be "Note: I'm vegan", but several are a pasted chat.
-fn has_speaker(sentence: &str) -> bool {
-    sentence.split_once(": ").is_some_and(|(label, said)| {
-        let name = plain(label);
-        after_word(&name).is_empty()
-            && !LEAD_IN.opens(&name)
-            && !FORM_FIELD.opens(&name)
-            && speaks_of_self(&plain(said))
-    })
-}
-
-/// Finds "Summarize this:" and the like, ends the sentence there, and gives the index of the next.
-fn handed_over(text: &str, all: &mut Vec<Span>) -> Option<(usize, Paste)> {
-    let end = all.last()?.end;
-    let start = all.first()?.start;
-    for index in 0..all.len() {
-        let sentence = all.get(index).filter(|sentence| sentence.start - start < ARTICLE_BYTES)?.clone();
-        let content = cut(text, &sentence);
-        let colon = [": ", ":\n", "："].iter().find_map(|mark| Some(content.find(mark)? + mark.len()));
-        let head = sentence.start..colon.map_or(sentence.end, |length| sentence.start + length);
-        let rest = cut(text, &(head.end..end));
-        let words = plain(cut(text, &head));
-        let is_request = opens_as_request(LEAD_IN.skip(&words));
-        let introduces = colon.is_some() || content.ends_with(':') || (is_request && rest.starts_with('\n'));
-        let is_near = head.end - start <= if is_request { ARTICLE_BYTES } else { REMARK_BYTES };
-        // A quotation marks its own end, and is blanked already.
-        let is_closed = rest.trim_start().starts_with(QUOTED) || rest.trim_start().starts_with(MASK);
-        if !introduces || !is_near || is_closed || !HANDOVER.occurs(LEAD_IN.skip(&words)) {
-            continue;
-        }
-        if head.end < sentence.end {
-            all.insert(index + 1, trim(text, head.end..sentence.end));
-            *all.get_mut(index)? = trim(text, head);
-        }
-        let is_brief = !is_request && rest.len() <= REMARK_BYTES;
-        return Some((index + 1, if is_brief { Paste::Brief } else { Paste::Certain }));
-    }
-    None
-}
-
-/// Finds a closing "Summarize the above", and gives the index at which the text that it means begins.
-fn handed_over_after(text: &str, all: &[Span]) -> Option<(usize, Paste)> {
-    let [first, .., last] = all else { return None };
-    let request = cut(text, last);
-    // "Translate this menu" points at something else.
-    let ends_phrase = |rest: &str| rest.is_empty() || PREPOSITION.opens(rest) || LEAD_IN.opens(rest);
-    let hands_over = tails(&plain(request)).any(|rest| HANDOVER_AFTER.strip(rest).is_some_and(ends_phrase));
-    if !hands_over || request.ends_with(':') || request.contains(QUOTED) {
-        None
-    } else if last.start - first.start <= REMARK_BYTES {
-        Some((0, Paste::Brief))
+    if before == Frame::Announced && handover.is_none() {
+        disown_from(0, message, &mut voices);
+    } else if let Some(index) = handover {
+        *frame = hand_over(index, message, &mut voices);
     } else {
-        Some((opening_remark(text, all), Paste::Certain))
+        disown_article(message, &mut voices);
+    }
+    if matches!(before, Frame::Draft(_)) {
+        let amends = |sentence: &Sentence| sentence.act(Act::Amend) >= AMENDMENT;
+        if let Some(index) = message.sentences.iter().position(amends) {
+            disown_from(index, message, &mut voices);
+            *frame = Frame::Draft(DRAFT_MESSAGES);
+        }
+    }
+    follow_fiction(message, frame, &mut voices);
+    voices
+}
+
+fn has_several_speakers(message: &Message) -> bool {
+    let mut names =
+        message.sentences.iter().filter_map(|it| it.speaker.as_ref()).map(|name| message.cut(name));
+    names.next().is_some_and(|first| names.any(|name| name != first))
+}
+
+/// Finds "Proofread this:" and the like, ends the sentence there, and gives its index.
+fn handover(message: &mut Message) -> Option<usize> {
+    for (index, sentence) in message.sentences.iter().enumerate() {
+        let span = sentence.whole.span.clone();
+        let text = cut(&message.blanked, &span);
+        let colon = [": ", ":\n", "："].iter().filter_map(|mark| Some(text.find(mark)? + mark.len())).min();
+        if let Some(length) = colon.filter(|length| *length < text.len()) {
+            let (head, body) = (span.start..span.start + length, span.start + length..span.end);
+            let lead = Phrase::new(&message.blanked, head.clone());
+            let chance = (lead.act(Act::Draft) + lead.act(Act::Fiction)).max(sentence.whole.act(Act::Draft));
+
+            let has_speaker = lead.has(&[Class::Told, Class::Third, Class::Other, Class::Kin, Class::Make]);
+            let needed = if lead.has(&TEXT_WORDS) {
+                HANDOVER
+            } else if has_speaker {
+                BARE_HANDOVER
+            } else {
+                1.0
+            };
+            if chance > needed && sentence.act(Act::Private) < HANDOVER {
+                let part = |span| Sentence::new(&message.blanked, trim(message.text, span));
+                let head = Sentence { opens_paragraph: sentence.opens_paragraph, ..part(head) };
+                let body = Sentence { before_gap: sentence.before_gap, ..part(body) };
+                message.sentences.splice(index..=index, [head, body]);
+                return Some(index);
+            }
+        }
+        let is_set_off = text.ends_with([':', '：'])
+            || sentence.opens_paragraph
+            || cut(message.text, &(span.end..message.text.len())).trim_start_matches(' ').starts_with('\n');
+        let needed = match (sentence.whole.has(&TEXT_WORDS), is_set_off) {
+            (true, true) => HANDOVER,
+            (true, false) | (false, true) => BARE_HANDOVER,
+            (false, false) => CERTAIN,
+        };
+        // "She wrote me a letter" hands nothing over.
+        let points =
+            is_set_off || sentence.whole.has(&[Class::Edit, Class::This, Class::Next, Class::Please]);
+        if points && sentence.act(Act::Draft) >= needed {
+            return Some(index);
+        }
+    }
+    // "Fix the typos" is a handover only if a text follows.
+    let [first, _, ..] = message.sentences.as_slice() else { return None };
+    let orders = first.whole.opens_with(&[Class::Edit, Class::Make]) || first.whole.has(&[Class::Edit]);
+    let is_heading = first.whole.opens_with(&[Class::Edit])
+        && first.whole.words.len() <= 4
+        && !first.whole.has(&[Class::Part, Class::Tool])
+        && cut(message.text, &(first.whole.span.end..message.text.len())).starts_with('\n');
+    (is_heading
+        || orders
+            && first.worth() < 0.5
+            && message.act(Act::Draft)
+                >= if first.whole.has(&[Class::This]) { HANDOVER } else { BARE_HANDOVER })
+    .then_some(0)
+}
+
+/// Marks the text that the sentence at `index` hands over, and gives the frame that follows.
+fn hand_over(index: usize, message: &Message, voices: &mut [Voice]) -> Frame {
+    let Some((head, after)) = message.sentences.get(index..).and_then(<[_]>::split_first) else {
+        return Frame::Real;
+    };
+    let blanked = |sentence: &Sentence| cut(&message.blanked, &sentence.whole.span);
+    // Quotation marks, tags and fences show where the text ends, and it is out of the way already.
+    let is_delimited = head.before_gap
+        || blanked(head).contains(QUOTED)
+        || after.first().is_some_and(|next| blanked(next).starts_with(QUOTED));
+    let stands_after = index > 0 && (head.opens_paragraph || after.is_empty());
+    let mut frame = Frame::Draft(DRAFT_MESSAGES);
+    if is_delimited {
+        return frame;
+    } else if stands_after && !blanked(head).ends_with([':', '：']) && after.len() <= 1 {
+        let is_apart = head.opens_paragraph || head.whole.span.start > REMARK_BYTES;
+        let voice = if is_apart { Voice::Other(Skip::NotOwnWords) } else { Voice::Doubtful };
+        voices.iter_mut().take(index).for_each(|it| *it = voice);
+        if !is_apart && after.is_empty() && head.whole.has(&[Class::Next]) {
+            frame = Frame::Announced;
+        }
+    } else if !after.is_empty() {
+        disown_from(index + 1, message, voices);
+    } else if head.whole.act(Act::Draft) >= BARE_HANDOVER
+        && !message.has_bulk
+        && head.whole.span.start < 2 * REMARK_BYTES
+    {
+        frame = Frame::Announced;
+    }
+    if let Some(voice) = voices.get_mut(index).filter(|_| head.whole.act(Act::Draft) >= HANDOVER) {
+        *voice = Voice::Other(Skip::NotOwnWords);
+    }
+    frame
+}
+
+/// Marks the sentences from `first` on as somebody else's, up to a closing remark.
+fn disown_from(first: usize, message: &Message, voices: &mut [Voice]) {
+    let paste = message.sentences.get(first..).unwrap_or_default();
+    let end = paste.last().map_or(0, |last| last.whole.span.end);
+    let is_aside = |sentence: &Sentence| {
+        let opens_line = cut(message.text, &(0..sentence.whole.span.start)).ends_with('\n');
+        let first = sentence.whole.words.first().and_then(|word| word.class);
+        opens_line && matches!(first, Some(Class::Add | Class::Please))
+    };
+    let remark = paste.iter().rposition(|it| it.opens_paragraph || is_aside(it)).filter(|&index| {
+        // The last paragraph of a letter looks just like a remark after it, unless the letter never says "I".
+        let (text, remark) = paste.split_at(index);
+        let is_short = remark.first().is_some_and(|it| end - it.whole.span.start <= REMARK_BYTES);
+        let is_more_than_greeting = text.iter().map(|it| it.whole.words.len()).sum::<usize>() > 5;
+        is_short
+            && is_more_than_greeting
+            && !text.iter().any(|it| it.whole.is_first_person() || it.whole.has(&[Class::We]))
+    });
+    let is_own = remark.and_then(|index| paste.get(index)).is_some_and(is_aside);
+    for (index, voice) in voices.iter_mut().skip(first).enumerate() {
+        if remark.is_none_or(|remark| index < remark) {
+            *voice = Voice::Other(Skip::NotOwnWords);
+        } else if !is_own {
+            *voice = Voice::Doubtful;
+        }
     }
 }
 
-/// Finds a paste that nothing introduces, and gives the index of its first sentence.
-fn article(text: &str, all: &[Span]) -> Option<(usize, Paste)> {
-    let content = cut(text, &(all.first()?.start..all.last()?.end));
-    if content.len() > TYPED_BYTES {
-        return Some((opening_remark(text, all), Paste::Certain));
+/// In a long text that hardly says "I", only the sentences that do can be the user's.
+fn disown_article(message: &Message, voices: &mut [Voice]) {
+    let is_personal = |sentence: &Sentence| sentence.whole.is_first_person();
+    let length: usize = message.sentences.iter().map(|sentence| sentence.whole.span.len()).sum();
+    // Many languages leave "I" out.
+    let longest = if message.text.contains(" the ") { ARTICLE_BYTES } else { 3 * ARTICLE_BYTES };
+    if length <= longest || message.sentences.iter().filter(|it| is_personal(it)).count() * 3 >= voices.len()
+    {
+        return;
     }
-    let points_at_text = |sentence: &Span| {
-        let words = plain(cut(text, sentence));
-        let body = LEAD_IN.skip(&words);
-        HANDOVER.opens(body)
-            || (opens_as_request(body) && (HANDOVER.occurs(body) || body.ends_with(" this ")))
-    };
-    let longest_own = match content.contains(" the ") {
-        _ if points_at_text(all.first()?) || points_at_text(all.last()?) => REMARK_BYTES,
-        true => ARTICLE_BYTES,
-        false => FOREIGN_ARTICLE_BYTES,
-    };
-    let is_article = content.len() > longest_own
-        && all.iter().filter(|sentence| says(text, sentence, speaks_of_self)).count() * 3 < all.len()
-        && !REMEMBER.opens(LEAD_IN.skip(&plain(content)));
-    is_article.then(|| (opening_remark(text, all), Paste::Suspected))
-}
-
-/// How many sentences are the user's before a paste: a short first paragraph, or those that say "I".
-fn opening_remark(text: &str, all: &[Span]) -> usize {
-    let start = all.first().map_or(0, |first| first.start);
-    let opening = || all.iter().take_while(|sentence| sentence.end - start <= REMARK_BYTES);
-    let ends_paragraph = |sentence: &Span| cut(text, &(sentence.end..text.len())).starts_with("\n\n");
-    match opening().position(ends_paragraph) {
-        Some(index) => index + 1,
-        None => opening().take_while(|sentence| is_personal(text, sentence)).count(),
+    let last = voices.len() - 1;
+    for (index, (voice, sentence)) in voices.iter_mut().zip(&message.sentences).enumerate() {
+        let is_at_end = index == 0 || index == last;
+        match (is_personal(sentence), is_at_end) {
+            (true, true) => {}
+            (true, false) => *voice = Voice::Doubtful,
+            (false, _) => *voice = Voice::Other(Skip::Bulk),
+        }
     }
 }
 
-/// The index at which the user speaks again after the paste that begins at `first`.
-fn closing_remark(text: &str, all: &[Span], first: usize) -> usize {
-    let end = all.last().map_or(0, |last| last.end);
-    let resumes = |sentence: &Span| {
-        let before = cut(text, &(0..sentence.start)).trim_end_matches(' ');
-        let words = plain(cut(text, sentence));
-        ASIDE.opens(&words)
-            || (before.ends_with('\n') && says(text, sentence, speaks_of_self))
-            || STANDING.opens(LEAD_IN.skip(&words)) && before.ends_with("\n\n")
-    };
-    let earliest = text.floor_char_boundary(end.saturating_sub(REMARK_BYTES));
-    let last_paragraph =
-        earliest + cut(text, &(earliest..end)).match_indices("\n\n").last().map_or(0, |(at, _)| at);
-    let mut candidates = all.iter().enumerate().skip(first + 1);
-    candidates
-        .find(|(_, sentence)| sentence.start >= last_paragraph && resumes(sentence))
-        .map_or(all.len(), |(index, _)| index)
-}
-
-/// Whether the sentence says "I" or "my". Papers and press releases say "we".
-fn is_personal(text: &str, sentence: &Span) -> bool {
-    says(text, sentence, |words| speaks_of_self(words) && !matches!(first_word(words), "we" | "our"))
-}
-
-fn says(text: &str, sentence: &Span, opens: fn(&str) -> bool) -> bool {
-    tails(&plain(cut(text, sentence))).any(opens)
+fn follow_fiction(message: &Message, frame: &mut Frame, voices: &mut [Voice]) {
+    let mut supposing = false;
+    let spread = message.act(Act::Fiction);
+    for (voice, sentence) in voices.iter_mut().zip(&message.sentences) {
+        let (fiction, reality) = (sentence.act(Act::Fiction), sentence.act(Act::Reality));
+        let whole = &sentence.whole;
+        let fiction =
+            if whole.has(&[Class::Play]) && whole.has(&[Class::You]) { fiction.max(spread) } else { fiction };
+        let casts = whole.has(&[Class::Play]) || whole.has(&[Class::You]) && whole.is_first_person();
+        let is_likely =
+            fiction >= FICTION || fiction >= FICTION / 2.0 && whole.act(Act::Draft) + fiction >= 0.9;
+        let opens = casts && is_likely || fiction >= CERTAIN && whole.worth() < 0.1;
+        if *frame == Frame::Fiction && reality >= REALITY && reality > fiction {
+            // An aside in brackets leaves the game running.
+            let is_aside = message.cut(&sentence.whole.span).starts_with(['(', '[']);
+            *frame = if is_aside { Frame::Fiction } else { Frame::Real };
+            continue;
+        } else if opens && *voice == Voice::Own {
+            *frame = Frame::Fiction;
+        }
+        let supposes = whole.act(Act::Suppose) >= if whole.has(&[Class::If]) { SUPPOSITION } else { 0.85 };
+        if *frame == Frame::Fiction || message.has_action || supposes {
+            *voice = Voice::Other(Skip::Fiction);
+        } else if *voice == Voice::Own && (supposing || fiction >= FICTION / 2.0) {
+            *voice = Voice::Doubtful;
+        }
+        supposing |= supposes;
+    }
 }

@@ -1,15 +1,16 @@
 //! Reads labelled lines in the form that `data/README.md` describes.
 
 use std::error::Error;
-use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
 
-use carryover_classify::{Act, Facet, Kind, Worth};
+use carryover_classify::{About, Act, Facet, Kind, Worth};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Labels {
     Statement(Worth, Facet, Act),
     Request(Kind, Facet),
+    Question(About, Facet),
 }
 
 #[derive(Clone)]
@@ -26,20 +27,18 @@ impl Line {
     }
 }
 
-/// The lines of one of the crate's folders, in an order that does not depend on the file system.
-pub fn read(folder: &str) -> Result<Vec<Line>, Box<dyn Error>> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
-    let mut paths = Vec::new();
-    for task in ["statements", "requests"] {
-        for entry in fs::read_dir(folder.join(task))? {
-            paths.push(entry?.path());
-        }
-    }
+/// The files of one of the crate's folders, in an order that does not depend on the file system.
+pub fn files(folder: &str) -> io::Result<Vec<PathBuf>> {
+    let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder))?;
+    let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "txt"));
     paths.sort();
+    Ok(paths)
+}
 
+pub fn read(folders: &[&str]) -> Result<Vec<Line>, Box<dyn Error>> {
     let mut lines = Vec::new();
-    for path in paths {
+    for path in folders.iter().map(|folder| files(folder)).collect::<Result<Vec<_>, _>>()?.concat() {
         let file = path.file_stem().unwrap_or_default().to_string_lossy();
         let mut labels = None;
         for (number, text) in (1..).zip(fs::read_to_string(&path)?.lines()) {
@@ -54,10 +53,13 @@ pub fn read(folder: &str) -> Result<Vec<Line>, Box<dyn Error>> {
     Ok(lines)
 }
 
-fn parse(heading: &str) -> Option<Labels> {
+pub fn parse(heading: &str) -> Option<Labels> {
     Some(match *heading.split_whitespace().collect::<Vec<_>>() {
         [worth, facet, act] => {
             Labels::Statement(Worth::from_name(worth)?, Facet::from_name(facet)?, Act::from_name(act)?)
+        }
+        [about @ ("user" | "task"), facet] => {
+            Labels::Question(About::from_name(about)?, Facet::from_name(facet)?)
         }
         [kind, facet] => Labels::Request(Kind::from_name(kind)?, Facet::from_name(facet)?),
         _ => return None,

@@ -61,6 +61,7 @@ impl Outcomes {
                     let read = model.statement(&line.text);
                     outcomes.statements.push(Said { english, lookalike, worth, facet, act, read });
                 }
+                Labels::Question(..) => {}
                 Labels::Request(kind, facet) => {
                     outcomes.requests.push(Asked { english, kind, facet, read: model.request(&line.text) });
                 }

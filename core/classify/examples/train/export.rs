@@ -5,8 +5,8 @@ use carryover_classify::internals::WIDTH;
 use crate::lessons::HEADS;
 use crate::network::{Layer, Network, Row, STEP};
 
-/// Each head's scores are divided by its temperature, which gave the least log loss in cross-validation.
-const TEMPERATURES: [f32; 5] = [1.0, 1.0, 1.0, 1.0, 1.0];
+/// Each head's scores are divided by its temperature, since the network is too sure of lines that it has not seen.
+const TEMPERATURES: [f32; 6] = [1.4, 1.3, 1.2, 1.0, 1.0, 1.3];
 
 pub fn weights(mut network: Network) -> Vec<u8> {
     for weight in network.hidden.weights[..WIDTH].as_flattened_mut() {

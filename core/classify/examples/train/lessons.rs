@@ -3,20 +3,21 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use carryover_classify::internals::{ACT, FACET, KIND, NEED, OUTPUTS, WORTH};
-use carryover_classify::{Act, Facet, Kind, Label, Worth};
+use carryover_classify::internals::{ABOUT, ACT, FACET, KIND, NEED, OUTPUTS, WORTH};
+use carryover_classify::{Act, Class, Facet, Kind, Label, Worth};
 use fastrand::Rng;
 
 use crate::corpus::{Labels, Line};
 use crate::network::Scores;
 
-pub const HEADS: [Range<usize>; 5] = [WORTH, FACET, ACT, KIND, NEED];
+pub const HEADS: [Range<usize>; 6] = [WORTH, FACET, ACT, KIND, NEED, ABOUT];
 
 const TASK_TALK: Labels = Labels::Statement(Worth::Task, Facet::Other, Act::None);
 
 /// The chances for a line.
 const GIBBERISH: f32 = 0.04;
-const JOIN: f32 = 0.1;
+const SALAD: f32 = 0.08;
+const JOIN: f32 = 0.06;
 /// The chances for a word.
 const REPLACE: f32 = 0.05;
 const OMIT: f32 = 0.03;
@@ -52,9 +53,12 @@ impl<'a> Lessons<'a> {
     /// A text made from `line`, with the probabilities that it should get.
     pub fn draw(&self, line: &Line, rng: &mut Rng) -> (String, Scores) {
         if rng.f32() < GIBBERISH {
-            return (self.gibberish(&line.text, rng), doubt());
+            return (self.gibberish(&line.text, rng), doubt(&line.text));
         }
         let language = &self.languages[line.language()];
+        if rng.f32() < SALAD {
+            return (language.salad(rng), idle());
+        }
         let mut text = language.garble(&line.text, rng);
         if let Labels::Statement(_, _, act) = line.labels
             && rng.f32() < JOIN
@@ -62,7 +66,7 @@ impl<'a> Lessons<'a> {
         {
             text = if rng.bool() { format!("{text}, {other}") } else { format!("{other}, {text}") };
         }
-        (text, target(line.labels))
+        (text, target(line))
     }
 
     /// Stands for an unknown language: mostly non-words, among words that some known language happens to share.
@@ -97,6 +101,18 @@ impl Language<'_> {
         garbled
     }
 
+    /// Scraps of several lines that ask for nothing. Most sentences are like none of the lines, and are no act.
+    fn salad(&self, rng: &mut Rng) -> String {
+        let mut text = String::new();
+        for _ in 0..rng.u32(3..8) {
+            let lines = if self.facts.is_empty() || rng.bool() { &self.task_talk } else { &self.facts };
+            let line = words(lines[rng.u32(..lines.len() as u32) as usize]);
+            let scrap = line.iter().skip(rng.u32(..line.len() as u32) as usize).take(3);
+            text.extend(scrap.copied().chain([" "]));
+        }
+        text
+    }
+
     /// A line that would not change the labels of one with this act.
     fn companion(&self, act: Act, rng: &mut Rng) -> Option<&str> {
         let withholds = matches!(act, Act::Forget | Act::Private);
@@ -105,34 +121,59 @@ impl Language<'_> {
     }
 }
 
-fn target(labels: Labels) -> Scores {
+fn target(line: &Line) -> Scores {
     let mut target = [0.0; OUTPUTS];
     let mut state = |worth: Worth, facet: Facet, act: Act, weight| {
         target[WORTH][worth.index()] = weight;
-        target[FACET][facet.index()] = weight;
+        // All task talk has one facet, which would drown the others.
+        target[FACET][facet.index()] = if worth == Worth::Task { weight / 4.0 } else { weight * 1.5 };
         target[ACT][act.index()] = weight;
     };
-    match labels {
+    match line.labels {
         Labels::Statement(worth, facet, act) => state(worth, facet, act, 1.0),
         Labels::Request(kind, facet) => {
             // A personal request may tell of the user in passing. The others are more task talk to learn from.
-            if kind != Kind::Personal {
+            if kind != Kind::Personal || !is_personal(&line.text) {
                 state(Worth::Task, Facet::Other, Act::None, 0.5);
             }
+            target[ACT][Act::None.index()] = 0.5;
             target[KIND][kind.index()] = 1.0;
             target[NEED][facet.index()] = 0.5;
+        }
+        Labels::Question(about, facet) => {
+            target[ABOUT][about.index()] = 1.0;
+            target[NEED][facet.index()] = 1.0;
         }
     }
     target
 }
 
-/// What cannot be read may be anything, but must not set off an act.
-fn doubt() -> Scores {
+fn is_personal(text: &str) -> bool {
+    let mut classes = carryover_classify::words(text).into_iter().filter_map(|word| word.class);
+    classes.any(|class| {
+        matches!(class, Class::I | Class::My | Class::We | Class::Kin | Class::Pet | Class::Soon)
+    })
+}
+
+/// What cannot be read may be anything, but must not set off an act. A bare question is task talk in any language.
+fn doubt(pattern: &str) -> Scores {
     let mut target = [0.0; OUTPUTS];
-    for head in [WORTH, FACET, KIND, NEED] {
+    for head in [WORTH, FACET, KIND, NEED, ABOUT] {
         target[head.clone()].fill(1.0 / head.len() as f32);
     }
+    if pattern.ends_with('?') && !pattern.contains([',', '.']) {
+        target[WORTH].fill(0.0);
+        target[WORTH][Worth::Task.index()] = 1.0;
+    }
     target[ACT][Act::None.index()] = 1.0;
+    target
+}
+
+/// No act, and no part of life in particular. Its worth is left open.
+fn idle() -> Scores {
+    let mut target = [0.0; OUTPUTS];
+    target[ACT][Act::None.index()] = 1.0;
+    target[FACET][Facet::Other.index()] = 0.2;
     target
 }
 
@@ -164,6 +205,6 @@ fn scramble(c: char, rng: &mut Rng) -> char {
     }
 }
 
-fn pick<'a, T>(items: &'a [T], rng: &mut Rng) -> &'a T {
+pub fn pick<'a, T>(items: &'a [T], rng: &mut Rng) -> &'a T {
     &items[rng.u32(..items.len() as u32) as usize]
 }

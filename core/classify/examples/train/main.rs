@@ -3,6 +3,7 @@
 
 #![expect(
     clippy::indexing_slicing,
+    clippy::string_slice,
     reason = "the trainer is not shipped, and its arithmetic reads best with indices"
 )]
 
@@ -14,6 +15,7 @@ mod network;
 #[path = "../common/report.rs"]
 mod report;
 mod selection;
+mod templates;
 
 use std::error::Error;
 use std::{env, fs};
@@ -27,13 +29,13 @@ use network::{Network, Row, Scores, add};
 use report::Outcomes;
 
 const SEED: u64 = 1;
-const TEACHERS: usize = 3;
-const TEACHER_EPOCHS: usize = 15;
-const STUDENT_EPOCHS: usize = 25;
+const TEACHERS: usize = 4;
+const TEACHER_EPOCHS: usize = 10;
+const STUDENT_EPOCHS: usize = 24;
 /// The share of an example's features that are hidden, so that no single one is relied on.
-const DROPOUT: f32 = 0.3;
+const DROPOUT: f32 = 0.27;
 /// How much of the student's target is the teachers' opinion, and not the label.
-const DISTILLATION: f32 = 0.5;
+const DISTILLATION: f32 = 0.6;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let validates = match env::args().nth(1).as_deref() {
@@ -42,8 +44,13 @@ fn main() -> Result<(), Box<dyn Error>> {
         Some(_) => return Err("the only option is --validate".into()),
     };
     let mut rng = Rng::with_seed(SEED);
-    let (unseen, seen): (Vec<_>, Vec<_>) =
-        corpus::read("data")?.into_iter().partition(|_| validates && rng.u32(..10) == 0);
+    let (unseen, mut seen): (Vec<_>, Vec<_>) = corpus::read(&["data/statements", "data/requests"])?
+        .into_iter()
+        .partition(|_| validates && rng.u32(..10) == 0);
+    let filled = templates::fill(&seen, &mut rng)?;
+    let questions = corpus::read(&["data/questions"])?;
+    // There are few questions, and they alone teach their head.
+    seen.extend(filled.into_iter().chain([questions.clone(), questions].concat()));
     let weights = train(&seen);
     fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/src/weights.bin"), &weights)?;
     if validates {

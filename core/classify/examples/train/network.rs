@@ -7,8 +7,8 @@ use fastrand::Rng;
 
 use crate::lessons::HEADS;
 
-const ROW_RATE: f32 = 0.15;
-const LAYER_RATE: f32 = 0.01;
+const ROW_RATE: f32 = 0.25;
+const LAYER_RATE: f32 = 0.004;
 /// What a stored weight of 1 is worth in a row.
 pub const STEP: f32 = 0.7;
 

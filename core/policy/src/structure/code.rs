@@ -2,11 +2,10 @@
 
 use carryover_text::secrets::MASK;
 
-use super::layout::{Span, is_list_item};
+use crate::layout::{Span, is_list_item};
 
 const FENCES: [&str; 3] = ["```", "~~~", "\"\"\""];
-const CODE_OPENINGS: [&str; 15] = [
-    ">",
+const CODE_OPENINGS: [&str; 14] = [
     "$ ",
     "//",
     "/*",
@@ -72,7 +71,7 @@ fn is_indented(line: &str) -> bool {
     line.starts_with(['\t', ' ']) && !is_list_item(line)
 }
 
-/// Whether a line is code, a log, a table or quoted mail.
+/// Whether a line is code, a log or a table.
 fn is_machine_text(line: &str) -> bool {
     let content = line.trim();
     let tokens = content.split_whitespace().count();

@@ -1,0 +1,255 @@
+//! Tells which memories a request to forget means.
+
+use carryover_classify::{Class, Facet, Word, words};
+use carryover_text::{fold, head};
+
+use crate::MAX_STATEMENT_BYTES;
+use crate::layout::cut;
+use crate::sentence::Phrase;
+
+/// A memory this close in meaning to the topic may be meant, although they share no word.
+const CLOSE: f32 = 0.5;
+/// The same for what was just said, which is the likeliest to be meant.
+const RELATED: f32 = 0.3;
+const MAX_TERMS: usize = 24;
+
+const PEOPLE: [Class; 3] = [Class::Kin, Class::Pet, Class::Other];
+
+/// A request in chat to forget something.
+#[derive(Clone, PartialEq, Debug)]
+pub struct ForgetRequest {
+    topic: String,
+    terms: Vec<Term>,
+    /// "Forget that I have asthma" does not mean a sister's.
+    about_self: bool,
+    /// It says "everything".
+    sweeping: bool,
+    /// It points at what was just said, and any topic is a guess from the words around it.
+    points_back: bool,
+}
+
+/// A memory that a request may mean.
+#[derive(Clone, Copy, Debug)]
+pub struct Suspect<'a> {
+    pub text: &'a str,
+    pub facet: Facet,
+    /// The cosine of its meaning with the topic's.
+    pub closeness: Option<f32>,
+    /// It came from the user's previous message.
+    pub just_said: bool,
+}
+
+#[derive(Clone, PartialEq, Debug)]
+pub enum Pick {
+    /// Indices of the candidates.
+    These(Vec<usize>),
+    /// Some may be meant, and none is touched.
+    Unclear,
+    Nothing,
+}
+
+/// A word of the topic.
+#[derive(Clone, PartialEq, Debug)]
+struct Term {
+    folded: String,
+    class: Option<Class>,
+    is_capitalised: bool,
+}
+
+/// How well a memory fits the topic. The fields are in their order of weight.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+struct Fit {
+    particulars: usize,
+    aspects: usize,
+    right_person: bool,
+    /// The aspects that its words show, and not only its facet.
+    worded: usize,
+}
+
+/// Whether the word says what is to be forgotten, as against asking for it.
+pub fn is_topic(word: &Word) -> bool {
+    use Class::*;
+    word.class.is_none_or(|class| {
+        aspect(class).is_some()
+            || PEOPLE.contains(&class)
+            || matches!(class, Job | Career | Housing | Condition | Medicine | Ailment | Food | Hobby | Thing)
+            || matches!(class, Tool | Part | Language | Reply)
+    })
+}
+
+/// A word such as "address" or "job" names a side of life. Memories of it have this facet, or words of these classes.
+fn aspect(class: Class) -> Option<(Facet, &'static [Class])> {
+    Some(match class {
+        Class::Home => (Facet::Home, &[Class::Home]),
+        Class::Work => (Facet::Work, &[Class::Work, Class::Job]),
+        Class::Name => (Facet::Name, &[Class::Name]),
+        Class::Allergy => (Facet::Allergy, &[Class::Allergy]),
+        Class::Health => (Facet::Health, &[Class::Health, Class::Condition, Class::Medicine]),
+        Class::Treatment => (Facet::Health, &[Class::Treatment, Class::Medicine]),
+        Class::Diet | Class::Eat => (Facet::Diet, &[Class::Diet]),
+        Class::Like => (Facet::Taste, &[Class::Like]),
+        Class::Own => (Facet::Possession, &[Class::Own]),
+        _ => return None,
+    })
+}
+
+impl ForgetRequest {
+    /// `request` is the clause that asks, and `topic` the one that says what about. They may be the same.
+    pub(crate) fn new(text: &str, request: &Phrase, topic: &Phrase) -> Self {
+        let named: Vec<&Word> = topic.words.iter().filter(|word| is_topic(word)).take(MAX_TERMS).collect();
+        let mut written = String::new();
+        let mut end = 0;
+        for word in &named {
+            written.extend([if word.span.start > end && end > 0 { " " } else { "" }, cut(text, &word.span)]);
+            end = word.span.end;
+        }
+        let term = |word: &&Word| Term {
+            folded: fold(cut(text, &word.span)),
+            class: word.class,
+            is_capitalised: word.span.start > topic.span.start
+                && cut(text, &word.span).starts_with(char::is_uppercase),
+        };
+        let claims = |pair: &[Word]| matches!(pair, [Word { class: Some(Class::I), .. }, next] if next.class == Some(Class::Be) || is_topic(next));
+        let is_aside = topic.span.start != request.span.start
+            && !topic.has(&[Class::Told, Class::Remember, Class::Keep])
+            && topic.worth() < 0.5;
+        let sweeping =
+            request.has(&[Class::All]) || request.has(&[Class::Me]) && request.has(&[Class::Memory]);
+        Self {
+            topic: written,
+            terms: named.iter().map(term).collect(),
+            about_self: topic.words.windows(2).any(claims) && !topic.has(&PEOPLE),
+            sweeping,
+            points_back: (named.is_empty() || is_aside)
+                && if sweeping {
+                    request.has(&[Class::Earlier, Class::Third]) || says_all_that(request)
+                } else {
+                    true
+                },
+        }
+    }
+
+    /// What to search the memories for. It is empty for "forget that".
+    pub fn topic(&self) -> &str {
+        &self.topic
+    }
+
+    /// Which candidates are meant. It abstains in doubt.
+    pub fn pick(&self, candidates: &[Suspect]) -> Pick {
+        let those = |test: &dyn Fn(usize, &Suspect) -> bool| -> Vec<usize> {
+            candidates
+                .iter()
+                .enumerate()
+                .filter(|(index, it)| test(*index, it))
+                .map(|(index, _)| index)
+                .collect()
+        };
+        let fits: Vec<Option<Fit>> = candidates.iter().map(|suspect| self.fit(suspect)).collect();
+        let best = fits.iter().flatten().copied().reduce(|best, fit| if fit > best { fit } else { best });
+        let Some(best) = best else {
+            let is_meant =
+                |it: &Suspect| self.points_back || !self.about_self && it.closeness >= Some(RELATED);
+            return match those(&|_, it| it.just_said && is_meant(it)) {
+                meant if !meant.is_empty() => Pick::These(meant),
+                _ if candidates.iter().any(|it| self.terms.is_empty() || it.closeness >= Some(CLOSE)) => {
+                    Pick::Unclear
+                }
+                _ => Pick::Nothing,
+            };
+        };
+        let fitting = those(&|index, _| fits.get(index) == Some(&Some(best)));
+        let just_said = those(&|index, it| it.just_said && fitting.contains(&index));
+        let particulars = self.terms.iter().filter(|term| term.aspect().is_none()).count();
+        let is_whole = best.particulars == particulars && best.particulars + best.aspects == self.terms.len();
+        let alone = fitting.first().and_then(|&index| candidates.get(index)).filter(|_| fitting.len() == 1);
+        match alone {
+            _ if !best.right_person && just_said.is_empty() => Pick::Unclear,
+            _ if is_whole && (particulars > 0 || self.sweeping || alone.is_some()) => Pick::These(fitting),
+            _ if !just_said.is_empty() => Pick::These(just_said),
+            _ if best.particulars >= 2 && best.particulars * 2 > particulars => Pick::These(fitting),
+            Some(only) if best.particulars * 2 >= particulars && self.is_singled_out(only) => {
+                Pick::These(fitting)
+            }
+            _ => Pick::Unclear,
+        }
+    }
+
+    /// `None` if the memory lacks a name in the topic, or has none of what the topic names.
+    fn fit(&self, suspect: &Suspect) -> Option<Fit> {
+        let memory = Memory::new(suspect.text);
+        let is_of_others = suspect.facet == Facet::Household && !memory.has_class(&[Class::I]);
+        let mut fit = Fit { right_person: !(self.about_self && is_of_others), ..Fit::default() };
+        for term in &self.terms {
+            match term.aspect() {
+                // "Vegan" is one diet among others, and not a word for all of them.
+                Some(_) if term.class == Some(Class::Diet) && !term.folded.starts_with("diet") => {
+                    fit.aspects += usize::from(memory.has(term));
+                }
+                Some((facet, classes)) => {
+                    let is_worded = memory.has(term) || memory.has_class(classes);
+                    fit.aspects += usize::from(is_worded || suspect.facet == facet);
+                    fit.worded += usize::from(is_worded);
+                }
+                None if memory.has(term) => fit.particulars += 1,
+                None if term.is_capitalised && self.about_self => return None,
+                None => {}
+            }
+        }
+        let names_particulars = self.terms.iter().any(|term| term.aspect().is_none());
+        fit.right_person &= names_particulars || !is_of_others;
+        (if names_particulars { fit.particulars } else { fit.aspects } > 0).then_some(fit)
+    }
+
+    /// Whether the one memory that has a part of the topic has the part that tells it from others.
+    fn is_singled_out(&self, suspect: &Suspect) -> bool {
+        let memory = Memory::new(suspect.text);
+        let is_rare = |term: &Term| {
+            let is_word = term.folded.chars().count() > 2;
+            is_word && matches!(term.class, None | Some(Class::Condition | Class::Medicine | Class::Food))
+        };
+        let lacks_name = self.terms.iter().any(|term| term.is_capitalised && !memory.has(term));
+        !lacks_name && self.terms.iter().any(|term| is_rare(term) && memory.has(term))
+    }
+}
+
+/// "Forget all that" means what was just said, and "forget all that you know" does not.
+fn says_all_that(request: &Phrase) -> bool {
+    request.has(&[Class::That, Class::This]) && !request.has(&[Class::Me, Class::Remember, Class::Told])
+}
+
+impl Term {
+    fn aspect(&self) -> Option<(Facet, &'static [Class])> {
+        self.class.and_then(aspect)
+    }
+}
+
+/// The words of a candidate, folded.
+struct Memory(Vec<(String, Option<Class>)>);
+
+impl Memory {
+    fn new(text: &str) -> Self {
+        let text = head(text, 2 * MAX_STATEMENT_BYTES);
+        Self(words(text).into_iter().map(|word| (fold(cut(text, &word.span)), word.class)).collect())
+    }
+
+    fn has(&self, term: &Term) -> bool {
+        self.0.iter().any(|(word, _)| is_same_word(word, &term.folded))
+    }
+
+    fn has_class(&self, classes: &[Class]) -> bool {
+        self.0.iter().any(|(_, class)| class.is_some_and(|class| classes.contains(&class)))
+    }
+}
+
+/// Whether two words differ only in a short ending, as "sister" and "sister's", or "divorciar" and "divorcio" do.
+fn is_same_word(a: &str, b: &str) -> bool {
+    let [a, b] = [a, b].map(|word| word.strip_suffix("'s").or(word.strip_suffix("’s")).unwrap_or(word));
+    let shared = a.chars().zip(b.chars()).take_while(|(a, b)| a == b).count();
+    let (a, b) = (a.chars().count() - shared, b.chars().count() - shared);
+    match shared {
+        0..=2 => a + b == 0,
+        3 => a + b <= 1,
+        4 => a + b <= 2 && a.min(b) == 0,
+        _ => a.max(b) <= 3,
+    }
+}

@@ -1,0 +1,149 @@
+//! Finds requests to forget, and requests not to keep.
+
+use carryover_classify::{Act, Class, Word};
+use serde::{Deserialize, Serialize};
+
+use crate::Skip;
+use crate::forget::{ForgetRequest, is_topic};
+use crate::layout::Span;
+use crate::sentence::{Message, Phrase, Sentence};
+use crate::voice::Voice;
+use crate::wording::Wording;
+
+/// Withdrawing the wrong memory costs more than leaving one message unkept.
+const FORGET: f32 = 0.55;
+const PRIVATE: f32 = 0.45;
+/// For a loose wording.
+const LIKELY: f32 = 0.8;
+/// For a sentence that has none of the usual words for it, and for one in a role-play.
+const CERTAIN: f32 = 0.97;
+/// A longer sentence with none of the usual words is not trusted at all.
+const UNWORDED_WORDS: usize = 10;
+
+/// Which later messages are not to be kept.
+#[derive(Clone, Copy, Default, PartialEq, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Privacy {
+    #[default]
+    None,
+    Next,
+    Conversation,
+}
+
+/// What a message asks of memory.
+#[derive(Default)]
+pub struct Wishes {
+    pub private: bool,
+    pub later: Privacy,
+    pub forget: Option<ForgetRequest>,
+    /// Beside a request to forget, what the user says in its place.
+    pub replacement: Option<Span>,
+}
+
+pub fn wishes(message: &Message, voices: &[Voice]) -> Wishes {
+    let spoken = || message.sentences.iter().zip(voices).enumerate();
+    let forgets = spoken().find(|(_, (sentence, voice))| match voice {
+        Voice::Own => asks_to_forget(sentence),
+        Voice::Other(Skip::Fiction) => asks_to_forget(sentence) && sentence.whole.act(Act::Forget) >= CERTAIN,
+        _ => false,
+    });
+    // In doubt it is honoured, so it also counts at the end of a paste.
+    let private = spoken().find(|(index, (sentence, voice))| {
+        let may_be_own = !matches!(voice, Voice::Other(Skip::Bulk | Skip::NotOwnWords));
+        (may_be_own || *index == 0 || index + 1 == voices.len()) && asks_not_to_keep(sentence)
+    });
+
+    let mut wishes = Wishes { private: private.is_some(), ..Wishes::default() };
+    if let Some((index, _)) = forgets {
+        forget(message, index, &mut wishes);
+    } else if let Some((_, (Sentence { whole, .. }, voice))) = private {
+        let told =
+            message.sentences.iter().flat_map(|it| &it.whole.words).filter(|word| is_topic(word)).count();
+        let points_ahead = whole.has(&[Class::Next]);
+        if whole.has(&[Class::Chat]) {
+            wishes.later = Privacy::Conversation;
+        } else if told == 0 && !points_ahead && whole.has(&[Class::That, Class::Earlier]) {
+            // "Don't save that" comes too late for the message that it means.
+            wishes.forget = (*voice == Voice::Own).then(|| ForgetRequest::new(message.text, whole, whole));
+        } else if told <= usize::from(points_ahead) && !message.has_bulk {
+            wishes.later = Privacy::Next;
+        }
+    }
+    wishes
+}
+
+fn asks_to_forget(sentence: &Sentence) -> bool {
+    // "Forget it" is a request by itself and none in "forget it, just use a loop". So a clause needs an object.
+    let names_object =
+        |clause: &&Phrase| clause.has(&[Class::Told, Class::Memory]) || clause.words.iter().any(is_topic);
+    let clause =
+        sentence.clauses.iter().filter(names_object).map(|it| it.act(Act::Forget)).fold(0.0, f32::max);
+    let whole = &sentence.whole;
+    let needed = match Wording::of(whole) {
+        Wording::NotThis => return false,
+        Wording::Plain => FORGET,
+        Wording::Loose => LIKELY,
+        Wording::None if whole.words.len() > UNWORDED_WORDS => return false,
+        Wording::None => CERTAIN,
+    };
+    whole.act(Act::Forget).max((whole.act(Act::Forget) + clause) / 2.0) >= needed
+}
+
+fn asks_not_to_keep(sentence: &Sentence) -> bool {
+    let whole = &sentence.whole;
+    let doubtful_forget = if asks_to_forget(sentence) { 0.0 } else { whole.act(Act::Forget) };
+    let needed = match Wording::of(whole) {
+        Wording::NotThis => PRIVATE / 2.0,
+        _ if whole.has(&[Class::Secret]) => PRIVATE,
+        Wording::Plain => PRIVATE,
+        Wording::Loose => LIKELY,
+        Wording::None if whole.words.len() > UNWORDED_WORDS => return false,
+        Wording::None => CERTAIN,
+    };
+    sentence.act(Act::Private) + doubtful_forget >= needed
+}
+
+/// Reads the request to forget in the sentence at `index`.
+fn forget(message: &Message, index: usize, wishes: &mut Wishes) -> Option<()> {
+    let clauses: Vec<&Phrase> = message.sentences.iter().flat_map(|sentence| &sentence.clauses).collect();
+    let sentence = message.sentences.get(index)?;
+    let chance =
+        |clause: &Phrase| clause.act(Act::Forget) + f32::from(clause.has(&[Class::Forget, Class::Delete]));
+    let request =
+        sentence.clauses.iter().reduce(|best, it| if chance(it) > chance(best) { it } else { best })?;
+    let at = clauses.iter().position(|clause| clause.span == request.span)?;
+    let (before, after) = clauses.split_at(at);
+
+    let has_topic = |clause: &&&Phrase| clause.words.iter().any(is_topic);
+    let recalls = |clause: &&&Phrase| {
+        has_topic(clause) && (clause.has(&[Class::Told]) || Wording::of(clause) == Wording::Plain)
+    };
+    let named = [&request].into_iter().find(has_topic).or_else(|| clauses.iter().find(recalls));
+    let mut topic = (*named.or_else(|| before.iter().rfind(has_topic)).unwrap_or(&request)).clone();
+    // "My brother and the fine" is one topic.
+    let continues = |next: &&&Phrase| {
+        let opens_with_joint = next.words.first().is_some_and(|word| word.class == Some(Class::Joint));
+        opens_with_joint && next.words.len() <= 4 && message.cut(&(topic.span.end..next.span.start)) == " "
+    };
+    if let Some(next) = clauses.iter().find(|next| next.span.start >= topic.span.end).filter(continues) {
+        topic.words.extend(next.words.iter().cloned());
+        topic.span.end = next.span.end;
+    }
+
+    let repeats = |word: &Word| topic.words.iter().any(|it| message.cut(&it.span) == message.cut(&word.span));
+    let replaces = |clause: &&&Phrase| {
+        let is_apart = clause.span.start >= sentence.whole.span.end;
+        let is_unrelated = is_apart && !clause.has(&[Class::This, Class::That, Class::Third]) && {
+            clause.read.facet.best().0 != topic.read.facet.best().0 && clause.has(&[Class::Add])
+        };
+        clause.span.start >= topic.span.end
+            && clause.lasting() >= 0.7
+            && (clause.has(&[Class::Now, Class::Oops]) || is_unrelated)
+            && !clause.words.iter().any(|word| word.class.is_none() && repeats(word))
+    };
+    wishes.replacement = after.iter().skip(1).find(replaces).map(|clause| clause.span.clone());
+    // "I have lupus. Forget that." tells the fact and takes it back in one message.
+    wishes.private |= named.is_none() && topic.span.start < request.span.start && topic.worth() >= 0.5;
+    wishes.forget = Some(ForgetRequest::new(message.text, request, &topic));
+    Some(())
+}
