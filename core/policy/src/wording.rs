@@ -38,7 +38,8 @@ impl Wording {
             phrase.has(&[Class::Told, Class::Memory, Class::Remember, Class::Earlier, Class::Mention]);
         match (class(-2), class(-1), class(0)) {
             // "Don't forget", "I forget" and "I don't remember" ask for nothing.
-            (_, Some(Class::Not | Class::Always | Class::I), Some(Class::Forget | Class::Delete))
+            (_, Some(Class::Not | Class::I), Some(Class::Forget | Class::Delete))
+            | (_, Some(Class::Always), Some(Class::Forget))
             | (Some(Class::I), Some(Class::Not), Some(Class::Remember | Class::Keep)) => Self::None,
             (.., Some(Class::Forget)) => Self::Plain,
             (.., Some(Class::Delete)) if of_memory || !phrase.has(&[Class::Text, Class::Part]) => Self::Plain,
