@@ -16,6 +16,7 @@ pub mod hooks;
 pub mod ops;
 pub mod recall;
 pub mod runtime;
+mod sort;
 pub mod storage;
 pub mod turn;
 pub mod write;

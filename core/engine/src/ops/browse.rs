@@ -8,6 +8,7 @@ use carryover_text::{Timestamp, phrase};
 
 use super::no_such_memory;
 use crate::runtime::Op;
+use crate::sort::sort_by;
 use crate::storage::{CachedScope, Place, StoredMemory, Withdrawn};
 use crate::write::withdraw;
 
@@ -52,7 +53,7 @@ pub async fn list(op: &Op, request: &ListRequest) -> Result<Listed> {
     let mut page: Vec<_> = if lists_withdrawn {
         let mut all: Vec<_> =
             in_time(op, &cached).iter().map(|it| (it.stored.place(), Rc::new(it.stored.clone()))).collect();
-        all.sort_by_key(|&(place, _)| place);
+        sort_by(&mut all, |&((at, order), _)| [at.0, order.cast_signed()]);
         all.into_iter()
             .rev()
             .filter(|(place, _)| below.is_none_or(|it| *place < it))

@@ -6,6 +6,7 @@ use carryover_model::{Result, SpanName, limits};
 
 use crate::hooks::{self, mask_all};
 use crate::runtime::Op;
+use crate::sort::sort_by;
 use crate::storage::{FinishedJob, Kept, Since, StoredJob, part_of};
 use crate::write::{self, Idempotency, upkeep};
 
@@ -86,6 +87,6 @@ pub async fn list(op: &Op, ScopeRequest { scope }: &ScopeRequest) -> Result<Jobs
     cached.load_parts(op, &[FinishedJob::key("")]).await?;
     let mut stored = cached.state().starting_with::<StoredJob>("");
     stored.extend(cached.state().starting_with::<FinishedJob>("").iter().map(|it| Rc::new(it.0.clone())));
-    stored.sort_unstable_by_key(|stored| stored.order);
+    sort_by(&mut stored, |stored| [stored.order.cast_signed()]);
     Ok(Jobs { jobs: stored.iter().map(|stored| stored.job.clone()).collect() })
 }

@@ -8,6 +8,7 @@ use carryover_text::{secrets, tokens};
 
 use super::render::Renderer;
 use crate::runtime::{Op, ask};
+use crate::sort::sort_by;
 use crate::storage::{Found, StoredMemory};
 
 /// How often the host's `countTokens` is asked about one block, at most.
@@ -125,7 +126,7 @@ fn pack(found: &[Found], capacity: u32, mut renderer: Renderer) -> Fitted {
     let frame = renderer.frame_weight();
     let (mut memories, weight) = select(found, capacity.saturating_sub(frame), renderer.output);
     // By the speaker's day first, so that no date heads two runs of lines.
-    memories.sort_by_key(|stored| (stored.memory.local_time().day(), stored.place()));
+    sort_by(&mut memories, |it| [it.memory.local_time().day(), it.memory.at.0, it.order.cast_signed()]);
     let weight = if memories.is_empty() && renderer.outcome.is_none() { 0 } else { weight + frame };
     let left_out = found.iter().filter(|it| !holds(&memories, &it.stored));
     let context = Context {

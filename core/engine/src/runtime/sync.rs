@@ -26,8 +26,12 @@ impl CachedScope {
     }
 
     /// Commits what `change` drafts. It runs again on fresh state whenever another writer got in first.
-    pub async fn transact<T>(&self, op: &Op, change: impl FnMut(&mut Draft) -> Result<T>) -> Result<T> {
-        self.transact_on(op, &[], change).await
+    pub fn transact<T>(
+        &self,
+        op: &Op,
+        change: impl FnMut(&mut Draft) -> Result<T>,
+    ) -> impl Future<Output = Result<T>> {
+        self.transact_on(op, &[], change)
     }
 
     /// The same, for a change that reads these parts besides the memories.
@@ -37,14 +41,14 @@ impl CachedScope {
         parts: &[String],
         mut change: impl FnMut(&mut Draft) -> Result<T>,
     ) -> Result<T> {
-        let mut outcome = Err(busy());
+        let mut outcome = None;
         let mut checked = |draft: &mut Draft| {
             draft.state.check_readable()?;
-            outcome = Ok(change(draft)?);
+            outcome = Some(change(draft)?);
             Ok(())
         };
         self.transact_unchecked(op, parts, &mut checked).await?;
-        outcome
+        outcome.ok_or_else(busy)
     }
 
     /// Like [`Self::transact_on`], even if some rows cannot be read.

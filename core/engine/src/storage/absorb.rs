@@ -84,8 +84,11 @@ impl State {
             let is_new_to_part =
                 part.and_then(|it| self.coverage.reached(it)).is_some_and(|it| row.version > it);
             let is_bulk = row.key.starts_with(MEMORIES) || row.key.starts_with(SEGMENTS);
-            if row.key.starts_with(SEGMENTS) && row.value.is_some() {
-                self.segment_keys.insert(row.key.to_owned());
+            if row.key.starts_with(SEGMENTS)
+                && row.value.is_some()
+                && !self.segment_keys.iter().any(|key| key == row.key)
+            {
+                self.segment_keys.push(row.key.to_owned());
             }
             if let Some(arriving) = self.arriving.as_mut().filter(|_| is_bulk && is_new_to_part) {
                 let (key, value) = (row.key.to_owned(), row.value.map(str::to_owned));

@@ -3,10 +3,9 @@
 //! A few kinds of row are always read. The others are read by part, when an operation needs them, so that a turn's
 //! cost does not grow with the scope's past. A part is a prefix of keys, and once read it is kept up to date.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use carryover_model::api::Session;
 use carryover_model::store::KeyRange;
+use rustc_hash::FxHashMap;
 
 use super::derived::SEGMENTS;
 use super::{Advised, FinishedJob, Kept, Receipt, StoredMemory, Turn};
@@ -35,9 +34,9 @@ pub fn part_of<T: Kept>(id: &str) -> String {
 pub(super) struct Coverage {
     /// Whether the rows that are always read have been read to their end.
     pub is_begun: bool,
-    loaded: BTreeSet<String>,
-    /// The parts that are behind the other rows, each with the version that it has reached.
-    loading: BTreeMap<String, u64>,
+    /// Each part, with the version that it has reached if it is still behind the other rows.
+    parts: FxHashMap<String, Option<u64>>,
+    loaded: usize,
 }
 
 /// One read: the changes above `since`, and some parts, each above a version of its own.
@@ -54,47 +53,46 @@ pub struct Reading {
 impl Coverage {
     pub fn has(&self, key: &str) -> bool {
         !EVERYTHING.iter().any(|kind| key.starts_with(kind))
-            || (0..=key.len()).filter_map(|end| key.get(..end)).any(|part| self.loaded.contains(part))
+            || (0..=key.len())
+                .filter_map(|end| key.get(..end))
+                .any(|part| self.parts.get(part) == Some(&None))
     }
 
     pub fn loaded(&self) -> usize {
-        self.loaded.len()
+        self.loaded
     }
 
     /// Whether some part has been read only in part.
     pub fn is_loading(&self) -> bool {
-        self.loading.values().any(|&reached| reached > 0)
+        self.parts.values().any(|&reached| reached > Some(0))
     }
 
     /// For a scope with no rows yet, and for a store that can only give them all.
     pub fn take_everything(&mut self) {
-        if !EVERYTHING.iter().all(|&kind| self.loaded.contains(kind)) {
-            self.loaded.extend(EVERYTHING.map(str::to_owned));
-        }
+        EVERYTHING.into_iter().for_each(|kind| self.finish(kind));
     }
 
     /// Starts to read a part, or starts again, from above `version`.
     pub fn begin(&mut self, part: &str, version: u64) {
-        self.loading.insert(part.to_owned(), version);
+        self.parts.insert(part.to_owned(), Some(version));
     }
 
     pub fn reached(&self, part: &str) -> Option<u64> {
-        self.loading.get(part).copied()
+        *self.parts.get(part)?
     }
 
     pub fn advance(&mut self, part: &str, version: u64) {
-        if let Some(reached) = self.loading.get_mut(part) {
+        if let Some(Some(reached)) = self.parts.get_mut(part) {
             *reached = version.max(*reached);
         }
     }
 
     pub fn abandon(&mut self, part: &str) {
-        self.loading.remove(part);
+        self.parts.remove(part);
     }
 
     pub fn finish(&mut self, part: &str) {
-        self.loading.remove(part);
-        self.loaded.insert(part.to_owned());
+        self.loaded += usize::from(self.parts.insert(part.to_owned(), None) != Some(None));
     }
 
     /// As many of the `wanted` parts as one read can bring. Memories wait for the row that describes their index.
@@ -110,7 +108,7 @@ impl Coverage {
             }
         }
         for part in parts.iter().filter(|&part| part != MEMORIES) {
-            self.loading.entry(part.clone()).or_default();
+            self.begin(part, self.reached(part).unwrap_or(0));
         }
         parts
     }
@@ -123,8 +121,12 @@ impl Coverage {
         let mut rules: Vec<(&str, Option<u64>)> = passed_over.map(|kind| (kind, None)).collect();
         rules.extend(parts.iter().map(|part| (part.as_str(), self.reached(part))));
 
-        let edges = rules.iter().flat_map(|&(prefix, _)| [prefix.to_owned(), after(prefix)]);
-        let edges: BTreeSet<String> = edges.chain([String::new(), LAST_KEY.to_owned()]).collect();
+        let mut edges = vec![String::new(), LAST_KEY.to_owned()];
+        for edge in rules.iter().flat_map(|&(prefix, _)| [prefix.to_owned(), after(prefix)]) {
+            if let Err(place) = edges.binary_search(&edge) {
+                edges.insert(place, edge);
+            }
+        }
         let mut ranges: Vec<KeyRange> = Vec::new();
         for (from, to) in edges.iter().zip(edges.iter().skip(1)) {
             let rule = rules.iter().rfind(|(prefix, _)| from.starts_with(prefix));

@@ -3,7 +3,6 @@
 //! Every memory has a row of its own, which is the truth. A commit that changes one also rewrites the copies of it,
 //! so an erasure reaches them at once. A copy that is missing or damaged is made again.
 
-use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
@@ -16,6 +15,7 @@ use super::coverage::MEMORIES;
 use super::memories::Memories;
 use super::{Draft, Meta, Record, State, StoredMemory};
 use crate::Stored;
+use crate::sort::sort_by;
 
 pub(super) const SEGMENTS: &str = "index/";
 
@@ -110,7 +110,7 @@ impl Draft<'_> {
         let vector_bytes = vector_bytes.unwrap_or(0);
         let last = state.memories.with_versions(meta.versions_of(meta.segments.len().saturating_sub(1)));
         if fitting(&last, 2, vector_bytes) == last.len() {
-            self.segments.extend(meta.segments.pop().map(|segment| (segment.key(), None)));
+            meta.segments.pop().inspect(|segment| self.set_segment(segment.key(), None));
         }
         let first = meta.sealed() + 1;
         let mut members = state.memories.with_versions(first..=u64::MAX);
@@ -132,7 +132,7 @@ impl Draft<'_> {
 
     pub(super) fn drop_segments(&mut self) {
         let listed = self.state.meta.segments.iter().map(|segment| segment.key());
-        self.segments.extend(listed.chain(self.state.segment_keys.iter().cloned()).map(|key| (key, None)));
+        listed.chain(self.state.segment_keys.iter().cloned()).for_each(|key| self.set_segment(key, None));
         self.put(Meta { segments: Vec::new(), ..self.meta() });
     }
 
@@ -140,18 +140,19 @@ impl Draft<'_> {
         let (memories, mut meta) = (&self.state.memories, self.meta());
         let versions = self.changes.keys().filter_map(|key| memories.version_of(key.strip_prefix(MEMORIES)?));
         let places = versions.map(|version| meta.segments.partition_point(|it| it.last < version));
-        let touched: BTreeSet<usize> = places.filter(|&place| place < meta.segments.len()).collect();
-        for &place in touched.iter().rev() {
+        let mut is_touched = vec![false; meta.segments.len()];
+        places.for_each(|place| is_touched.get_mut(place).into_iter().for_each(|it| *it = true));
+        for (place, _) in is_touched.iter().enumerate().rev().filter(|(_, is_touched)| **is_touched) {
             let mut members = memories.with_versions(meta.versions_of(place));
             members.retain(|stored| !self.changes.contains_key(&[MEMORIES, &stored.memory.id].concat()));
             let old = meta.segments.remove(place);
             if members.is_empty() {
-                self.segments.insert(old.key(), None);
+                self.set_segment(old.key(), None);
             } else {
                 meta.segments.insert(place, self.write_segment(old.last, &members));
             }
         }
-        if !touched.is_empty() {
+        if is_touched.contains(&true) {
             self.put(meta);
         }
     }
@@ -159,8 +160,13 @@ impl Draft<'_> {
     fn write_segment(&mut self, last: u64, members: &[Rc<StoredMemory>]) -> Segment {
         let segment = Segment { last, stamp: self.state.version + 1 };
         let value = format!("{}\n{}", segment.stamp, self.state.memories.seal(members));
-        self.segments.insert(segment.key(), Some(value));
+        self.set_segment(segment.key(), Some(value));
         segment
+    }
+
+    fn set_segment(&mut self, key: String, value: Option<String>) {
+        self.segments.retain(|(other, _)| *other != key);
+        self.segments.push((key, value));
     }
 
     fn update_profile(&mut self, selects: bool) {
@@ -171,9 +177,10 @@ impl Draft<'_> {
         let mut profile = self.state.memories.profiles();
         profile.retain(|stored| !self.changes.contains_key(&[MEMORIES, &stored.memory.id].concat()));
         profile.extend(changed);
-        profile.sort_by_cached_key(|stored| {
-            let facet = stored.appraisal().facet;
-            (facet == Facet::Allergy, facet == Facet::Health, stored.place())
+        sort_by(&mut profile, |stored| {
+            let urgency =
+                [Facet::Health, Facet::Allergy].iter().position(|&it| it == stored.appraisal().facet);
+            [urgency.map_or(-1, |it| it as i64), stored.memory.at.0, stored.order.cast_signed()]
         });
         let mut bytes = 0;
         let first = profile.iter().rev().take_while(|stored| {

@@ -1,6 +1,5 @@
 //! The changes of one transaction, over the state that they started from.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use carryover_text::{Digest, Timestamp};
@@ -24,8 +23,8 @@ pub struct Draft<'a> {
     pub is_at_rest: bool,
     pub(super) is_wipe: bool,
     pub(super) changes: Changes,
-    /// The segments to write or delete, by key.
-    pub(super) segments: BTreeMap<String, Option<String>>,
+    /// The segments to write or delete, each with its key.
+    pub(super) segments: Vec<(String, Option<String>)>,
     /// The memories put so far, by identity.
     written: FxHashMap<Digest, Rc<StoredMemory>>,
     /// The kinds of record put so far.

@@ -12,6 +12,7 @@ use macro_rules_attribute::apply;
 
 use super::{Embedding, Outline};
 use crate::Stored;
+use crate::sort::sort_by;
 
 const MOST_SOURCES: usize = 8;
 const MOST_EARLIER_PLACES: usize = 4;
@@ -107,7 +108,7 @@ impl StoredMemory {
 
     /// Oldest first.
     pub fn sort(memories: &mut [Rc<Self>]) {
-        memories.sort_unstable_by_key(|stored| stored.place());
+        sort_by(memories, |stored| [stored.memory.at.0, stored.order.cast_signed()]);
     }
 
     pub fn place(&self) -> Place {

@@ -1,7 +1,7 @@
 //! One scope's rows, parsed, as of some version.
 
 use std::cell::OnceCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ops::Bound;
 use std::rc::Rc;
 
@@ -39,7 +39,7 @@ pub struct State {
     /// Segments and later memories, which wait until they are all here.
     pub(super) arriving: Option<Vec<Row>>,
     /// The segments that the store was seen to have.
-    pub(super) segment_keys: BTreeSet<String>,
+    pub(super) segment_keys: Vec<String>,
     /// The newest stamp among segments that could not be opened.
     pub(super) unfit_segments: Option<u64>,
 }

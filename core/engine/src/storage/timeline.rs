@@ -1,24 +1,32 @@
 //! A scope's memories in the order of a list, so that a page costs the same however many there are.
 
-use std::collections::BTreeSet;
-use std::ops::Bound;
 use std::rc::Rc;
 
 use super::{Place, State, StoredMemory};
+use crate::sort::sort_by;
 
-/// Each memory is here at its own place, and at those that it has lately left.
+/// Oldest first. Each memory is here at its own place, and at those that it has lately left.
 #[derive(Default)]
-pub(super) struct Timeline(BTreeSet<(Place, String)>);
+pub(super) struct Timeline(Vec<(Place, String)>);
 
 impl Timeline {
     pub fn insert(&mut self, stored: &StoredMemory) {
-        self.0.extend(entries(stored));
+        for entry in entries(stored) {
+            self.0.insert(self.start_of(entry.0), entry);
+        }
     }
 
     pub fn remove(&mut self, stored: &StoredMemory) {
         for entry in entries(stored) {
-            self.0.remove(&entry);
+            let start = self.start_of(entry.0);
+            if let Some(place) = self.0.iter().skip(start).position(|other| *other == entry) {
+                self.0.remove(start + place);
+            }
         }
+    }
+
+    fn start_of(&self, place: Place) -> usize {
+        self.0.partition_point(|&(other, _)| other < place)
     }
 }
 
@@ -39,12 +47,12 @@ impl State {
         horizon: u64,
     ) -> impl Iterator<Item = (Place, Rc<StoredMemory>)> {
         let timeline = self.timeline.get_or_init(|| {
-            let mut timeline = Timeline::default();
-            self.memories.iter().for_each(|stored| timeline.insert(stored));
-            timeline
+            let mut all: Vec<_> = self.memories.iter().flat_map(|stored| entries(stored)).collect();
+            sort_by(&mut all, |&((at, order), _)| [at.0, order.cast_signed()]);
+            Timeline(all)
         });
-        let end = below.map_or(Bound::Unbounded, |place| Bound::Excluded((place, String::new())));
-        timeline.0.range((Bound::Unbounded, end)).rev().filter_map(move |(place, id)| {
+        let end = below.map_or(timeline.0.len(), |place| timeline.start_of(place));
+        timeline.0.iter().take(end).rev().filter_map(move |(place, id)| {
             let stored = self.memories.get(id)?;
             let then = places(stored).rfind(|&(_, order)| order < horizon)?;
             (then == *place).then(|| (then, Rc::clone(stored)))

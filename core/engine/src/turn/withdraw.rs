@@ -9,6 +9,7 @@ use carryover_text::{Digest, phrase};
 use super::trail::Trail;
 use crate::hearing::Hearing;
 use crate::runtime::Op;
+use crate::sort::sort_by;
 use crate::storage::{CachedScope, Kept, Outcome, Since, StoredMemory, Tombstone, Turn, said};
 use crate::write::withdraw;
 
@@ -57,7 +58,7 @@ pub fn edited(
     has_id: bool,
 ) -> bool {
     let mut rivals: Vec<_> = trail.thread.iter().filter(|it| it.stem == turn.stem).collect();
-    rivals.sort_by_key(|it| (it.used_at, it.since.map(|since| since.version)));
+    sort_by(&mut rivals, |it| [it.since.map_or(0, |since| since.version.cast_signed()), it.used_at.0]);
     let Some(old) = rivals.last().filter(|old| old.said != turn.said && !turn.said.is_empty()) else {
         return false;
     };

@@ -9,6 +9,7 @@ use carryover_policy::{Reader, Reading, Skip, Statement, appraise};
 use super::proposal::ASSISTANT;
 use super::{Distilled, Proposal, extract, new_memory, withdraw};
 use crate::runtime::{Op, ask};
+use crate::sort::sort_by;
 use crate::storage::{Backdrop, CachedScope, Outline, Since, StoredMemory, said};
 
 /// An assistant's message up to this long is kept whole, where the policy allows it.
@@ -50,7 +51,7 @@ pub async fn distill(
     if op.has(Capability::Veto) && !distilled.proposals.is_empty() {
         distilled.veto(op, scope).await?;
     }
-    distilled.skipped.sort_by_key(|skipped| skipped.index);
+    sort_by(&mut distilled.skipped, |skipped| [skipped.index.into()]);
     Ok(distilled)
 }
 

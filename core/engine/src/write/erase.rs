@@ -5,6 +5,7 @@
 use carryover_text::Digest;
 
 use super::scrub::Eraser;
+use crate::sort::sort_by;
 use crate::storage::{
     Draft, Meta, Moment, Outline, RETENTION, StoredJob, StoredMemory, Tombstone, Turn, Wiped, Withdrawn,
     blank_blocks, gist, said,
@@ -76,7 +77,7 @@ pub fn wipe(draft: &mut Draft) -> usize {
     if let Some(earlier) = draft.get::<Wiped>("").filter(|earlier| now < earlier.at + RETENTION) {
         dated.extend(earlier.outlines.iter().map(|&it| (earlier.at, it)));
     }
-    dated.sort_by_key(|&(at, _)| at);
+    sort_by(&mut dated, |(at, _)| [at.0]);
     let mut outlines = Vec::new();
     for (_, outline) in dated.into_iter().rev() {
         if outlines.len() < MOST_OUTLINES && !outlines.contains(&outline) {

@@ -1,7 +1,10 @@
 //! Reads and writes JSON, with errors that name the field at fault.
 
+mod objects;
+
 use std::borrow::Cow;
 
+use objects::Objects;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -12,12 +15,20 @@ use crate::{Error, Result, limits};
 
 /// Reads JSON text. A lone surrogate becomes U+FFFD, and `5.0` may stand for `5`.
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
+    let mut value = None;
+    read(text, &mut |reader| T::deserialize(Objects(reader)).map(|read| value = Some(read)))?;
+    value.ok_or_else(|| Error::invalid("The JSON is empty."))
+}
+
+type Reader<'a> = serde_json::Deserializer<serde_json::de::StrRead<'a>>;
+
+/// Has `take` read the whole text, and again if the text can be mended.
+fn read(text: &str, take: &mut dyn FnMut(&mut Reader) -> serde_json::Result<()>) -> Result<()> {
     let mut text = Cow::Borrowed(text);
     loop {
-        match serde_json::from_str(&text) {
-            Ok(value) => return Ok(value),
-            Err(error) => text = mended(&text, &error).ok_or_else(|| explain(&text, &error))?.into(),
-        }
+        let mut reader = Reader::from_str(&text);
+        let Err(error) = take(&mut reader).and_then(|()| reader.end()) else { return Ok(()) };
+        text = mended(&text, &error).ok_or_else(|| explain(&text, &error))?.into();
     }
 }
 
@@ -160,6 +171,7 @@ mod tests {
             (r#"{"scope":{"userId":7},"query":""}"#, "Bad `userId`: expected a string."),
             (r#"{"scope":{"userId":[]},"query":""}"#, "Bad `userId`: expected a string."),
             (r#"{"scope":"secret"}"#, "Bad `scope`: expected an object."),
+            (r#"{"scope":["ada"]}"#, "Bad `scope`: expected an object."),
             (r#"{"scope":{},"query":""}"#, "`userId` is missing."),
             (r#"{"scope":{"userId":"u","tenantID":"t"}}"#, "`tenantID` is not a known field."),
             (r#"{"limit":-1}"#, "Bad `limit`: expected a whole number from 0 to 4294967295."),
