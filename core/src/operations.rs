@@ -118,7 +118,7 @@ operations! {
     ForgetTenant(ForgetTenantRequest) -> Forgotten = ops::forget::forget_tenant, Tenant;
     /// Gives everything that a scope knows.
     Export(ExportRequest) -> Exported = ops::export::export, Scope;
-    /// Adds an export to a scope, all or nothing.
+    /// Adds an export, or another product's file, to a scope.
     Import(ImportRequest) -> Imported = ops::import::import, Scope;
     /// Finds near-duplicates, and joins them on request.
     Merge(MergeRequest) -> Merged = ops::merge::merge, Scope;
@@ -162,6 +162,8 @@ operations! {
     IdentifyTurn(IdentifyTurnRequest) -> Digest = turn::identify;
     /// For drivers: queues again what `Engine::unsaved` gave.
     Requeue(String) -> () = write::requeue;
+    /// For drivers: checks a stretch of a long file, and turns it into batches for `Import`. It needs no store.
+    ReadImport(ReadImportRequest) -> ImportRead = ops::import::read_import;
     /// For `createHandler`: answers one HTTP request.
     Serve(HttpCall) -> HttpAnswer = server::serve;
     /// For wrappers: plans one call to a vendor's own API, and rewrites its body.

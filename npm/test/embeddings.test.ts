@@ -16,12 +16,12 @@ const [VIOLIN, KAYAK, PASSPORT] = [
   "The passport expires.",
 ];
 const MEMORIES = [VIOLIN, KAYAK, PASSPORT].map((text) => ({ text }));
-/** It shares no word and no topic with any memory. */
-const FIDDLE = "What about my fiddle?";
+/** German, so that neither its words nor the word table lead to any memory. */
+const FIDDLE = "Geige";
 
 /** A model that knows three meanings and puts any other text apart. Another `shift` is another model. */
 function model({ shift = 0, dimensions = 8 } = {}) {
-  const meanings = [/violin|fiddle/, /kayak|canoe/, /passport|visa/, /./];
+  const meanings = [/violin|Geige/, /kayak|canoe/, /passport|visa/, /./];
   const embed = (texts) => {
     embed.calls.push(texts);
     return texts.map((text) => {
