@@ -2,10 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use carryover_core::api::{Config, Request, Response};
-use carryover_core::conversation::{FIELDS, STREAM_ENDS, VENDOR_PATHS};
+use carryover_core::api::{Config, MEMORY_TOOLS, Request, Response};
+use carryover_core::conversation::{
+    FIELDS, GAP, REFUSALS, SPEAKER_FIELDS, SPEAKING_ROLES, STREAM_ENDS, VENDOR_PATHS,
+};
 use carryover_core::directives::FRAME;
 use carryover_core::{Progress, Reply};
+use serde_json::json;
 use ts_rs::{TS, TypeVisitor};
 
 struct Declarations {
@@ -36,12 +39,21 @@ fn main() {
     declarations.visit::<Progress>();
 
     println!("// Generated from the Rust types by `make build`.");
-    for (name, list) in
-        [("MESSAGE_FIELDS", FIELDS), ("STREAM_ENDS", &STREAM_ENDS), ("VENDOR_PATHS", &VENDOR_PATHS)]
-    {
+    for (name, list) in [
+        ("MESSAGE_FIELDS", FIELDS),
+        ("SPEAKER_FIELDS", &SPEAKER_FIELDS),
+        ("SPEAKING_ROLES", &SPEAKING_ROLES),
+        ("STREAM_ENDS", &STREAM_ENDS),
+        ("VENDOR_PATHS", &VENDOR_PATHS),
+    ] {
         println!("\nexport const {name}: readonly string[] = {list:?};");
     }
     println!("\nexport const DIRECTIVE_FRAME = {FRAME:?} as const;");
+    println!("\nexport const BLOCK_GAP = {GAP:?};");
+    println!("\nexport const REFUSALS: readonly number[] = {REFUSALS:?};");
+    let tools = MEMORY_TOOLS
+        .map(|tool| json!({ "name": tool.name, "description": tool.description, "inputSchema": tool.input_schema() }));
+    println!("\nexport const MEMORY_TOOLS = {:#} as const;", json!(tools));
     for declaration in declarations.by_name.values() {
         println!("\n{declaration}");
     }

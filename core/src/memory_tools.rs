@@ -3,44 +3,69 @@
 
 use carryover_engine::hooks::mask_all;
 use carryover_engine::ops::recall;
+use carryover_engine::recall::Sources;
 use carryover_engine::runtime::Op;
 use carryover_engine::write;
 use carryover_model::api::{
     BuildContextRequest, Candidate, Capability, MemoryKind, MemoryRequest, MemoryToolCall, MemoryToolRequest,
-    MemoryToolResult, NewMemory, RecallRequest, RememberRequest, Scope, ToolMemory,
+    MemoryToolResult, NewMemory, RecallRequest, RecalledMemory, RememberRequest, Scope, ToolMemory,
 };
 use carryover_model::{Error, ErrorCode, Result, limits};
-use carryover_text::Timestamp;
+use carryover_text::time::LocalTime;
+use carryover_text::zone::Zone;
 
 use crate::answer;
 use crate::operations::Request;
 
 pub async fn run(op: &Op, request: &MemoryToolRequest) -> Result<MemoryToolResult> {
     let mut result = MemoryToolResult::default();
-    match &request.call {
-        MemoryToolCall::Search(query) => result.memories = Some(search(op, request, query).await?),
-        MemoryToolCall::Save(text) => result.saved = save(op, request, text).await?,
+    let zone = Sources::new(op, &request.scope, None, request.time_zone.as_deref())?.zone;
+    match &request.call()? {
+        MemoryToolCall::Search(query) => result.memories = Some(search(op, request, query, zone).await?),
+        MemoryToolCall::Save(text) => result.saved = save(op, request, text, zone).await?,
         MemoryToolCall::Forget(id) => result.forgotten = Some(forget_memory(op, &request.scope, id).await?),
     }
     Ok(result)
 }
 
 /// The best matches that fit the budget.
-async fn search(op: &Op, request: &MemoryToolRequest, query: &str) -> Result<Vec<ToolMemory>> {
+async fn search(
+    op: &Op,
+    request: &MemoryToolRequest,
+    query: &str,
+    zone: Option<Zone>,
+) -> Result<Vec<ToolMemory>> {
     let op = op.within(op.config().timeout());
-    let searching =
-        RecallRequest { scope: request.scope.clone(), query: query.to_owned(), ..RecallRequest::default() };
+    let searching = RecallRequest {
+        scope: request.scope.clone(),
+        query: query.to_owned(),
+        shared_scopes: request.shared_scopes.clone(),
+        time_zone: request.time_zone.clone(),
+        ..RecallRequest::default()
+    };
     let recall = answer!(Recall, Request::Recall(searching).run(&op).await)?;
     let packing = BuildContextRequest { recall, token_budget: request.token_budget, output: None };
     let fitting = recall::build_context(&op, &packing).await?.memory_ids;
     let memories = fitting.iter().filter_map(|id| packing.recall.memories.iter().find(|it| it.id == *id));
-    Ok(memories.map(|it| shown(&it.id, &it.text, it.at, &it.subject)).collect())
+    let shown =
+        memories.cloned().map(|RecalledMemory { id, text, at, utc_offset, subject, shared_from, .. }| {
+            let offset_minutes = utc_offset.or(zone.map(|zone| zone.offset_minutes(at)));
+            ToolMemory {
+                id,
+                text,
+                at: LocalTime { instant: at, offset_minutes },
+                subject,
+                shared: shared_from.map(|_| true),
+            }
+        });
+    Ok(shown.collect())
 }
 
 async fn save(
     op: &Op,
     MemoryToolRequest { scope, subject, .. }: &MemoryToolRequest,
     text: &str,
+    zone: Option<Zone>,
 ) -> Result<Option<ToolMemory>> {
     limits::text("text", text, limits::TEXT_CHARS)?;
     if op.has(Capability::Veto) {
@@ -51,11 +76,25 @@ async fn save(
             return Err(Error::invalid("The app's policy does not allow this to be remembered."));
         }
     }
-    let new = NewMemory { text: text.to_owned(), subject: subject.clone(), ..NewMemory::default() };
+    let local =
+        |instant| LocalTime { instant, offset_minutes: zone.map(|zone| zone.offset_minutes(instant)) };
+    let new = NewMemory {
+        text: text.to_owned(),
+        at: zone.map(|_| local(op.now())),
+        subject: subject.clone(),
+        ..NewMemory::default()
+    };
     let request =
         RememberRequest { scope: scope.clone(), memories: Some(vec![new]), ..RememberRequest::default() };
     let saved = answer!(Remember, Request::Remember(request).run(op).await)?;
-    Ok(saved.memories.first().map(|it| shown(&it.id, &it.text, it.at, &it.subject)))
+    let saved = saved.memories.into_iter().next();
+    Ok(saved.map(|it| ToolMemory {
+        id: it.id,
+        text: it.text,
+        at: local(it.at),
+        subject: it.subject,
+        shared: None,
+    }))
 }
 
 /// It only withdraws, since a page that the model reads can talk it into this.
@@ -65,8 +104,4 @@ async fn forget_memory(op: &Op, scope: &Scope, id: &str) -> Result<bool> {
         Err(error) if error.code == ErrorCode::NotFound => Ok(false),
         outcome => outcome.map(|_| true),
     }
-}
-
-fn shown(id: &str, text: &str, at: Timestamp, subject: &Option<String>) -> ToolMemory {
-    ToolMemory { id: id.to_owned(), text: text.to_owned(), at, subject: subject.clone() }
 }

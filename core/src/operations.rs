@@ -158,8 +158,8 @@ operations! {
     CloseStep(CloseStepRequest) -> ClosedStep = turn::close_step;
     /// For wrappers: tells whether a refused call can be mended. It needs no store.
     Repair(RepairRequest) -> Option<Repair> = turn::repair;
-    /// For wrappers: a key that every call of one turn shares. It needs no store.
-    IdentifyTurn(IdentifyTurnRequest) -> Digest = turn::identify;
+    /// For wrappers: a key that every call of one turn shares, or null if it needs no memory. It needs no store.
+    IdentifyTurn(OpenStepRequest) -> Option<Digest> = turn::identify;
     /// For drivers: queues again what `Engine::unsaved` gave.
     Requeue(String) -> () = write::requeue;
     /// For drivers: checks a stretch of a long file, and turns it into batches for `Import`. It needs no store.
@@ -171,11 +171,11 @@ operations! {
     /// For wrappers: as `Repair`, for such a call.
     RepairVendorCall(RepairVendorCallRequest) -> Option<VendorRepair> = turn::repair_vendor_call;
     /// For wrappers: as `IdentifyTurn`, for such a call.
-    IdentifyVendorCall(VendorCall) -> Digest = turn::identify_vendor_call;
+    IdentifyVendorCall(OpenVendorCallRequest) -> Option<Digest> = turn::identify_vendor_call;
     /// For wrappers: gives the directives that a tool call should bring, and tells whether it is held.
     Advise(AdviceRequest) -> Advice = ops::advice::advise;
     /// For wrappers: gives again the block that went with an earlier tool call.
     ReplayAdvice(AdviceRequest) -> String = ops::advice::replay;
-    /// For wrappers: runs a model's call of a memory tool.
+    /// Runs a model's call of one of the [`MEMORY_TOOLS`].
     RunMemoryTool(MemoryToolRequest) -> MemoryToolResult = memory_tools::run;
 }

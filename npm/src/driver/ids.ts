@@ -18,9 +18,11 @@ export function withIds<T>(scope: T): T {
 
 /** The same for a request, and for each scope in it. */
 export function withAllIds<T>(request: T): T {
-  const copy = withIds(request) as { scope?: unknown; sharedScopes?: unknown; recall?: unknown } | undefined;
+  const copy = withIds(request) as Record<string, unknown> | undefined;
   if (copy?.scope) copy.scope = withIds(copy.scope);
   if (Array.isArray(copy?.sharedScopes)) copy.sharedScopes = copy.sharedScopes.map(withIds);
-  if (copy?.recall) copy.recall = withAllIds(copy.recall);
+  for (const name of ["recall", "options", "wrapper"]) {
+    if (copy?.[name]) copy[name] = withAllIds(copy[name]);
+  }
   return copy as T;
 }

@@ -1,5 +1,5 @@
 import { invalidInput, MemoryError, messageOf } from "../error.ts";
-import { MESSAGE_FIELDS } from "../generated/types.ts";
+import { MESSAGE_FIELDS, SPEAKER_FIELDS, SPEAKING_ROLES } from "../generated/types.ts";
 
 export function toJson(value: unknown): string {
   try {
@@ -26,6 +26,7 @@ function spellOut(this: Record<string, unknown>, key: string, inner: unknown): u
 }
 
 const fieldsRead = new Set(MESSAGE_FIELDS);
+const speakersFieldsRead = new Set([...MESSAGE_FIELDS, ...SPEAKER_FIELDS]);
 
 /** Past the depth that the core accepts, so that a cycle is refused by name instead of overflowing the stack. */
 const DEEPEST = 200;
@@ -37,8 +38,11 @@ export function outline<T>(value: T, depth = 0): T {
     throw invalidInput("A message holds itself, or is nested too deeply.", "Pass plain data.");
   if (Array.isArray(value)) return value.map((item) => outline(item, depth + 1)) as T;
   const copy: Partial<T> = {};
+  const read = SPEAKING_ROLES.includes(Reflect.get(value, "role") as string)
+    ? speakersFieldsRead
+    : fieldsRead;
   for (const field in value) {
-    if (fieldsRead.has(field)) copy[field] = outline(value[field], depth + 1);
+    if (read.has(field)) copy[field] = outline(value[field], depth + 1);
   }
   return copy as T;
 }

@@ -13,6 +13,7 @@ import type { MemorySource } from "../wrappers/source.ts";
 import {
   Binding,
   type Bound,
+  checkToolOptions,
   type PerCall,
   type ToolCallOptions,
   type ToolOptions,
@@ -20,18 +21,20 @@ import {
 } from "./binding.ts";
 
 export interface DirectiveOptions<Access = Scope> extends ToolOptions<Access> {
-  /** A team's scopes, whose directives are read too. */
-  sharedScopes?: PerCall<Scope[]>;
   /** Default: `retrieve`. */
   mode?: DirectiveMode;
   /** What the agent is trying to do, for `judge`. */
   task?: PerCall<string>;
 }
 
+export function checkDirectiveOptions(owner: string, options: object): void {
+  checkToolOptions(owner, options, { mode: "data", task: "any" });
+}
+
 /** Asks the core about one call, as often as needed. It never rejects. */
 export type Consult = (
   action: Action,
-  more?: Pick<AdviceRequest, "alongside" | "callId" | "startedAt">,
+  more?: Pick<AdviceRequest, "batch" | "place" | "callId" | "startedAt">,
 ) => Promise<Advice>;
 
 /** A conversation's results are replayed one after another, and share a provider's answer for this long. */
@@ -128,6 +131,12 @@ export async function directiveContextForToolCall<Access = Scope>(
 ): Promise<Advice> {
   const startedAt = Date.now();
   const { messages = [], ...action } = { ...call };
+  try {
+    checkDirectiveOptions("directiveContextForToolCall", options);
+  } catch (error) {
+    new Binding(source, options).report(error);
+    return { directives: [], context: "" };
+  }
   const consult = await new Advisor(source, options).open({ toolCallId: "", messages });
   return consult(action, { startedAt });
 }

@@ -3,6 +3,7 @@ import { withIds } from "../driver/ids.ts";
 import { hookFailed, type Report, reporter } from "../driver/report.ts";
 import { MemoryError } from "../error.ts";
 import type { Scope } from "../generated/types.ts";
+import { checkOptions, type Kinds } from "../wrappers/options.ts";
 import { driverFor, fixedDriver, type MemorySource } from "../wrappers/source.ts";
 
 /** What `ai` 5, 6 and 7 pass to a tool's `execute`. */
@@ -24,10 +25,23 @@ export interface ToolOptions<Access = Scope> {
   scope: PerCall<Scope>;
   /** What a provider is asked with. Default: the scope. */
   access?: PerCall<Access>;
+  /** Scopes that are read too, and never written, such as a team's. */
+  sharedScopes?: PerCall<Scope[]>;
   /** Default: the memory's own. */
   tokenBudget?: number;
   /** Hears of a provider's failures, when there is no `Memory` whose own `onError` could. */
   onError?: (error: MemoryError) => unknown;
+}
+
+export function checkToolOptions(owner: string, options: object, more: Kinds): void {
+  const shared: Kinds = {
+    scope: "any",
+    access: "any",
+    sharedScopes: "any",
+    tokenBudget: "data",
+    onError: "function",
+  };
+  checkOptions(owner, options, { ...shared, ...more });
 }
 
 /** The memory and the scope of one call. */

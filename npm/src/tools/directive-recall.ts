@@ -2,7 +2,8 @@ import { MemoryError } from "../error.ts";
 import type { Scope } from "../generated/types.ts";
 import type { Awaitable } from "../store.ts";
 import type { MemorySource } from "../wrappers/source.ts";
-import { Advisor, type DirectiveOptions } from "./advisor.ts";
+import { Advisor, checkDirectiveOptions, type DirectiveOptions } from "./advisor.ts";
+import { joinBatch } from "./batch.ts";
 import type { ToolCallOptions } from "./binding.ts";
 import {
   carry,
@@ -13,7 +14,6 @@ import {
   plainOutput,
   uncarry,
 } from "./outcome.ts";
-import { Step } from "./step.ts";
 
 /** The parts of an AI SDK tool that matter here. */
 interface Tool {
@@ -39,6 +39,7 @@ export function withDirectiveRecall<Tools extends Record<string, object>, Access
   source: MemorySource<Access> | null | undefined,
   options: DirectiveOptions<Access>,
 ): Tools {
+  checkDirectiveOptions("withDirectiveRecall", options);
   const advisor = new Advisor(source, options);
   const wrapped = Object.entries(tools).map(([name, tool]) => [
     name,
@@ -98,10 +99,10 @@ class AdvisedTool<Access> {
     const isNamed = this.#sdkNamesResults || "context" in Object(call);
     const callId = isNamed ? call?.toolCallId : undefined;
     const action = { tool: this.#name, args: input };
-    const step = Step.join(call?.messages);
+    const { seat, leave } = joinBatch(call?.messages);
     try {
       const consult = await this.#advisor.open({ ...call });
-      const advice = await step.claim((alongside) => consult(action, { alongside, callId, startedAt }));
+      const advice = await consult(action, { ...seat, callId, startedAt });
       if (advice.held) throw Object.assign(new MemoryError(advice.held), { directives: advice.directives });
       if (callId) this.#blocks.set(Object(input), { toolCallId: callId, block: advice.context });
 
@@ -113,11 +114,11 @@ class AdvisedTool<Access> {
       } catch (thrown) {
         if (call?.abortSignal?.aborted) throw thrown;
         const failed = { ...action, output: { text: errorText(thrown), labels: labelsOf(thrown) } };
-        const after = await step.claim((alongside) => consult(failed, { alongside }), advice);
+        const after = await consult(failed, seat);
         throw errorWith(after.context || advice.context, thrown);
       }
     } finally {
-      step.leave();
+      leave();
     }
   }
 

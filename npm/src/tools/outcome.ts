@@ -1,5 +1,5 @@
 /** Puts a block of directives ahead of a tool's result or error, in the forms that the AI SDK knows. */
-import { DIRECTIVE_FRAME } from "../generated/types.ts";
+import { DIRECTIVE_FRAME, BLOCK_GAP as GAP } from "../generated/types.ts";
 
 /** What the model is sent of a tool's result. */
 export interface ModelOutput {
@@ -7,7 +7,6 @@ export interface ModelOutput {
   value?: unknown;
 }
 
-const GAP = "\n\n";
 const FIELD = "carryoverDirectives";
 
 /** What the SDK sends for a tool with no `toModelOutput`. */

@@ -43,7 +43,7 @@ export function fetchWith<Access>(turns: Turns<Access>, next: Fetch): Fetch {
     const { url, body } = request;
     const turn = await turns.open({
       overrides: carryover as CallOptions<Access> | undefined,
-      identify: (driver) => driver.run("identifyVendorCall", { url, body }),
+      identify: (driver, opening) => driver.run("identifyVendorCall", { ...opening, call: { url, body } }),
       open: (driver, opening) => driver.run("openVendorCall", { ...opening, call: { url, body } }),
     });
     const response = await sendOrResend(turn, {

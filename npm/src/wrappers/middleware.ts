@@ -1,7 +1,7 @@
 import { storelessDriver } from "../driver/driver.ts";
 import { outline } from "../driver/json.ts";
 import { messageOf } from "../error.ts";
-import type { Scope } from "../generated/types.ts";
+import type { Edit, Scope } from "../generated/types.ts";
 import { applyEdits } from "./edits.ts";
 import { type CallOptions, checkWrapperOptions, type WrapperOptions } from "./options.ts";
 import { isRefusal, sendOrResend } from "./resend.ts";
@@ -24,13 +24,16 @@ export interface MemoryMiddleware {
   readonly specificationVersion: "v3";
   wrapGenerate<P extends Params, Result extends Generated>(call: {
     params: P;
-    model: { doGenerate(params: P): PromiseLike<Result> };
+    model: { provider?: string; doGenerate(params: P): PromiseLike<Result> };
   }): Promise<Result>;
   wrapStream<P extends Params, Result extends Streamed>(call: {
     params: P;
-    model: { doStream(params: P): PromiseLike<Result> };
+    model: { provider?: string; doStream(params: P): PromiseLike<Result> };
   }): Promise<Result>;
 }
+
+/** The messages that a memory middleware has made, by which one further in knows that it is not the first. */
+const ours = new WeakSet<object>();
 
 /** Gives a model long-term memory: `wrapLanguageModel({ model, middleware: memoryMiddleware(memory, { scope }) })`. */
 export function memoryMiddleware<Access = Scope>(
@@ -43,7 +46,9 @@ export function memoryMiddleware<Access = Scope>(
     specificationVersion: "v3",
 
     async wrapGenerate({ params, model }) {
-      const { result, close } = await send(turns, params, (edited) => model.doGenerate(edited));
+      const { result, close } = await send(turns, params, model.provider, (edited) =>
+        model.doGenerate(edited),
+      );
       const { content, finishReason, response } = result;
       close(
         [content, { type: "response-metadata", id: response?.id }, { type: "finish", finishReason }].flat(),
@@ -52,7 +57,7 @@ export function memoryMiddleware<Access = Scope>(
     },
 
     async wrapStream({ params, model }) {
-      const { result, close } = await send(turns, params, (edited) => model.doStream(edited));
+      const { result, close } = await send(turns, params, model.provider, (edited) => model.doStream(edited));
       const parts: object[] = [];
       const see = (part: { type: string }): void => {
         parts.push(part);
@@ -67,15 +72,22 @@ export function memoryMiddleware<Access = Scope>(
 async function send<Access, P extends Params, Result>(
   turns: Turns<Access>,
   original: P,
+  provider: string | undefined,
   call: (params: P) => PromiseLike<Result>,
 ): Promise<{ result: Result; close(parts?: object[]): void }> {
   const { carryover, ...providerOptions } = original.providerOptions ?? {};
-  const { heldBy, conversation } = heldHistory(providerOptions);
+  const step = () => ({
+    messages: outline(original.prompt),
+    aiSdk: {
+      provider,
+      providerOptions: outline(providerOptions),
+      isStacked: original.prompt.some((message) => ours.has(message)),
+    },
+  });
   const turn = await turns.open({
     overrides: carryover as CallOptions<Access> | undefined,
-    identify: (driver) => driver.run("identifyTurn", { messages: outline(original.prompt) }),
-    open: (driver, opening) =>
-      driver.run("openStep", { ...opening, messages: outline(original.prompt), heldBy }),
+    identify: (driver, opening) => driver.run("identifyTurn", { ...opening, ...step() }),
+    open: (driver, opening) => driver.run("openStep", { ...opening, ...step() }),
   });
   // A second memory middleware needs our options too, but a gateway must not send the user's ids on.
   const unsent = { ...providerOptions, carryover: { ...carryover, toJSON() {} } };
@@ -84,7 +96,7 @@ async function send<Access, P extends Params, Result>(
   const edits = turn.opened?.edits ?? [];
   const outcome = await sendOrResend(turn, {
     own: original.prompt,
-    edited: edits.length > 0 ? applyEdits(original.prompt, edits) : undefined,
+    edited: edits.length > 0 ? edit(original.prompt, edits) : undefined,
     send: (prompt) => settle(() => call({ ...params, prompt })),
     refusalIn: (settled) => (settled.status === "rejected" ? refusalIn(settled.reason) : undefined),
     async repair(prompt, error) {
@@ -96,12 +108,17 @@ async function send<Access, P extends Params, Result>(
     turn.close();
     throw outcome.reason;
   }
-  // The next request names this reply by its conversation, where there is one.
-  const alias = { type: "response-metadata", id: conversation };
+  const asked = { type: "call", providerOptions };
   return {
     result: outcome.value,
-    close: (parts) => turn.close(parts && { aiSdk: [...outline(parts), alias] }),
+    close: (parts) => turn.close(parts && { aiSdk: outline([...parts, asked]) }),
   };
+}
+
+function edit(prompt: object[], edits: Edit[]): object[] {
+  const [own, edited] = [new Set(prompt), applyEdits(prompt, edits)];
+  for (const message of edited) if (!own.has(message)) ours.add(message);
+  return edited;
 }
 
 async function settle<Result>(call: () => PromiseLike<Result>): Promise<PromiseSettledResult<Result>> {
@@ -116,19 +133,4 @@ async function settle<Result>(call: () => PromiseLike<Result>): Promise<PromiseS
 function refusalIn(error: unknown): string | undefined {
   const { statusCode, responseBody = "" } = Object(error);
   return isRefusal(statusCode) ? `${messageOf(error)}\n${responseBody}`.trim() : undefined;
-}
-
-/** The options with which a call goes on from history that the provider holds. */
-type HeldHistoryOptions = {
-  previousResponseId?: string;
-  conversation?: string;
-  thread?: { previousMessageId?: string };
-};
-
-function heldHistory(options: Record<string, HeldHistoryOptions | undefined>) {
-  const { previousResponseId, conversation } = options.azure ?? options.openai ?? {};
-  return {
-    heldBy: previousResponseId ?? conversation ?? options.anthropic?.thread?.previousMessageId,
-    conversation,
-  };
 }

@@ -30,11 +30,11 @@ const CALL_OPTIONS = [
   "sharedScopes",
 ] as const;
 
-/** What an option must be. The core checks `data` when it is used, but JSON would drop a function unseen. */
+/** What an option must be. The core checks `data` when it is used, but JSON would drop a function or NaN unseen. */
 export type Kinds<Name extends string = string> = Record<Name, "function" | "data" | "any">;
 
 /** The options of a wrapper that the core reads. */
-export const TURN_OPTIONS = {
+const TURN_OPTIONS = {
   subject: "data",
   timeZone: "data",
   sharedScopes: "data",
@@ -46,6 +46,11 @@ export const TURN_OPTIONS = {
   capture: "data",
 } as const satisfies Kinds<Exclude<keyof TurnOptions, "userText">>;
 
+export function turnOptionsIn(options: TurnOptions | undefined): TurnOptions {
+  const names = Object.keys(TURN_OPTIONS) as (keyof TurnOptions)[];
+  return Object.fromEntries(names.map((name) => [name, options?.[name]]));
+}
+
 export function checkWrapperOptions(wrapper: string, options: object, more?: Kinds): void {
   const own: Kinds = { scope: "data", access: "any", onContext: "function", onError: "function" };
   checkOptions(wrapper, options, { ...own, ...TURN_OPTIONS, ...more });
@@ -56,6 +61,7 @@ export function checkOptions(owner: string, options: object | undefined, kinds: 
   for (const [name, value] of Object.entries(options ?? {})) {
     if (!Object.hasOwn(kinds, name)) throw unknownOption(name, `\`${owner}\``, Object.keys(kinds));
     const kind = kinds[name];
+    if (Number.isNaN(value)) throw invalidInput(`Bad \`${name}\`: it is NaN.`);
     if (value != null && kind !== "any" && (kind === "function") !== (typeof value === "function")) {
       const wanted = kind === "function" ? "a function" : "a value, and not a function";
       throw invalidInput(`Bad \`${name}\`: expected ${wanted}.`);

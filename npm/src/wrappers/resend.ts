@@ -1,6 +1,6 @@
 import { storelessDriver } from "../driver/driver.ts";
 import { MemoryError } from "../error.ts";
-import type { Position } from "../generated/types.ts";
+import { type Position, REFUSALS } from "../generated/types.ts";
 import type { Awaitable } from "../store.ts";
 import type { OpenCall } from "./turns.ts";
 
@@ -17,7 +17,7 @@ interface Sending<Request, Outcome> {
 }
 
 export function isRefusal(status: unknown): boolean {
-  return [400, 413, 422].includes(status as number);
+  return typeof status === "number" && REFUSALS.includes(status);
 }
 
 /** Sends the edited request, and the caller's own if the vendor refuses that. If it rejects, the call is closed. */

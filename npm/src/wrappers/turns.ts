@@ -1,27 +1,22 @@
 import { type Driver, storelessDriver } from "../driver/driver.ts";
-import { withIds } from "../driver/ids.ts";
+import { withAllIds } from "../driver/ids.ts";
 import { toJson } from "../driver/json.ts";
 import { notify, type Report, reporter } from "../driver/report.ts";
 import { currentWaitUntil } from "../driver/wait-until.ts";
-import type { ClosedStep, OpenedStep, Position, RawAnswer, Scope, TurnOptions } from "../generated/types.ts";
-import { type CallOptions, checkCallOptions, type WrapperOptions } from "./options.ts";
+import type { ClosedStep, OpenedStep, OpenStepRequest, Position, RawAnswer } from "../generated/types.ts";
+import { type CallOptions, checkCallOptions, turnOptionsIn, type WrapperOptions } from "./options.ts";
 import { driverFor, fixedDriver, type MemorySource } from "./source.ts";
 
-/** What every `open…` operation is given, besides the call itself. */
-interface Opening {
-  scope: Scope | undefined;
-  options: TurnOptions;
-  canRepair: true;
-  startedAt: number;
-}
+/** What every `open…` and `identify…` operation is given, besides the call itself. */
+type Opening = Pick<OpenStepRequest, "scope" | "options" | "wrapper" | "canRepair" | "startedAt">;
 
 type Opened = Pick<OpenedStep, "context" | "turnId" | "fresh">;
 
 /** One model call, in the terms of the wrapper that makes it. */
 interface Call<Access, Result> {
   overrides: CallOptions<Access> | undefined;
-  /** A key that all the calls of one turn share. */
-  identify(driver: Driver): Promise<string>;
+  /** A key that all the calls of one turn share, or null for a call that needs no memory. */
+  identify(driver: Driver, opening: Opening): Promise<string | null>;
   open(driver: Driver, opening: Opening): Promise<Result>;
 }
 
@@ -63,42 +58,19 @@ export class Turns<Access> {
   async open<Result extends Opened>(call: Call<Access, Result>): Promise<OpenCall<Result>> {
     let report = this.report;
     try {
-      const startedAt = Date.now();
-      checkCallOptions(call.overrides);
-      const { scope: given, access } = { ...this.#options, ...call.overrides };
-      // A copy, in case the app reuses the object for its next user before this call ends.
-      const scope = withIds(given);
-      const { driver, endTurn } = await this.#choose(call, scope, access);
+      const { opening, access } = this.#opening(call.overrides);
+      const { scope } = opening;
+      const { driver, endTurn } = await this.#choose(call, opening, access);
       if (!driver) return { report, close: once((answer) => void storeless(answer).then(endTurn, report)) };
 
       report = driver.report;
       await driver.ready();
-      const { scope: own, tokenBudget, placement, retrievalProfile, recall, onContext } = this.#options;
-      // The wrapper's subject names the wrapper's user.
-      const named = own && own.userId !== scope?.userId ? undefined : this.#options.subject;
-      const { subject, userText, timeZone, sharedScopes } = {
-        ...this.#options,
-        subject: named,
-        userText: undefined,
-        ...call.overrides,
-      };
-      const inject = call.overrides?.inject ?? this.#options.inject;
-      const capture = call.overrides?.capture ?? this.#options.capture;
-      const options = {
-        subject,
-        tokenBudget,
-        placement,
-        retrievalProfile,
-        recall,
-        inject,
-        capture,
-        userText,
-        timeZone,
-        sharedScopes,
-      };
-      const opened = await call.open(driver, { scope, options, canRepair: true, startedAt });
-      if (opened.fresh)
-        notify("`onContext`", report, () => onContext?.(opened.context, { scope: scope as Scope }));
+      const opened = await call.open(driver, opening);
+      if (opened.fresh && scope) {
+        notify("`onContext`", report, () =>
+          this.#options.onContext?.(opened.context, { scope: { ...scope } }),
+        );
+      }
 
       const waitUntil = currentWaitUntil();
       const close = (answer?: RawAnswer): void => {
@@ -114,16 +86,31 @@ export class Turns<Access> {
     }
   }
 
+  #opening(overrides: CallOptions<Access> | undefined): { opening: Opening; access: Access | undefined } {
+    checkCallOptions(overrides);
+    const { scope, access } = { ...this.#options, ...overrides };
+    const options = { ...turnOptionsIn(overrides), userText: overrides?.userText };
+    const wrapper = { scope: this.#options.scope, options: turnOptionsIn(this.#options) };
+    // A copy, in case the app reuses a scope for its next user before this call ends.
+    return {
+      opening: withAllIds({ scope, options, wrapper, canRepair: true, startedAt: Date.now() }),
+      access,
+    };
+  }
+
   /** Asks a provider once a turn, however many steps and retries follow. */
   async #choose(
     call: Call<Access, unknown>,
-    scope: Scope | undefined,
+    opening: Opening,
     access: Access | undefined,
   ): Promise<{ driver: Driver | undefined; endTurn(step: ClosedStep): void }> {
     if (!this.#source || fixedDriver(this.#source))
       return { driver: fixedDriver(this.#source), endTurn() {} };
     await storelessDriver().ready();
-    const key = toJson([scope, await call.identify(storelessDriver())]);
+    const turn = await call.identify(storelessDriver(), opening);
+    if (turn === null) return { driver: undefined, endTurn() {} };
+    const { scope } = opening;
+    const key = toJson([scope, turn]);
     let choice = this.#choices.get(key);
     if (!choice || choice.access !== access || Date.now() >= choice.until) {
       const asking = driverFor(this.#source, access ?? (scope as Access | undefined));

@@ -7,12 +7,12 @@ import { anthropicAt, FACT, scope } from "./kit.ts";
 
 /** A conversation with signed thinking, whose memory can be swapped between turns. */
 async function converse(models, streamed) {
-  const app = { ...testMemory({ timeoutMs: 20_000 }), history: [] };
+  const app = { ...testMemory({ recall: "matches", timeoutMs: 20_000 }), history: [] };
   const texts = [FACT, "My car is a green Volvo.", "My sister lives in Lisbon."];
   app.facts = (await app.memory.remember({ scope, memories: texts.map((text) => ({ text })) })).memories;
   app.restart = async (store = app.store) => {
     await app.memory.close();
-    Object.assign(app, testMemory({ store, timeoutMs: 20_000 }));
+    Object.assign(app, testMemory({ store, recall: "matches", timeoutMs: 20_000 }));
   };
   app.say = async (content) => {
     const { messages } = withAnthropic(anthropicAt(models.url), app.memory, { scope });

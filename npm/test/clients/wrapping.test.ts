@@ -4,7 +4,7 @@ import Anthropic from "@anthropic-ai/sdk";
 import { withAnthropic, withMemory, withOpenAI } from "carryover";
 import OpenAI from "openai";
 import { storedTexts, testMemory } from "../support/memory.ts";
-import { assertExtends, blocksIn, isBlock, startModels } from "../support/models/index.ts";
+import { assertExtends, blocksIn, startModels } from "../support/models/index.ts";
 import {
   anthropicAt,
   assertOneBlockEach,
@@ -133,18 +133,17 @@ clientTest("previous_response_id injects once, and does not repeat what the prov
 });
 
 const cached = Object.freeze({ type: "text", text: "Be brief.", cache_control: { type: "ephemeral" } });
-for (const [shape, system, kept] of [
-  ["absent", undefined, []],
-  ["a string", "Be brief.", [{ type: "text", text: "Be brief." }]],
-  ["blocks", Object.freeze([cached]), [cached]],
+for (const [shape, system, withBlock] of [
+  ["absent", undefined, (block) => block],
+  ["a string", "Be brief.", (block) => `Be brief.\n\n${block}`],
+  ["blocks", Object.freeze([cached]), (text) => [cached, { type: "text", text }]],
 ]) {
   clientTest(
     `placement system follows a system prompt that is ${shape}`,
     async (app) => {
       await apis.messages(app, { system });
       const { body } = app.models.requests[0];
-      assert.deepEqual(body.system.slice(0, -1), kept);
-      assert.ok(isBlock(body.system.at(-1)));
+      assert.deepEqual(body.system, withBlock(blocksIn(app.models.requests[0])[0]));
       assert.deepEqual(body.messages, messages);
     },
     { placement: "system" },
@@ -164,8 +163,9 @@ clientTest(
     const [first, second] = app.models.requests.map(({ body }) => body);
     assert.deepEqual(
       first.messages.map(({ role }) => role),
-      ["developer", "system", "user"],
+      ["developer", "user"],
     );
+    assert.match(first.messages[0].content, /^Be brief\.\n\n<memory>.*Biscuit/s);
     assert.match(second.instructions, /^Be brief\.\n\n<memory>.*Biscuit/s);
   },
   { placement: "system" },

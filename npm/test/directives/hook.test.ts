@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { MemoryError, withDirectiveRecall } from "carryover";
+import { testMemory } from "../support/memory.ts";
 import { assertExtends, startModels } from "../support/models/index.ts";
 import { targets } from "../support/sdks.ts";
 import { block, calls, hold, lesson, loop, memoryWith, partsOf, resultsSeen, scope, shell } from "./kit.ts";
@@ -192,12 +193,13 @@ for (const target of targets) {
       assert.deepEqual(await Promise.all(seen), [`${block}\n\nok`, "ok"]);
     });
 
-    test("whatever fails, the tool runs and even a hold is open", async () => {
+    test("whatever fails, the tool runs unless a hold is in the cache", async () => {
       const { memory, store, errors } = await memoryWith([hold], { timeoutMs: 200 });
+      const cold = testMemory({ store, timeoutMs: 200, onError: (error) => errors.push(error) }).memory;
       const fail = () => assert.fail("Broken.");
       for (const [fault, source, options, codes] of [
-        ["throw", memory, { scope }, ["store_failed"]],
-        ["hang", memory, { scope }, ["timeout"]],
+        ["throw", cold, { scope }, ["store_failed"]],
+        ["hang", cold, { scope }, ["timeout"]],
         [undefined, memory, {}, ["no_scope"]],
         [undefined, memory, { scope: fail }, ["hook_failed"]],
         [undefined, memory, { scope: { userId: "" } }, ["invalid_input"]],

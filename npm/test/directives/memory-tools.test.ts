@@ -82,3 +82,28 @@ test("a failure is a tool error whose cause only the app hears", async () => {
   }
   assert.match(errors[0].message, /The store is down/);
 });
+
+test("a search reads shared scopes, which the model cannot change, and tells the user's own time", async () => {
+  const { memory } = testMemory();
+  const memories = [{ text: "The office cat is called Rex.", at: "2026-03-11T02:30:00Z" }];
+  const [{ id }] = (await memory.remember({ scope: bob, memories })).memories;
+  const tools = memoryTools(memory, { scope, sharedScopes: () => [bob], timeZone: "America/Phoenix" });
+
+  assert.deepEqual(await tools.searchMemory.execute('{"query":"cat"}', call), {
+    memories: [{ id, text: memories[0].text, at: "2026-03-10T19:30:00.000-07:00", shared: true }],
+  });
+  assert.deepEqual(await tools.forgetMemory.execute({ id }, call), { forgotten: false });
+  await tools.saveMemory.execute({ text: "My scan is tomorrow." }, call);
+  assert.equal((await memory.list({ scope })).memories[0].utcOffset, -420);
+});
+
+test("what the model forgets can be restored", async () => {
+  const { memory } = testMemory();
+  const [{ id, text }] = (await memory.remember({ scope, text: "My cat is called Miso." })).memories;
+  const { forgetMemory, searchMemory } = memoryTools(memory, { scope });
+
+  await forgetMemory.execute({ id }, call);
+  assert.deepEqual(await searchMemory.execute({ query: "cat" }, call), { memories: [] });
+  await memory.restore({ scope, memoryId: id });
+  assert.deepEqual(await storedTexts(memory, scope), [text]);
+});

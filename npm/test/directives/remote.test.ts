@@ -10,7 +10,7 @@ import { block, hold, lesson, scope, shell } from "./kit.ts";
 const call = { toolCallId: "1", messages: [], context: undefined };
 const forced = { tool: "shell", args: { command: "git push CANARY --force" } };
 
-test("a team's hold on the server stops a call whose arguments stay here, and is open in an outage", async () => {
+test("a team's hold on the server stops a call whose arguments stay here, even in an outage", async () => {
   const { memory, server, link, errors } = linked();
   const team = { userId: "team" };
   await server.memory.addDirective({ scope: team, ...hold });
@@ -21,7 +21,7 @@ test("a team's hold on the server stops a call whose arguments stay here, and is
   assert.deepEqual(errors, []);
 
   link.through = () => new Response("{");
-  assert.deepEqual(await ask([team]), { directives: [], context: "" });
+  assert.equal((await ask([team])).held.code, "held");
   assert.equal(errors[0].code, "backend_bad_reply");
 });
 

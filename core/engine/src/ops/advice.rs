@@ -1,11 +1,11 @@
 //! Directives around a tool call: what is new to the conversation, whether the call is held, and replay.
 
-use carryover_directives::{Directive, Match, Shown};
+use carryover_directives::{Claimant, Directive, Match, Shown};
 use carryover_model::api::{Advice, AdviceRequest};
 use carryover_model::{Error, ErrorCode, Result};
 use carryover_text::Digest;
 
-use super::directives::{Reached, add_fired, fit, judged, matching, scopes_of, symbols_of};
+use super::directives::{Reached, add_fired, best, fit, judged, matching, scopes_of, symbols_of};
 use crate::runtime::Op;
 use crate::storage::{Advised, Record, Since, part_of};
 use crate::write::upkeep;
@@ -13,27 +13,50 @@ use crate::write::upkeep;
 /// A conversation's results are replayed one after another. Within this many milliseconds they share one read.
 const REPLAY_BURST: i64 = 50;
 
-/// A scope that cannot be read is reported, and the others still advise.
+/// A scope that cannot be read is reported. The others still advise, and so do its holds that are in the cache.
 pub async fn advise(op: &Op, request: &AdviceRequest) -> Result<Advice> {
     let op = &op.on_deadline(request.started_at);
     let recall = &request.recall;
-    let (symbols, mut scopes) = (symbols_of(recall)?, Vec::new());
-    for (scope, cached) in scopes_of(op, recall)? {
-        scopes.extend(
-            op.or_report(op.home().load_directives(op, scope, &cached).await).map(|()| (scope, cached)),
-        );
-    }
-
-    let shown = Shown::within(request.texts.as_deref().unwrap_or_default());
-    let alongside = request.alongside.as_deref().unwrap_or_default();
+    let (symbols, scopes) = (symbols_of(recall)?, scopes_of(op, recall)?);
     let has_run = recall.action.as_ref().is_some_and(|action| action.output.is_some());
     let stops = |directive: &Directive| directive.hold && !has_run;
+
+    // Some time is kept for counting tokens.
+    let (reading, mut matches) = (op.within(op.time_left() * 9 / 10), Vec::new());
+    for (scope, cached) in &scopes {
+        let is_fresh = op.or_report(op.home().load_directives(&reading, scope, cached).await).is_some();
+        let fired = cached.state().directives.matching(&symbols);
+        matches.extend(fired.into_iter().filter(|found| is_fresh || stops(&found.directive)));
+    }
+
+    let (own, shown) =
+        (op.cached(&recall.scope)?, Shown::within(request.texts.as_deref().unwrap_or_default()));
+    let claimant = request.batch.as_deref().map(|batch| Claimant { batch, call: request.place.unwrap_or(0) });
     // The model has not yet read what goes with a parallel call, so that lifts no hold.
-    let is_new = |it: &Directive| (stops(it) || !alongside.contains(&it.id)) && !shown.holds(it);
-    let mut matches = matching(&scopes, &symbols, is_new);
-    add_fired(&mut matches, op.or_report(op.home().fired(op, recall).await).unwrap_or_default(), is_new);
-    let matches = judged(op, recall, matches).await;
-    let rendered = fit(op, &matches, recall.token_budget).await?;
+    let is_taken =
+        |it: &Directive| !stops(it) && claimant.is_some_and(|us| own.claims.borrow().is_taken(us, &it.id));
+    let is_new = |it: &Directive| !is_taken(it) && !shown.holds(it);
+    let mut matches = best(matches, is_new);
+    add_fired(
+        &mut matches,
+        op.or_report(op.home().fired(&reading, recall).await).unwrap_or_default(),
+        is_new,
+    );
+    let mut matches = judged(op, recall, matches).await;
+    // A parallel call may claim a directive whenever this one waits for the host.
+    let rendered = loop {
+        matches.retain(|found| !is_taken(&found.directive));
+        let rendered = fit(op, &matches, recall.token_budget).await?;
+        if !rendered.included.iter().any(|found| is_taken(&found.directive)) {
+            break rendered;
+        }
+    };
+    if let Some(claimant) = claimant {
+        rendered
+            .included
+            .iter()
+            .for_each(|found| own.claims.borrow_mut().claim(claimant, &found.directive.id));
+    }
 
     let any_stops = |matches: &[Match]| matches.iter().any(|found| stops(&found.directive));
     let held = any_stops(&rendered.included).then(|| held(&rendered.content));
@@ -44,8 +67,7 @@ pub async fn advise(op: &Op, request: &AdviceRequest) -> Result<Advice> {
             "A hold does not fit `tokenBudget`, so the call was not held.",
         ));
     }
-    // A call that asks again, having learnt what its neighbours show, must replace its first record.
-    if held.is_none() && !(directives.is_empty() && alongside.is_empty()) {
+    if held.is_none() && !directives.is_empty() {
         record(op, request, &rendered.included)?;
     }
     Ok(Advice { directives, context: rendered.content, held })

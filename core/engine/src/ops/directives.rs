@@ -43,17 +43,23 @@ pub async fn add(op: &Op, request: &AddDirectiveRequest) -> Result<AddedDirectiv
     new.id = Digest::of(&content.collect::<Vec<_>>()).to_string();
     new.at = op.now().to_string();
 
-    cached.settle(op).await?;
-    let adding =
-        cached.transact(op, |draft| Ok(draft.get(&new.id).unwrap_or_else(|| draft.put(new.clone()))));
-    let directive = Rc::unwrap_or_clone(adding.await?);
+    // Any commit reads the scope's memories, which a repeat can do without.
+    cached.load_parts(op, &[]).await?;
+    let known = cached.state().directives.get(&new.id).cloned();
+    let directive = match known {
+        Some(directive) => directive,
+        None => {
+            let adding =
+                cached.transact(op, |draft| Ok(draft.get(&new.id).unwrap_or_else(|| draft.put(new.clone()))));
+            Rc::unwrap_or_clone(adding.await?)
+        }
+    };
     op.trace(SpanName::Write, &cached.key, Some(&directive.id));
     Ok(AddedDirective { directive })
 }
 
 pub async fn list(op: &Op, ScopeRequest { scope }: &ScopeRequest) -> Result<Directives> {
     let cached = op.cached(scope)?;
-    cached.settle(op).await?;
     cached.load_parts(op, &[]).await?;
     let mut directives: Vec<Directive> = cached.state().directives.iter().cloned().collect();
     directives.append(&mut op.home().directives(op, &cached.key).await?);
@@ -118,14 +124,17 @@ pub(super) fn add_fired(matches: &mut Vec<Match>, fired: Vec<Match>, wanted: imp
     }
 }
 
-/// The best wanted matches on all the scopes. Advice that several directives give comes once.
+/// The best wanted matches on all the scopes.
 pub(super) fn matching(
     scopes: &[Reached],
     symbols: &Symbols,
     wanted: impl Fn(&Directive) -> bool,
 ) -> Vec<Match> {
-    let mut all: Vec<_> =
-        scopes.iter().flat_map(|(_, cached)| cached.state().directives.matching(symbols)).collect();
+    best(scopes.iter().flat_map(|(_, cached)| cached.state().directives.matching(symbols)).collect(), wanted)
+}
+
+/// The best that are wanted. Advice that several directives give comes once.
+pub(super) fn best(mut all: Vec<Match>, wanted: impl Fn(&Directive) -> bool) -> Vec<Match> {
     let mut best: Vec<Match> = Vec::new();
     Match::sort(&mut all);
     for found in all {

@@ -14,8 +14,8 @@ pub use served::{plan_turn, settle_turn};
 pub use vendor::{identify_vendor_call, open_vendor_call, repair_vendor_call};
 
 use carryover_model::api::{
-    BeginTurnRequest, BegunTurn, CloseStepRequest, ClosedStep, FinishTurnRequest, IdentifyTurnRequest,
-    OpenStepRequest, OpenedStep, Plan, Repair, RepairRequest, Scope, TurnOptions,
+    BeginTurnRequest, BegunTurn, CloseStepRequest, ClosedStep, FinishTurnRequest, OpenStepRequest,
+    OpenedStep, Plan, Repair, RepairRequest, Scope, TurnOptions,
 };
 use carryover_model::conversation::{Answer, Conversation, Ending, Gap, Injection, Layout, Position};
 use carryover_model::{Error, ErrorCode, Result};
@@ -27,9 +27,28 @@ use crate::runtime::Op;
 const REFUSED_THINKING: &str = "bound to a different conversation";
 
 pub async fn open_step(op: &Op, request: &OpenStepRequest) -> Result<OpenedStep> {
-    let OpenStepRequest { scope, messages, options, held_by, can_repair, started_at } = request;
-    let read = Conversation::read(messages, held_by.as_deref());
-    Ok(open(op, scope.as_ref(), &read, options.as_ref(), *can_repair, *started_at).await)
+    let OpenStepRequest { scope, messages, can_repair, started_at, .. } = request;
+    let (read, options) = read_step(request);
+    let mut step = open(op, scope.as_ref(), &read, &options, *can_repair, *started_at).await;
+    if request.ai_sdk.as_ref().is_some_and(|call| call.is_stacked) {
+        step.edits.retain(|edit| !edit.is_made(messages));
+    }
+    Ok(step)
+}
+
+fn read_step(request: &OpenStepRequest) -> ((Conversation, Layout), TurnOptions) {
+    let OpenStepRequest { scope, messages, options, wrapper, held_by, ai_sdk, .. } = request;
+    let read = match ai_sdk {
+        Some(call) => call.read(messages),
+        None => Conversation::read(messages, held_by.as_deref()),
+    };
+    (read, TurnOptions::of_call(scope.as_ref(), options.as_ref(), wrapper.as_ref()))
+}
+
+/// A call such as one for a title, or our own to `llm`: it wants nothing of memory, and has no block to replay.
+fn is_side_call(scope: Option<&Scope>, conversation: &Conversation, options: &TurnOptions) -> bool {
+    let is_first = conversation.end() == Position::default() && conversation.held_by.is_none();
+    (options.inject, options.capture) == (Some(false), Some(false)) && (scope.is_none() || is_first)
 }
 
 /// Whatever goes wrong is reported, and the call goes ahead with no new memory.
@@ -37,19 +56,19 @@ async fn open(
     op: &Op,
     scope: Option<&Scope>,
     (conversation, layout): &(Conversation, Layout),
-    options: Option<&TurnOptions>,
+    options: &TurnOptions,
     can_repair: Option<bool>,
     started_at: Option<i64>,
 ) -> OpenedStep {
     let op = op.on_deadline(started_at);
+    if is_side_call(scope, conversation, options) {
+        return OpenedStep::default();
+    }
     let Some(scope) = scope else {
-        // A side call, such as one for a title, wants nothing of memory.
-        if options.is_none_or(|it| (it.inject, it.capture) != (Some(false), Some(false))) {
-            op.report(Error::new(ErrorCode::NoScope, "A turn had no scope, so it got no memory."));
-        }
+        op.report(Error::new(ErrorCode::NoScope, "A turn had no scope, so it got no memory."));
         return OpenedStep::default();
     };
-    let (options, can_repair) = (&options.cloned().unwrap_or_default(), can_repair == Some(true));
+    let can_repair = can_repair == Some(true);
     let planned =
         plan::plan(&op, &ModelCall { scope, conversation, options, can_repair, client_limit: None }).await;
     let Plan { injection, context, turn_id, fresh, .. } = op.or_report(planned).unwrap_or_default();
@@ -81,7 +100,7 @@ pub async fn begin_turn(op: &Op, request: &BeginTurnRequest) -> Result<BegunTurn
     Conversation::check(&request.messages)?;
     let read = Conversation::read(&request.messages, None);
     let OpenedStep { edits, context, turn_id, .. } =
-        open(op, Some(&request.scope), &read, request.options.as_ref(), None, None).await;
+        open(op, Some(&request.scope), &read, &request.options.clone().unwrap_or_default(), None, None).await;
     let mut messages = request.messages.clone();
     edits.into_iter().for_each(|edit| edit.apply(&mut messages, "text"));
     Ok(BegunTurn { messages, context, turn_id })
@@ -105,10 +124,12 @@ fn without_thinking(error: &str, read: impl FnOnce() -> (Conversation, Layout)) 
     (!edits.is_empty()).then_some(Repair { edits, until })
 }
 
-pub async fn identify(_: &Op, request: &IdentifyTurnRequest) -> Result<Digest> {
-    Ok(key_of(&Conversation::read(&request.messages, None).0))
+pub async fn identify(_: &Op, request: &OpenStepRequest) -> Result<Option<Digest>> {
+    let ((conversation, _), options) = read_step(request);
+    Ok(key_of(request.scope.as_ref(), &conversation, &options))
 }
 
-fn key_of(conversation: &Conversation) -> Digest {
-    conversation.prefixes(None).pop().or(conversation.held_by).unwrap_or(Digest::of(&[]))
+fn key_of(scope: Option<&Scope>, conversation: &Conversation, options: &TurnOptions) -> Option<Digest> {
+    let key = conversation.prefixes(None).pop().or(conversation.held_by).unwrap_or(Digest::of(&[]));
+    (!is_side_call(scope, conversation, options)).then_some(key)
 }

@@ -2,7 +2,8 @@
 
 use carryover_model::Result;
 use carryover_model::api::{
-    OpenVendorCallRequest, OpenedVendorCall, Placement, RepairVendorCallRequest, VendorCall, VendorRepair,
+    OpenVendorCallRequest, OpenedVendorCall, Placement, RepairVendorCallRequest, TurnOptions, VendorCall,
+    VendorRepair,
 };
 use carryover_model::conversation::VendorBody;
 use carryover_text::Digest;
@@ -12,13 +13,13 @@ use crate::runtime::Op;
 
 /// Never fails. Any other endpoint's request, and any that cannot be read, goes out as it is.
 pub async fn open_vendor_call(op: &Op, request: &OpenVendorCallRequest) -> Result<OpenedVendorCall> {
-    let OpenVendorCallRequest { scope, call, options, can_repair, started_at } = request;
+    let OpenVendorCallRequest { scope, call, options, wrapper, can_repair, started_at } = request;
     let Some(body) = op.or_report(parse(call)).flatten() else { return Ok(OpenedVendorCall::default()) };
-    let mut options = options.clone().unwrap_or_default();
+    let mut options = TurnOptions::of_call(scope.as_ref(), options.as_ref(), wrapper.as_ref());
     if !body.can_change_system() {
         options.placement = Some(Placement::User);
     }
-    let step = open(op, scope.as_ref(), &body.read(), Some(&options), *can_repair, *started_at).await;
+    let step = open(op, scope.as_ref(), &body.read(), &options, *can_repair, *started_at).await;
     let (context, turn_id, fresh) = (step.context, step.turn_id, step.fresh);
     Ok(OpenedVendorCall { body: body.rewrite(step.edits), context, turn_id, fresh })
 }
@@ -30,8 +31,10 @@ pub async fn repair_vendor_call(_: &Op, request: &RepairVendorCallRequest) -> Re
     }))
 }
 
-pub async fn identify_vendor_call(_: &Op, call: &VendorCall) -> Result<Digest> {
-    Ok(key_of(&parse(call)?.map(|body| body.read().0).unwrap_or_default()))
+pub async fn identify_vendor_call(_: &Op, request: &OpenVendorCallRequest) -> Result<Option<Digest>> {
+    let OpenVendorCallRequest { scope, call, options, wrapper, .. } = request;
+    let options = TurnOptions::of_call(scope.as_ref(), options.as_ref(), wrapper.as_ref());
+    Ok(parse(call)?.and_then(|body| key_of(scope.as_ref(), &body.read().0, &options)))
 }
 
 fn parse(call: &VendorCall) -> Result<Option<VendorBody>> {

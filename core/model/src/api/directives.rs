@@ -2,6 +2,7 @@ use carryover_directives::{Action, Directive, DirectiveKind};
 use macro_rules_attribute::apply;
 
 use super::Scope;
+use crate::conversation::GAP;
 use crate::{Data, Error, Input, Names};
 
 #[apply(Input!)]
@@ -87,8 +88,10 @@ pub struct AdviceRequest {
     pub recall: RecallDirectivesRequest,
     /// The conversation's strings. Those with no frame of directives may be left out.
     pub texts: Option<Vec<String>>,
-    /// The ids of the directives that go with other calls of the same step.
-    pub alongside: Option<Vec<String>>,
+    /// An id that the calls which a model made at once share, and no others. Only one of them shows a directive.
+    pub batch: Option<String>,
+    /// Which call of the batch this is.
+    pub place: Option<u32>,
     /// The name under which the advice is recorded for replay.
     pub call_id: Option<String>,
     /// When the wrapper began to wait, in milliseconds since 1970.
@@ -105,4 +108,12 @@ pub struct Advice {
     pub context: String,
     /// Set if the call must not run. The model gets this error, which includes `context`, in place of a result.
     pub held: Option<Error>,
+}
+
+impl Advice {
+    /// The text of a tool's result or error as the model should read it. The block goes first, where a host that
+    /// cuts a long result short leaves it.
+    pub fn ahead_of(&self, outcome: &str) -> String {
+        if self.context.is_empty() { outcome.to_owned() } else { [&self.context, GAP, outcome].concat() }
+    }
 }

@@ -4,7 +4,7 @@ use macro_rules_attribute::apply;
 use serde_json::Value;
 
 use super::{Context, RecallMode, Scope};
-use crate::conversation::{Edit, Position, RawAnswer};
+use crate::conversation::{AiSdkCall, Edit, Position, RawAnswer};
 use crate::{Data, Input, Names};
 
 /// Where the block goes.
@@ -37,6 +37,38 @@ pub struct TurnOptions {
     pub inject: Option<bool>,
     /// False writes nothing of this turn to memory.
     pub capture: Option<bool>,
+}
+
+/// What a wrapper was made with.
+#[apply(Input!)]
+pub struct WrapperDefaults {
+    pub scope: Option<Scope>,
+    pub options: TurnOptions,
+}
+
+impl TurnOptions {
+    /// The options of a call for `scope`, with the wrapper's where it has none. A wrapper's name, time zone and
+    /// shared scopes are those of its own user, if it has one, and no call for anybody else gets them.
+    pub fn of_call(scope: Option<&Scope>, call: Option<&Self>, wrapper: Option<&WrapperDefaults>) -> Self {
+        let call = call.cloned().unwrap_or_default();
+        let Some(WrapperDefaults { scope: own, options }) = wrapper else { return call };
+        let is_theirs = own.as_ref().is_none_or(|own| {
+            scope.is_some_and(|scope| scope.user_id == own.user_id && scope.tenant_id == own.tenant_id)
+        });
+        let personal = if is_theirs { options.clone() } else { Self::default() };
+        Self {
+            subject: call.subject.or(personal.subject),
+            user_text: call.user_text,
+            shared_scopes: call.shared_scopes.or(personal.shared_scopes),
+            time_zone: call.time_zone.or(personal.time_zone),
+            token_budget: call.token_budget.or(options.token_budget),
+            placement: call.placement.or(options.placement),
+            retrieval_profile: call.retrieval_profile.or(options.retrieval_profile),
+            recall: call.recall.or(options.recall),
+            inject: call.inject.or(options.inject),
+            capture: call.capture.or(options.capture),
+        }
+    }
 }
 
 #[apply(Input!)]
@@ -78,8 +110,10 @@ pub struct OpenStepRequest {
     #[cfg_attr(feature = "ts", ts(type = "readonly object[]"))]
     pub messages: Vec<Value>,
     pub options: Option<TurnOptions>,
-    /// The id under which the provider holds the earlier messages.
+    pub wrapper: Option<WrapperDefaults>,
+    /// The id under which the provider holds the earlier messages. `ai_sdk` tells that by itself.
     pub held_by: Option<String>,
+    pub ai_sdk: Option<AiSdkCall>,
     /// Whether the wrapper can send the call again if its signed thinking is refused.
     pub can_repair: Option<bool>,
     /// When the wrapper began to wait, in milliseconds since the epoch.
@@ -135,12 +169,6 @@ pub struct Repair {
     pub until: Position,
 }
 
-#[apply(Input!)]
-pub struct IdentifyTurnRequest {
-    #[cfg_attr(feature = "ts", ts(type = "readonly object[]"))]
-    pub messages: Vec<Value>,
-}
-
 /// A request to OpenAI's chat completions or Responses, or to Anthropic's messages.
 #[apply(Input!)]
 #[derive(Default)]
@@ -158,6 +186,7 @@ pub struct OpenVendorCallRequest {
     pub scope: Option<Scope>,
     pub call: VendorCall,
     pub options: Option<TurnOptions>,
+    pub wrapper: Option<WrapperDefaults>,
     pub can_repair: Option<bool>,
     pub started_at: Option<i64>,
 }

@@ -4,13 +4,15 @@ use carryover_text::Digest;
 use macro_rules_attribute::apply;
 use serde_json::Value;
 
-use super::parts::{field, is_text, marks_of, text_mark};
+use super::ai_sdk::stored_as;
+use super::parts::{field, id_mark, is_text, marks_of, text_mark};
 use crate::{Data, Names, Wire};
 
 /// An answer, in the shape in which a wrapper saw it.
 #[apply(Wire!)]
 pub enum RawAnswer {
-    /// The parts of an AI SDK result or stream. Only the fields in [`super::FIELDS`] are read.
+    /// The parts of an AI SDK result or stream, and one of the type `call` that has the call's `providerOptions`.
+    /// Only the fields in [`super::FIELDS`] are read.
     AiSdk(#[cfg_attr(feature = "ts", ts(type = "readonly object[]"))] Vec<Value>),
     /// The body of an OpenAI or Anthropic reply, as JSON or as server-sent events.
     Vendor(String),
@@ -69,6 +71,7 @@ impl Answer {
                 _ if is_text(part) => text += field(part, "text"),
                 "tool-call" | "response-metadata" | "reasoning" | "reasoning-start" | "reasoning-delta"
                 | "reasoning-end" => marks.extend(marks_of(part)),
+                "call" => marks.extend(stored_as(&part["providerOptions"]).as_str().map(id_mark)),
                 _ => {}
             }
             if field(part, "type") == "tool-call" && part.get("providerExecuted") != Some(&Value::Bool(true))

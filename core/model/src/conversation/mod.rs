@@ -2,19 +2,24 @@
 //!
 //! The shapes differ in names and agree in structure, so one lenient reader serves them all.
 
+mod ai_sdk;
 mod answer;
 mod edit;
 mod parts;
+#[cfg(test)]
+mod tests;
 mod vendor;
 mod vendor_reply;
 
+pub use ai_sdk::AiSdkCall;
 pub use answer::{Answer, Ending, RawAnswer};
 use carryover_policy::PART_BREAK;
 use carryover_text::Digest;
-pub use edit::{Edit, Gap, Injection, Position};
+pub use edit::{Edit, GAP, Gap, Injection, Position};
 use macro_rules_attribute::apply;
 use parts::{
-    field, id_mark, is_signed_thinking, is_text, items, marks_of, parts_of, text_in_parts, text_mark, text_of,
+    field, has_signed_details, id_mark, is_compaction, is_signed_thinking, is_text, items, marks_of,
+    parts_of, text_in_parts, text_mark, text_of,
 };
 use serde_json::Value;
 
@@ -22,33 +27,46 @@ use crate::frame::{holds_block, without_blocks};
 use crate::{Data, Error, Result, limits};
 
 pub(crate) use parts::read_text;
-pub use vendor::{VENDOR_PATHS, VendorBody};
+pub use vendor::{REFUSALS, VENDOR_PATHS, VendorBody};
 pub use vendor_reply::STREAM_ENDS;
 
 /// The only fields of a message that are read. A host may leave out the others, and with them any attachment.
 pub const FIELDS: &[&str] = &[
+    "amazonBedrock",
     "anthropic",
     "at",
+    "azure",
     "bedrock",
     "call_id",
     "content",
+    "conversation",
     "delta",
     "finishReason",
+    "format",
     "id",
-    "name",
+    "openai",
+    "openrouter",
+    "previousMessageId",
+    "previousResponseId",
     "providerExecuted",
     "providerMetadata",
     "providerOptions",
+    "reasoning_details",
+    "redactedContent",
     "redactedData",
     "role",
     "signature",
-    "subject",
     "text",
+    "thread",
     "toolCallId",
     "tool_calls",
     "type",
     "unified",
 ];
+
+/// These are read too, on a message with one of the [`SPEAKING_ROLES`]. Elsewhere they name a tool or a mail.
+pub const SPEAKER_FIELDS: [&str; 2] = ["subject", "name"];
+pub const SPEAKING_ROLES: [&str; 2] = ["user", "assistant"];
 
 /// A conversation, whatever its shape.
 #[apply(Data!)]
@@ -60,6 +78,9 @@ pub struct Conversation {
     /// What the assistant said before the user's first message.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub greeting: String,
+    /// How many of the first exchanges the vendor has replaced with a summary, so that the model no longer sees them.
+    #[serde(default)]
+    pub compacted: u32,
     /// The system prompt, which never leaves the process.
     #[serde(skip)]
     pub instructions: String,
@@ -86,6 +107,9 @@ pub struct Exchange {
     pub has_signed_thinking: bool,
     /// Whether the caller's own message holds a block already.
     pub has_block: bool,
+    /// Whether the user's message goes out as one string.
+    #[serde(default)]
+    pub is_plain: bool,
     /// Whether the user's message has neither text nor an attachment.
     pub is_blank: bool,
 }
@@ -106,9 +130,18 @@ impl Exchange {
 pub struct Layout {
     /// How many system messages come first.
     leading_system: u32,
-    /// The message that opens each exchange, unless it holds a block already.
-    openings: Vec<Option<u32>>,
+    /// Whether a block goes into the last of them. Some chat templates take only one.
+    joins_system: bool,
+    /// Whether its content is a string.
+    is_system_plain: bool,
+    openings: Vec<Opening>,
     thoughts: Vec<Thought>,
+}
+
+/// The message that opens an exchange.
+struct Opening {
+    message: u32,
+    has_block: bool,
 }
 
 /// The signed thinking in one message.
@@ -117,6 +150,8 @@ struct Thought {
     message: u32,
     parts: Vec<u32>,
     is_whole_message: bool,
+    /// Whether it has some in OpenRouter's `reasoning_details`.
+    has_details: bool,
 }
 
 impl Conversation {
@@ -133,18 +168,21 @@ impl Conversation {
     /// Reads a list of messages or Responses items. What it does not know, it passes over.
     pub fn read(messages: &[Value], held_by: Option<&str>) -> (Self, Layout) {
         let mut conversation = Self { held_by: held_by.map(id_mark), ..Self::default() };
-        let mut layout = Layout::default();
+        let mut layout = Layout { joins_system: true, ..Layout::default() };
         for (index, message) in (0..).zip(messages) {
             let parts = parts_of(message);
             let is_result = |part: &Value| field(part, "type") == "tool_result";
             match field(message, "role") {
                 "system" | "developer" => {
                     conversation.instructions += &text_of(&message["content"]);
-                    layout.leading_system += u32::from(layout.leading_system == index);
+                    if layout.leading_system == index {
+                        layout.leading_system += 1;
+                        layout.is_system_plain = message["content"].is_string();
+                    }
                 }
                 "user" if parts.is_empty() || !parts.iter().all(is_result) => {
                     let text = text_in_parts(&message["content"]);
-                    let speaker = ["subject", "name"].map(|name| field(message, name));
+                    let speaker = SPEAKER_FIELDS.map(|name| field(message, name));
                     let speaker = speaker.into_iter().find(|it| !it.is_empty()).map(str::to_owned);
                     let (said, has_block) = (without_blocks(&text).into_owned(), holds_block(&text));
                     let is_blank = text.trim().is_empty() && parts.iter().all(is_text);
@@ -152,10 +190,11 @@ impl Conversation {
                         said,
                         speaker,
                         has_block,
+                        is_plain: message["content"].is_string(),
                         is_blank,
                         ..Exchange::default()
                     });
-                    layout.openings.push((!has_block).then_some(index));
+                    layout.openings.push(Opening { message: index, has_block });
                 }
                 _ => conversation.read_reply(index, message, &mut layout),
             }
@@ -165,7 +204,10 @@ impl Conversation {
 
     fn read_reply(&mut self, index: u32, message: &Value, layout: &mut Layout) {
         let position = self.end();
-        let role = field(message, "role");
+        let (role, parts) = (field(message, "role"), parts_of(message));
+        if is_compaction(message) || parts.iter().any(is_compaction) {
+            self.compacted = self.exchanges.len() as u32;
+        }
         let Some(exchange) = self.exchanges.last_mut() else {
             if role == "assistant" {
                 self.greeting += &text_of(&message["content"]);
@@ -176,7 +218,6 @@ impl Conversation {
             exchange.has_tool_results = true;
             return;
         }
-        let parts = parts_of(message);
         let tool_calls = items(&message["tool_calls"]);
         exchange.marks.extend([message].into_iter().chain(parts).chain(tool_calls).flat_map(marks_of));
         if role != "assistant" {
@@ -189,10 +230,17 @@ impl Conversation {
 
         let signed: Vec<u32> =
             (0..).zip(parts).filter(|(_, it)| is_signed_thinking(it)).map(|(at, _)| at).collect();
-        if !signed.is_empty() {
+        let has_details = has_signed_details(message) || parts.iter().any(has_signed_details);
+        if has_details || !signed.is_empty() {
             exchange.has_signed_thinking = true;
-            let is_whole_message = signed.len() == parts.len();
-            layout.thoughts.push(Thought { position, message: index, parts: signed, is_whole_message });
+            let is_whole_message = !parts.is_empty() && signed.len() == parts.len();
+            layout.thoughts.push(Thought {
+                position,
+                message: index,
+                parts: signed,
+                is_whole_message,
+                has_details,
+            });
         }
     }
 

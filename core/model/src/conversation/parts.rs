@@ -50,13 +50,34 @@ pub fn read_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D
     }
 }
 
-/// Anthropic puts a signature on the part. The AI SDK puts it under the provider's name.
-fn signature(part: &Value) -> Option<&str> {
+/// A part, and what the AI SDK keeps of it under these providers' names.
+fn with_providers<'a>(part: &'a Value, names: &'a [&str]) -> impl Iterator<Item = &'a Value> {
     let by_provider = ["providerOptions", "providerMetadata"].into_iter().filter_map(|name| part.get(name));
-    let holders = by_provider.flat_map(|providers| ["anthropic", "bedrock"].map(|name| providers.get(name)));
+    by_provider.flat_map(|providers| names.iter().filter_map(|name| providers.get(name))).chain([part])
+}
+
+fn signature(part: &Value) -> Option<&str> {
+    let holders = with_providers(part, &["anthropic", "bedrock", "amazonBedrock"]);
     let mut fields =
-        holders.flatten().chain([part]).flat_map(|it| [field(it, "signature"), field(it, "redactedData")]);
+        holders.flat_map(|it| ["signature", "redactedData", "redactedContent"].map(|name| field(it, name)));
     fields.find(|signature| !signature.is_empty())
+}
+
+/// Whether a message or a part has Claude's thinking, as OpenRouter passes it on. Other models do not bind theirs
+/// to the prompt, and Gemini refuses a tool call that has lost it.
+pub(super) fn has_signed_details(value: &Value) -> bool {
+    let mut details = with_providers(value, &["openrouter"]).flat_map(|it| items(&it["reasoning_details"]));
+    details.any(|detail| {
+        let is_claude = detail["format"].as_str().is_none_or(|format| format.starts_with("anthropic"));
+        is_claude
+            && (!field(detail, "signature").is_empty() || field(detail, "type") == "reasoning.encrypted")
+    })
+}
+
+/// Whether this is a summary that replaces all that came before it. One with no content has failed.
+pub(super) fn is_compaction(part: &Value) -> bool {
+    with_providers(part, &["anthropic"]).any(|it| field(it, "type") == "compaction")
+        && !part.get("content").is_some_and(Value::is_null)
 }
 
 pub(super) fn is_signed_thinking(part: &Value) -> bool {

@@ -2,12 +2,15 @@
 
 use serde_json::{Value, json};
 
-use super::edit::append_text;
+use super::edit::{append_part, join_text};
 use super::{Conversation, Edit, Layout};
 use crate::{Error, Result, json};
 
 /// How the paths end on which a model is called. Azure and gateways put a prefix before them.
 pub const VENDOR_PATHS: [&str; 3] = ["/chat/completions", "/responses", "/v1/messages"];
+
+/// The statuses with which a server finds fault with a request itself, and so perhaps with our edit of it.
+pub const REFUSALS: [u16; 3] = [400, 413, 422];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Api {
@@ -43,8 +46,9 @@ impl VendorBody {
         let body = &self.rest;
         let stored = &body["conversation"];
         let ids = [&body["previous_response_id"], stored, &stored["id"], self.previous_message_id()];
-        let (mut conversation, layout) =
+        let (mut conversation, mut layout) =
             Conversation::read(&self.messages, ids.into_iter().find_map(Value::as_str));
+        layout.joins_system = self.api != Api::Messages;
         for field in ["system", "instructions"] {
             conversation.instructions += &super::text_of(&body[field]);
         }
@@ -71,12 +75,13 @@ impl VendorBody {
         for edit in edits {
             match (edit, self.api) {
                 (Edit::AddSystem { .. }, _) if !can_change_system => {}
-                (Edit::AddSystem { text, .. }, Api::Messages) => append_text(fields, "system", text, "text"),
+                (Edit::AddSystem { text, .. }, Api::Messages) => match fields.get("system") {
+                    Some(Value::Array(_)) => append_part(fields, "system", text, "text"),
+                    _ => join_text(fields, "system", text, "text"),
+                },
                 // Unlike `input`, this does not stay on the server for later turns.
                 (Edit::AddSystem { message: 0, text }, Api::Responses) => {
-                    let own = fields.get("instructions").and_then(Value::as_str).unwrap_or("");
-                    let separator = if own.is_empty() { "" } else { "\n\n" };
-                    fields.insert("instructions".to_owned(), [own, separator, &text].concat().into());
+                    join_text(fields, "instructions", text, "input_text");
                 }
                 (edit, Api::Responses) => edit.apply(&mut self.messages, "input_text"),
                 (edit, _) => edit.apply(&mut self.messages, "text"),

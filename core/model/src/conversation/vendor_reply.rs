@@ -99,14 +99,24 @@ impl Reader {
     fn response(&mut self, response: &Value) {
         self.id = Some(id_mark(field(response, "id")));
         self.marks.extend(marks_of(&response["conversation"]));
-        for item in items(&response["output"]) {
+        let output = items(&response["output"]);
+        for item in output {
             self.marks.extend(marks_of(item));
             if field(item, "type") == "message" {
                 self.text += &text_of(&item["content"]);
             }
-            // The tools that OpenAI runs itself have no `call_id`.
-            self.goes_on |= item.get("call_id").is_some() || field(item, "type") == "mcp_approval_request";
+            self.goes_on |= waits_for_app(item, output);
         }
         self.stopped = !matches!(field(response, "status"), "failed" | "cancelled");
     }
+}
+
+/// Whether an item of a response is a call that the app has to answer. Of those that OpenAI runs itself, some have
+/// no `call_id`, and the others have their result in the same response.
+fn waits_for_app(item: &Value, output: &[Value]) -> bool {
+    let id = field(item, "call_id");
+    let is_result =
+        |other: &Value| field(other, "call_id") == id && field(other, "type").ends_with("_output");
+    let is_hosted = id.is_empty() || field(item, "execution") == "server" || output.iter().any(is_result);
+    !is_hosted || field(item, "type") == "mcp_approval_request"
 }

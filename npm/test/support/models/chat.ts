@@ -64,6 +64,13 @@ function checkToolResults(messages: Message[]): void {
   assertAnswered();
 }
 
+function checkPlain(messages: Message[]): void {
+  for (const [index, { role, content }] of messages.entries()) {
+    refuseUnless(!Array.isArray(content), `messages.${index}.content: Input should be a valid string`);
+    refuseUnless(role !== "system" || index === 0, "System message must be at the beginning.");
+  }
+}
+
 function read(said: Message) {
   if (said.role !== "assistant") return partsOf(said.role, said.content);
   const calls = (said.tool_calls ?? []).map(({ id, function: { name, arguments: input } }) => ({
@@ -120,7 +127,7 @@ function render(model: string, { chunks, toolCalls, serial }: Answer) {
 }
 
 /** OpenAI chat completions. */
-export const chat = (): Vendor => ({
+export const chat = (isPlain: boolean): Vendor => ({
   api: "chat",
   path: "/chat/completions",
   errorBody,
@@ -129,6 +136,7 @@ export const chat = (): Vendor => ({
     authenticate(headers);
     const { model, messages, tools } = parse(request, body);
     checkToolResults(messages);
+    if (isPlain) checkPlain(messages);
     return {
       prompt: [...partsOf("tools", tools), ...messages.flatMap(read)],
       render: (answer) => render(model, answer),

@@ -9,7 +9,7 @@ import { text } from "node:stream/consumers";
 import { chat } from "./chat.ts";
 import { messages } from "./messages.ts";
 import { errorBody } from "./openai.ts";
-import type { Part } from "./prompt.ts";
+import { type Part, setBlocksApart } from "./prompt.ts";
 import { play, type Reply, sendJson } from "./reply.ts";
 import { responses } from "./responses.ts";
 import { Refusal, refuseUnless, type Vendor } from "./vendor.ts";
@@ -45,9 +45,12 @@ function parseJson(raw: string): unknown {
   }
 }
 
-/** Starts the mock. `url` has no path: Anthropic's own client takes it as it is, the others take `${url}/v1`. */
-export async function startModels() {
-  const vendors = [chat(), responses(), messages()];
+/**
+ * Starts the mock. `url` has no path: Anthropic's own client takes it as it is, the others take `${url}/v1`.
+ * With `plainChat`, chat completions take only strings and one system message, as some compatible servers do.
+ */
+export async function startModels({ plainChat = false } = {}) {
+  const vendors = [chat(plainChat), responses(), messages()];
   const requests: ModelRequest[] = [];
   const replies: Reply[] = [];
   let serial = 0;
@@ -64,7 +67,7 @@ export async function startModels() {
       refuseUnless(vendor, `Unknown endpoint: ${method} ${path}`, 404);
       request.body = parseJson(raw);
       const accepted = vendor.accept(request.body, headers);
-      request.prompt = accepted.prompt;
+      request.prompt = accepted.prompt.flatMap(setBlocksApart);
       await play(
         replies.shift() ?? {},
         { vendor, accepted, streamed: request.body.stream, serial: ++serial },

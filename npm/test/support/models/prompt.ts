@@ -35,6 +35,13 @@ export function isBlock({ role, type, text = "" }: Part): boolean {
   );
 }
 
+/** A text part as its own words, and then each block that was joined to them. */
+export function setBlocksApart(part: Part): Part[] {
+  if (part.role === "assistant" || part.type !== "text") return [part];
+  const [text, ...blocks] = (part.text ?? "").split(/\n\n(?=<memory>\n)/);
+  return [{ ...part, text }, ...blocks.map((block) => ({ ...part, text: block, joined: true }))];
+}
+
 /** The memory blocks in front of the model, in order, those in server-held history included. */
 export function blocksIn({ prompt }: Seen): string[] {
   return prompt.filter(isBlock).map((part) => part.text ?? "");
