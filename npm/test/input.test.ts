@@ -68,7 +68,11 @@ test("an exact repeat is the existing record, with the later date", async () => 
   const say = async (at) => (await memory.remember({ scope, memories: [{ text: "tea", at }] })).memories[0];
   const first = await say("2026-02-01");
   assert.deepEqual(await say(new Date("2026-01-01")), first);
-  assert.deepEqual(await say("2026-03-01 01:00+01:00"), { ...first, at: "2026-03-01T00:00:00.000Z", utcOffset: 60 });
+  assert.deepEqual(await say("2026-03-01 01:00+01:00"), {
+    ...first,
+    at: "2026-03-01T00:00:00.000Z",
+    utcOffset: 60,
+  });
   assert.deepEqual(await stored(), ["tea"]);
 });
 

@@ -76,7 +76,15 @@ impl Hearing {
         reader.assistant(&cut("assistant", &conversation.greeting, CONTEXT_END_BYTES).content);
         let mut context = Vec::new();
         let first = resume.exchange.max(half.saturating_sub(MOST_EXCHANGES));
-        for (index, exchange) in conversation.exchanges.iter_mut().enumerate().take(half).skip(first) {
+        for (index, exchange) in conversation.exchanges.iter_mut().enumerate().take(half) {
+            if exchange.said.len() > 2 * END_BYTES {
+                exchange.said = message("user", &exchange.said).content;
+            }
+            // It is not read, so nobody knows whether it was private.
+            if index < first {
+                (exchange.own_words, exchange.answer) = (Some(String::new()), String::new());
+                continue;
+            }
             let subject = exchange.speaker.clone();
             let said = Message { subject, ..cut("user", &exchange.said, CONTEXT_END_BYTES) };
             let answer = cut("assistant", &exchange.answer, CONTEXT_END_BYTES);

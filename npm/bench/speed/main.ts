@@ -5,15 +5,18 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { stop } from "../report.ts";
 import { Corpus } from "./corpus.ts";
+import { erasure } from "./erasure.ts";
 import { first } from "./first.ts";
 import { memory } from "./memory.ts";
 import { middleware } from "./middleware.ts";
+import { past } from "./past.ts";
+import { postgres } from "./postgres.ts";
 import { vectors } from "./vectors.ts";
 import { warm } from "./warm.ts";
 import { worker } from "./worker.ts";
 import { write } from "./write.ts";
 
-const rows = { warm, first, vectors, memory, write, middleware, worker };
+const rows = { warm, first, vectors, memory, write, middleware, worker, past, postgres, erasure };
 const text = { type: "string", default: "" } as const;
 const { locomo, only } = parseArgs({ options: { locomo: text, only: text } }).values;
 if (!locomo)

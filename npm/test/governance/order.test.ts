@@ -40,7 +40,11 @@ test("later news of health does not crowd an allergy out of the profile", async 
   const { memory } = setUp();
   const news = Array.from({ length: 30 }, (_, week) => `I am ${week + 5} weeks pregnant and feel fine.`);
   await memory.capture({ scope, messages: ["I'm allergic to sesame.", ...news].map(user) });
-  const { content } = await memory.contextFor({ scope, messages: [user("Order me some hummus")], recall: "matches" });
+  const { content } = await memory.contextFor({
+    scope,
+    messages: [user("Order me some hummus")],
+    recall: "matches",
+  });
   assert.match(content, /sesame/);
   assert.doesNotMatch(content, /I am 5 weeks/);
 });

@@ -16,6 +16,8 @@ test("a script that ends by itself saves its turn once a short outage is over", 
     const memory = createMemory({ store: { ...inner, commit }, timeoutMs: 30_000, onError() {} });
     await memory.beginTurn({ scope: { userId: "ada" }, messages: [{ role: "user", content: "I live in Oslo." }] });
   `;
-  const run = promisify(execFile)(process.execPath, ["--input-type=module", "-e", script], { cwd: import.meta.dirname });
+  const run = promisify(execFile)(process.execPath, ["--input-type=module", "-e", script], {
+    cwd: import.meta.dirname,
+  });
   assert.match((await run).stdout, /I live in Oslo/);
 });

@@ -65,7 +65,8 @@ pub fn edited(
     let is_certain = has_id && turn.exchange > 0;
     // An app that sends no history puts every message first, so several that are no edits give it away.
     let sends_history = rivals.iter().filter(|it| !it.is_edit && it.take == 0).count() <= 1;
-    if !is_certain && !(sends_history && op.now() - old.used_at < EDIT_WINDOW) {
+    let is_likely = sends_history && op.now() - old.used_at < EDIT_WINDOW;
+    if !is_certain && !is_likely {
         return false;
     }
 
