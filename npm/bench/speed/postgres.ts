@@ -16,11 +16,11 @@ const embed = (texts: string[]) =>
   texts.map((text) => Float32Array.from({ length: 1536 }, seeded(text.length)));
 
 export async function postgres(corpus: Corpus): Promise<void> {
-  await using server = await startPostgres();
+  const server = await startPostgres();
 
   async function coldTurns(name: string, size: number, options: MemoryOptions): Promise<string[]> {
     const pool = new pg.Pool({ connectionString: await server.createDatabase() });
-    const writer = createMemory({ store: postgresStore(pool), timeoutMs: 60_000, ...options });
+    const writer = createMemory({ store: postgresStore({ pool }), timeoutMs: 60_000, ...options });
     const memories = corpus.memories(size);
     for (let from = 0; from < size; from += BATCH) {
       await writer.remember({ scope, memories: memories.slice(from, from + BATCH) });
@@ -33,7 +33,7 @@ export async function postgres(corpus: Corpus): Promise<void> {
     for (const question of corpus.questions.slice(0, TURNS)) {
       const errors = [];
       const memory = createMemory({
-        store: postgresStore(distant),
+        store: postgresStore({ pool: distant }),
         onError: (it) => errors.push(it),
         ...options,
       });
@@ -54,4 +54,5 @@ export async function postgres(corpus: Corpus): Promise<void> {
       await coldTurns("10,000 with a 1536-d `embed`", 10_000, { embed }),
     ],
   );
+  await server.stop();
 }
