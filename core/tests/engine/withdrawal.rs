@@ -105,7 +105,7 @@ fn it_can_be_restored_for_thirty_days_and_is_then_erased() {
     let mut app = App::new();
     let named = json!({ "memoryId": app.remember(HIV) });
     assert_eq!(
-        app.call("runMemoryTool", json!({ "call": { "forget": named["memoryId"] } }))["forgotten"],
+        app.call("runMemoryTool", json!({ "name": "forgetMemory", "input": { "id": named["memoryId"] } }))["forgotten"],
         true
     );
     assert!(app.call("get", named.clone())["memory"]["withdrawnAt"].is_string());

@@ -173,11 +173,11 @@ struct Prompt<'a> {
 
 impl<'a> Prompt<'a> {
     fn of(conversation: &'a Conversation) -> Self {
-        let mut texts: Vec<&str> =
-            conversation.exchanges.iter().map(|exchange| exchange.said.as_str()).collect();
+        let exchanges = conversation.exchanges.get(conversation.compacted as usize..).unwrap_or_default();
+        let mut texts: Vec<&str> = exchanges.iter().map(|exchange| exchange.said.as_str()).collect();
         let latest = texts.pop().unwrap_or("").trim();
         texts.push(&conversation.instructions);
-        Self { latest, earlier: texts.join("\n"), exchanges: &conversation.exchanges, said: OnceCell::new() }
+        Self { latest, earlier: texts.join("\n"), exchanges, said: OnceCell::new() }
     }
 
     fn said(&self) -> &[Digest] {

@@ -27,6 +27,9 @@ pub struct Turn {
     pub used_at: Timestamp,
     pub placement: Placement,
     pub block: Option<Block>,
+    /// Whether its block shares a string with the user's text. Otherwise it is a part of its own, as all of format 1.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_joined: bool,
     /// Whether its recall succeeded, even if that found nothing.
     pub recalled: bool,
     /// Whether it had a block that has since been erased.

@@ -122,6 +122,7 @@ async fn begin(
         id: format!("{}-{}", trail.prefix, op.new_id()),
         exchange: conversation.end().exchange,
         take: trail.take,
+        is_joined: conversation.exchanges.last().is_some_and(|latest| latest.is_plain),
         since: Some(since),
         setting: hearing.after,
         stem: Some(trail.stem),

@@ -109,6 +109,8 @@ impl<'a> Prompt<'a> {
             injection.gaps.clone_from(&self.turn.gaps);
         }
         blocks.retain(|(turn, _)| turn.placement == Placement::User);
+        injection.joined =
+            blocks.iter().filter(|(turn, _)| turn.is_joined).map(|(turn, _)| turn.exchange).collect();
         injection.blocks =
             blocks.into_iter().map(|(turn, content)| (turn.exchange, content.clone())).collect();
         injection
@@ -171,7 +173,9 @@ impl<'a> Prompt<'a> {
 
     /// The block, without the memories that earlier blocks have shown.
     async fn pack(&self, found: &[Found], budget: u32) -> Result<Fitted> {
-        let blocks = self.carried.iter().filter_map(|(turn, _)| turn.block.as_ref());
+        let in_view =
+            self.carried.iter().filter(|(turn, _)| turn.exchange >= self.call.conversation.compacted);
+        let blocks = in_view.filter_map(|(turn, _)| turn.block.as_ref());
         let shown: FxHashSet<&String> = blocks.flat_map(|block| &block.memory_ids).collect();
         let mut found = found.to_vec();
         leave_out(&mut found, |stored| shown.contains(&stored.memory.id));

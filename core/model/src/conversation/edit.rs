@@ -35,6 +35,10 @@ pub struct Gap {
 pub struct Injection {
     /// Each block, with the exchange on whose user message it goes.
     pub blocks: Vec<(u32, String)>,
+    /// The exchanges whose block is joined to the user's text, and is no part of its own. A block keeps the form
+    /// in which it was first sent, since a vendor's cache and signatures tell the two apart.
+    #[serde(default)]
+    pub joined: Vec<u32>,
     /// The block that follows the system prompt.
     pub system: Option<String>,
     pub gaps: Vec<Gap>,
@@ -78,7 +82,7 @@ impl Layout {
         let mut edits = Vec::new();
         for (exchange, text) in injection.blocks {
             if let Some(&Opening { message, has_block: false }) = self.openings.get(exchange as usize) {
-                edits.push(Edit::add(message, text, false));
+                edits.push(Edit::add(message, text, injection.joined.contains(&exchange)));
             }
         }
         for thought in self.thoughts.iter().rev() {

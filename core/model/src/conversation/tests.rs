@@ -26,6 +26,21 @@ fn around(reply: Value) -> [Value; 3] {
 }
 
 #[test]
+fn a_block_keeps_its_form_whichever_the_message_has_now() {
+    let part = |text| json!({ "type": "text", "text": text });
+    for (content, joined, expected) in [
+        (json!("hi"), vec![0], json!("hi\n\nB")),
+        (json!([part("hi")]), vec![0], json!([part("hi\n\nB")])),
+        (json!("hi"), vec![], json!([part("hi"), part("B")])),
+        (json!([part("hi")]), vec![], json!([part("hi"), part("B")])),
+    ] {
+        let body = json!({ "messages": [{ "role": "user", "content": content }] });
+        let injection = Injection { blocks: vec![(0, "B".into())], joined, ..Injection::default() };
+        assert_eq!(rewritten(CHAT, &body, injection)["messages"][0]["content"], expected);
+    }
+}
+
+#[test]
 fn only_claudes_reasoning_details_are_signed_thinking() {
     for (detail, is_signed) in [
         (json!({ "type": "reasoning.text", "signature": "s", "format": "anthropic-claude-v1" }), true),

@@ -8,7 +8,6 @@ mod turn;
 use std::rc::Rc;
 
 use async_trait::async_trait;
-use carryover_directives::DirectiveSet;
 use carryover_engine::Home;
 use carryover_engine::runtime::Op;
 use carryover_engine::storage::CachedScope;
@@ -140,13 +139,15 @@ impl Home for Server {
         turn::context_for(self, op, request).await
     }
 
-    /// Calls are matched on this side, so that their arguments never leave. After a failure the scope has no
-    /// directives, since any may have been forgotten.
+    /// Calls are matched on this side, so that their arguments never leave. After a failure the scope keeps only
+    /// its holds, since any directive may have been forgotten.
     async fn load_directives(&self, op: &Op, scope: &Scope, cached: &CachedScope) -> Result<()> {
         let listed =
             self.call(op, &Route::new("listDirectives", Reach::Directives), json!({ "scope": scope })).await;
         let copy = &mut cached.state.borrow_mut().directives;
-        *copy = DirectiveSet::default();
+        let holds: Vec<_> =
+            std::mem::take(copy).iter().filter(|it| it.hold && listed.is_err()).cloned().collect();
+        holds.into_iter().for_each(|hold| copy.insert(Rc::new(hold)));
         let Directives { directives } = json::from_value(&listed?).map_err(|_| reply::wrong_shape())?;
         directives.into_iter().for_each(|directive| copy.insert(Rc::new(directive)));
         Ok(())

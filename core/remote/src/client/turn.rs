@@ -197,7 +197,7 @@ fn checked(
     options: &TurnOptions,
     replay_budget: u32,
 ) -> Result<Plan> {
-    let Injection { blocks, system, gaps } = &plan.injection;
+    let Injection { blocks, system, gaps, .. } = &plan.injection;
     let is_system = options.placement == Some(Placement::System);
     let (mut new, mut replayed) = (Vec::from_iter(system), 0_u32);
     for (exchange, block) in blocks {
