@@ -3,6 +3,7 @@ import { outline } from "./driver/json.ts";
 import type { Edition } from "./driver/wasm.ts";
 import { invalidInput, MemoryError } from "./error.ts";
 import type { BeginTurnRequest, BegunTurn, ExportDocument, ExportRequest } from "./generated/types.ts";
+import { type ImportOptions, importFile } from "./import.ts";
 import type { MemoryOptions } from "./options.ts";
 import { checkOptions } from "./options-check.ts";
 import { platform } from "./platform.ts";
@@ -58,8 +59,8 @@ export interface Memory {
   export(request: ExportRequest & { format: "markdown" }): Promise<string>;
   export(request: ExportRequest & { format?: "json" }): Promise<ExportDocument>;
   export(request: ExportRequest): Promise<ExportDocument | string>;
-  /** Adds an export to a scope, all or nothing. */
-  import: Method<"import">;
+  /** Adds an export to a scope, or with `from` another product's file. A fault in the file changes nothing. */
+  import(options: ImportOptions): Promise<Output<"import">>;
   /** Finds near-duplicates, and joins them if `dryRun` is false. */
   merge: Method<"merge">;
   /** Stores a lesson or a procedure. An exact repeat gives the existing one. */
@@ -142,7 +143,7 @@ function memoryOf(options: MemoryOptions, edition: Edition): Memory {
     forgetUser: method("forgetUser"),
     forgetTenant: method("forgetTenant"),
     export: method("export") as Memory["export"],
-    import: async (request) => driver.run("import", refusingBytes(request)),
+    import: (request) => importFile(driver, request),
     merge: method("merge"),
     addDirective: method("addDirective"),
     listDirectives: method("listDirectives"),
@@ -183,13 +184,4 @@ function withOutlines<Request extends { messages: readonly object[] }>(request: 
     throw invalidInput("A message has `parts` and no `content`.", hint);
   }
   return request && { ...request, messages: outline(request.messages) };
-}
-
-/** A file that was read with no encoding would cross as a list of numbers, and be called no export. */
-function refusingBytes(request: Input<"import">): Input<"import"> {
-  const data: unknown = request?.data;
-  if (ArrayBuffer.isView(data) || data instanceof ArrayBuffer) {
-    throw invalidInput("`data` is bytes.", 'Pass its text, such as `readFile(path, "utf8")` gives.');
-  }
-  return request;
 }

@@ -59,3 +59,14 @@ export function wholeNumber(
 export function atMostWords({ words }: Arguments, count: number): void {
   if (words.length > count) throw new Misuse(`Unexpected argument \`${words[count]}\`.`);
 }
+
+export function oneOf<Name extends string>(
+  args: Arguments,
+  option: string,
+  names: readonly Name[],
+): Name | undefined {
+  const text = args.text(option);
+  const name = names.find((it) => it === text?.toLowerCase());
+  if (text !== undefined && !name) throw new Misuse(`--${option} takes one of ${names.join(", ")}.`);
+  return name;
+}

@@ -1,38 +1,22 @@
 import { createReadStream } from "node:fs";
 import { open, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { messageOf } from "../error.ts";
+import { textOf } from "../text.ts";
 
-/** Half of the longest string that Node can hold. */
-const MOST_BYTES = 256_000_000;
+/** The bytes of a file, or with `-` of standard input. */
+export async function* bytesOf(path: string): AsyncGenerator<Uint8Array> {
+  yield* path === "-" ? process.stdin : createReadStream(path);
+}
 
-/** The text of a file, or with `-` of standard input, in UTF-8 or UTF-16 and with or without a BOM. */
+/** The text of a short file, however it was saved. */
 export async function readText(path: string): Promise<string> {
-  const bytes = await readBytes(path).catch((cause) => {
-    throw new Error(`Cannot read ${path}: ${messageOf(cause)}.`, { cause });
-  });
+  let text = "";
   try {
-    return new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
+    for await (const [slice] of textOf(bytesOf(path), "it")) text += slice;
   } catch (cause) {
-    throw new Error(`${path} is neither UTF-8 nor UTF-16. Save it as UTF-8.`, { cause });
+    throw new Error(`Cannot read ${path}: ${messageOf(cause)}`, { cause });
   }
-}
-
-async function readBytes(path: string): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of path === "-" ? process.stdin : createReadStream(path)) {
-    size += chunk.length;
-    if (size > MOST_BYTES) throw new Error(`it is past the limit of ${MOST_BYTES} bytes`);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
-}
-
-/** Our files start with an ASCII character, so without a BOM its zero byte tells the order. */
-function encodingOf([first, second]: Buffer): string {
-  if ((first === 0xff && second === 0xfe) || second === 0) return "utf-16le";
-  if ((first === 0xfe && second === 0xff) || first === 0) return "utf-16be";
-  return "utf-8";
+  return text;
 }
 
 /** An earlier export stays whole if this one fails, and only the owner can read the new one. */

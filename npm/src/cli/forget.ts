@@ -13,8 +13,8 @@ import { SOURCE_OPTIONS, withMemory } from "./open.ts";
 import { print } from "./output.ts";
 
 export const forget: Command = {
-  usage: "forget (memory ID | scope | user | tenant) [options]",
-  summary: "Erase one memory, one scope, a user in every workspace, or a tenant.",
+  usage: "forget (memory ID | session ID | scope | user | tenant) [options]",
+  summary: "Erase one memory, one conversation, one scope, a user in every workspace, or a tenant.",
   options: { ...SCOPE_OPTIONS, ...SOURCE_OPTIONS },
   async run(args) {
     const result = await withMemory(args, {}, erasure(args));
@@ -24,8 +24,8 @@ export const forget: Command = {
 
 /** The extent is always named, so that an option that was left out cannot widen it. */
 function erasure(args: Arguments): (memory: Memory) => Promise<Forgotten> {
-  const [extent, memoryId] = args.words;
-  atMostWords(args, extent === "memory" ? 2 : 1);
+  const [extent, id] = args.words;
+  atMostWords(args, extent === "memory" || extent === "session" ? 2 : 1);
   const refuse = (option: string): void => {
     if (args.has(option))
       throw new Misuse(`\`forget ${extent}\` erases every ${option}, so it takes no --${option}.`);
@@ -33,8 +33,13 @@ function erasure(args: Arguments): (memory: Memory) => Promise<Forgotten> {
   switch (extent) {
     case "memory": {
       const scope = scopeOf(args);
-      if (!memoryId) throw new Misuse("Give the id of the memory, as `search` shows it.");
-      return (memory) => memory.forget({ scope, memoryId });
+      if (!id) throw new Misuse("Give the id of the memory, as `list` shows it.");
+      return (memory) => memory.forget({ scope, memoryId: id });
+    }
+    case "session": {
+      const scope = { ...scopeOf(args), sessionId: id };
+      if (!id) throw new Misuse("Give the id of the session, as `get` shows it.");
+      return (memory) => memory.forgetSession({ scope });
     }
     case "scope": {
       const scope = scopeOf(args);
@@ -52,6 +57,6 @@ function erasure(args: Arguments): (memory: Memory) => Promise<Forgotten> {
       return (memory) => memory.forgetTenant({ tenantId });
     }
     default:
-      throw new Misuse("Say what to forget: memory ID, scope, user or tenant.");
+      throw new Misuse("Say what to forget: memory ID, session ID, scope, user or tenant.");
   }
 }

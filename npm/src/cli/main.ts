@@ -2,7 +2,9 @@
 import "../entry/default.ts";
 import { parseArgs } from "node:util";
 import { MemoryError, messageOf } from "../error.ts";
+import { get, list, restore, withdraw } from "./browse.ts";
 import { type Command, Misuse, type Option } from "./command.ts";
+import { explain } from "./explain.ts";
 import { forget } from "./forget.ts";
 import { importFile } from "./import.ts";
 import { printable } from "./output.ts";
@@ -11,7 +13,12 @@ import { serve } from "./serve.ts";
 
 const COMMANDS = new Map<string, Command>([
   ["serve", serve],
+  ["list", list],
+  ["get", get],
   ["search", search],
+  ["explain", explain],
+  ["withdraw", withdraw],
+  ["restore", restore],
   ["export", exportScope],
   ["import", importFile],
   ["forget", forget],

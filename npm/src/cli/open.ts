@@ -5,6 +5,7 @@ import { MemoryError } from "../error.ts";
 import type { ErrorCode } from "../generated/types.ts";
 import { createMemory, type Memory } from "../memory.ts";
 import type { MemoryOptions } from "../options.ts";
+import { inMemoryStore } from "../stores/memory.ts";
 import { postgresStore } from "../stores/postgres.ts";
 import { defaultSqliteStore, sqliteStore } from "../stores/sqlite.ts";
 import { type Arguments, Misuse, type Option } from "./command.ts";
@@ -39,10 +40,13 @@ export async function tokenOf(args: Arguments): Promise<string> {
   return token;
 }
 
-/** Runs `work` on the memory that the arguments name. Only with `create` may that be a new SQLite file. */
+/** Whether a SQLite file that does not exist is made. With `"pretend"` it counts as empty, and is not made. */
+type Create = boolean | "pretend";
+
+/** Runs `work` on the memory that the arguments name. */
 export async function withMemory<T>(
   args: Arguments,
-  { create = false, ...options }: MemoryOptions & { create?: boolean },
+  { create = false, ...options }: MemoryOptions & { create?: Create },
   work: (memory: Memory) => Promise<T>,
 ): Promise<T> {
   const source = await sourceOf(args, create);
@@ -65,7 +69,7 @@ function reworded(error: unknown): unknown {
     : error;
 }
 
-async function sourceOf(args: Arguments, create: boolean): Promise<MemoryOptions> {
+async function sourceOf(args: Arguments, create: Create): Promise<MemoryOptions> {
   const baseUrl = args.text("url");
   if (baseUrl !== undefined) {
     if (args.has("db")) throw new Misuse("Give --url or --db, and not both.");
@@ -73,8 +77,9 @@ async function sourceOf(args: Arguments, create: boolean): Promise<MemoryOptions
   }
   const db = args.text("db") ?? (process.env.CARRYOVER_DB || undefined);
   if (db === undefined || !db.includes("://")) {
-    // A mistyped path must not look like an empty memory.
-    if (!create && !existsSync(db ?? DEFAULT_DB)) {
+    if (create !== true && !existsSync(db ?? DEFAULT_DB)) {
+      if (create === "pretend") return { store: inMemoryStore() };
+      // A mistyped path must not look like an empty memory.
       throw new Error(`There is no database at ${resolve(db ?? DEFAULT_DB)}. Name one with --db.`);
     }
     return { store: db === undefined ? defaultSqliteStore() : sqliteStore({ path: db }) };

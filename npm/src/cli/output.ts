@@ -1,9 +1,20 @@
 import { fstatSync, writeFileSync } from "node:fs";
+import type { MemoryRecord } from "../generated/types.ts";
 import type { Arguments } from "./command.ts";
 
 /** A memory's text must not move the cursor, recolour the terminal or pose as a line of our own. */
 export function printable(text: string): string {
   return text.replace(/[\p{Cc}\p{Zl}\p{Zp}\u202a-\u202e\u2066-\u2069]+/gu, " ");
+}
+
+/** A memory on one line, with its id and the day on which it was said. */
+export function lineOf({
+  id,
+  at,
+  subject,
+  text,
+}: Pick<MemoryRecord, "id" | "at" | "subject" | "text">): string {
+  return `${id}  ${at.slice(0, 10)}  ${subject ? `${subject}: ` : ""}${text}`;
 }
 
 /** Writes a command's result, for a program or for a person. */

@@ -1,7 +1,7 @@
 import { atMostWords, type Command, Misuse, SCOPE_OPTIONS, scopeOf, wholeNumber } from "./command.ts";
 import { writeText } from "./files.ts";
 import { SOURCE_OPTIONS, withMemory } from "./open.ts";
-import { print, writeOut } from "./output.ts";
+import { lineOf, print, writeOut } from "./output.ts";
 
 export const search: Command = {
   usage: "search --user ID [options] WORDS...",
@@ -19,9 +19,7 @@ export const search: Command = {
     };
     if (!request.query.trim()) throw new Misuse("Give some words to search for.");
     const recall = await withMemory(args, {}, (memory) => memory.recall(request));
-    const lines = recall.memories.map(
-      ({ id, at, subject, text }) => `${id}  ${at.slice(0, 10)}  ${subject ? `${subject}: ` : ""}${text}`,
-    );
+    const lines = recall.memories.map(lineOf);
     print(args, recall, lines.length > 0 ? lines : ["Nothing matched."]);
   },
 };

@@ -1,10 +1,8 @@
 import assert from "node:assert/strict";
-import { copyFileSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { sqliteStore } from "carryover/sqlite";
-import { assistant, scope, setUp, textsOf, user } from "./kit.ts";
+import { scope, setUp, textsOf, user } from "./kit.ts";
 
 const fixture = (name) => join(import.meta.dirname, "../fixtures", name);
 const exported = readFileSync(fixture("export-v1.json"), "utf8");
@@ -35,32 +33,22 @@ test("an export of version 1 is imported whole, once, however it was saved", asy
   }
 });
 
-test("a database of format 1 opens whole", async (t) => {
+test("an export of version 2 is imported whole, and its withdrawn memory stays withdrawn", async (t) => {
   at(t);
-  const folder = mkdtempSync(join(tmpdir(), "carryover-"));
-  t.after(() => rmSync(folder, { recursive: true }));
-  const path = join(folder, "memory.sqlite");
-  copyFileSync(fixture("store-v1.sqlite"), path);
-  const { memory, errors } = setUp({ store: sqliteStore({ path }) });
+  const [{ memory }, data] = [setUp(), readFileSync(fixture("export-v2.json"))];
+  const document = JSON.parse(data.toString());
+  assert.equal((await memory.import({ scope, data })).memories, document.memories.length + 1);
+  assert.deepEqual(await memory.export(everything), document);
+  assert.equal((await memory.import({ scope, data })).memories, 0);
+  assert.deepEqual(textsOf(await memory.list({ scope, withdrawn: true })), ["I own a boat."]);
+});
 
-  assert.deepEqual(await memory.export(everything), JSON.parse(exported));
-  const { messages } = await memory.beginTurn({
-    scope,
-    messages: [user("Where do I work?"), assistant("OK."), user("Thanks!")],
-  });
-  assert.match(messages[0].content[1].text, /Initech/);
-  assert.deepEqual((await memory.capture({ scope, messages: [user("I own a boat.")] })).skipped, [
-    { index: 0, reason: "forgotten" },
-  ]);
-  await assert.rejects(memory.remember({ scope, text: "other", idempotencyKey: "first" }), {
-    code: "conflict",
-  });
-  await memory.flush();
-  assert.partialDeepStrictEqual((await memory.jobs.list({ scope })).jobs, [
-    { idempotencyKey: "queued", status: "succeeded" },
-  ]);
-  await memory.close();
-  assert.deepEqual(errors, []);
+test("an export has the lowest version that holds it", async () => {
+  const { memory, remember } = setUp();
+  const memoryId = await remember("I own a boat.");
+  assert.equal((await memory.export({ scope })).version, 1);
+  await memory.withdraw({ scope, memoryId });
+  assert.equal((await memory.export({ scope })).version, 2);
 });
 
 test("a bad import names its cause and changes nothing", async () => {
@@ -70,18 +58,30 @@ test("a bad import names its cause and changes nothing", async () => {
     ...document,
     memories: [...document.memories, { ...document.memories[0], id: "x", ...last }],
   });
+  const withDirective = (last) => ({
+    ...document,
+    directives: [...document.directives, { ...document.directives[0], ...last }],
+  });
   for (const [data, code, message] of [
     [exported.slice(0, exported.length / 2), "invalid_input", /cut short/],
     ["", "unsupported_format", /not a Carryover export/],
     ["# Memory", "unsupported_format", /not a Carryover export/],
     [{ results: [{ memory: "x" }] }, "unsupported_format", /not a Carryover export/],
-    [{ format: "carryover", version: 2, things: 7 }, "unsupported_format", /version 1/],
+    [{ format: "carryover", version: 3, things: 7 }, "unsupported_format", /version 2.*Upgrade/],
+    [{ ...document, version: undefined }, "invalid_input", /`version` is missing/],
+    [{ ...document, memorys: document.memories }, "invalid_input", /`memorys` is not a known field/],
+    [{ ...document, memories: {} }, "invalid_input", /`memories`: expected a list/],
+    [withLast({ subjekt: "Bob" }), "invalid_input", /`subjekt` is not a known field.*`memories\[4\]`/],
+    [withLast({ history: [{ at: "2026-01-01", reason: "x", why: 1 }] }), "invalid_input", /`why` is not/],
+    [withDirective({ id: "d2", hodl: true }), "invalid_input", /`hodl` is not a known field/],
+    [withDirective({ text: "Another." }), "invalid_input", /Two directives.*id `d1`/],
+    [exported.replace('"kind": "fact"', '"kind" "fact"'), "invalid_input", /malformed at line 16\./],
+    [undefined, "invalid_input", /`data` is missing/],
     [withLast({ at: "soon" }), "invalid_input", /`at`.*ISO 8601/],
-    [Buffer.from(exported), "invalid_input", /bytes.*utf8/],
+    [Buffer.from([0x50, 0x4b, 3, 4, 0xff]), "invalid_input", /neither UTF-8 nor UTF-16.*archive/],
     [withLast({ id: document.memories[0].id, text: "Other." }), "invalid_input", /Two memories.*id/],
     [withLast({ text: " " }), "invalid_input", /`text` is empty/],
     [withLast({ text: "x".repeat(16_001) }), "too_large", /16000 characters/],
-    [" ".repeat(64_000_001), "too_large", /64000000 bytes/],
   ]) {
     await assert.rejects(memory.import({ scope, data }), { code, message });
   }

@@ -1,13 +1,16 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createMemory } from "carryover";
 import { sqliteStore } from "carryover/sqlite";
-import { emptyFolder } from "../support/programs.ts";
+import manifest from "../../../package.json" with { type: "json" };
+import { pathOf } from "../import/kit.ts";
+import { emptyFolder, root, run as runProgram } from "../support/programs.ts";
 import { carryover, clientOf, serve, TOKEN, textsOf, user } from "./kit.ts";
 
+const bin = join(root, manifest.bin.carryover);
 const scope = { userId: "ada" };
 const TEA = "I drink green tea at the café, 绿茶.";
 
@@ -62,7 +65,7 @@ test("a file gives the same memories however it was saved, or a clear error", as
   assert.deepEqual(await stored(), [TEA]);
   for (const [bytes, cause] of [
     [Buffer.from(text, "latin1"), /neither UTF-8 nor UTF-16/],
-    [text.slice(0, -9), /not whole JSON/],
+    [text.slice(0, -9), /cut short/],
     ["[]", /not a Carryover export/],
   ]) {
     const { code, stderr } = await load(bytes);
@@ -71,14 +74,88 @@ test("a file gives the same memories however it was saved, or a clear error", as
   }
 });
 
-test("a long import shows progress, and a fault at its end changes nothing", async (t) => {
+test("a long import shows progress, and a fault at its end is named and changes nothing", async (t) => {
   const { db, run } = workplace(t);
-  const texts = Array.from({ length: 5001 }, (_, at) => `Note ${at}`);
-  const failed = await run(["import", "-"], { input: exportOf([...texts, " "]) });
-  assert.deepEqual([failed.code, existsSync(db)], [1, false]);
-  const { stdout, stderr } = await run(["import", "-", "--json"], { input: exportOf(texts) });
-  assert.equal(JSON.parse(stdout).memories, 5001);
-  assert.match(stderr, /{"progress":{"stage":"imported","done":5000,"total":5001}}\n/);
+  const document = JSON.parse(exportOf(["I like tea.", "I like jazz."]));
+  const spreadOut = (last) =>
+    JSON.stringify({ ...document, memories: [...document.memories, ...last] }).replace(
+      "},{",
+      `},${" ".repeat(3e6)}{`,
+    );
+  for (const [last, cause] of [
+    [{ text: "Another" }, /have the id `m0`/],
+    [{ id: "x", text: "" }, /`text` is empty.*`memories\[2\]`/],
+  ]) {
+    const failed = await run(["import", "-"], { input: spreadOut([{ ...document.memories[0], ...last }]) });
+    assert.deepEqual([failed.code, existsSync(db)], [1, false]);
+    assert.match(failed.stderr, cause);
+  }
+  const { stdout, stderr } = await run(["import", "-", "--json"], { input: spreadOut([]) });
+  assert.equal(JSON.parse(stdout).memories, 2);
+  assert.match(stderr, /{"progress":{"stage":"writing","done":2,"total":2}}\n$/);
+});
+
+test("import names the right --from, and a dry run makes no database", async (t) => {
+  const { db, run, stored } = workplace(t);
+  const path = pathOf("claude.json");
+  assert.match((await run(["import", path])).stderr, /claude\.json is not a Carryover.* --from claude\.\n$/);
+  assert.match((await run(["import", `${path}.gone`])).stderr, /cannot be read: ENOENT/);
+  const dry = await run(["import", path, "--from", "claude", "--dry-run"]);
+  assert.match(dry.stdout, /^Would import: memories 3,/);
+  assert.equal(existsSync(db), false);
+
+  assert.match((await run(["import", path, "--from", "claude"])).stdout, /^Imported: memories 3,/);
+  assert.equal((await run(["forget", "session", "talk-1"])).stdout, "Forgot 2.\n");
+  assert.deepEqual(await stored(), ["I'm vegetarian."]);
+});
+
+test("list pages and filters, and get, withdraw, restore and explain tell a person what they need", async (t) => {
+  const { run } = workplace(t);
+  const document = JSON.parse(exportOf(["I'm vegan.", "I own a boat.", "I play the oboe."]));
+  Object.assign(document.memories[0], { kind: "profile", metadata: { app: "web", stars: 4 } });
+  Object.assign(document.memories[1], { sessionId: "s1" });
+  await run(["import", "-"], { input: JSON.stringify(document) });
+  const ids = async (...args) => (await run(["list", ...args])).stdout.match(/^m\d/gm);
+
+  const first = await run(["list", "--limit", "2"]);
+  assert.equal(first.stdout, "m2  2026-01-01  I play the oboe.\nm1  2026-01-01  I own a boat.\n");
+  assert.deepEqual(await ids(...first.stderr.trim().split(" ").slice(-2)), ["m0"]);
+  assert.deepEqual(await ids("--search", "obo"), ["m2"]);
+  assert.deepEqual(await ids("--session", "s1"), ["m1"]);
+  assert.deepEqual(await ids("--kind", "profile"), ["m0"]);
+  assert.deepEqual(await ids("--where", "app=web"), ["m0"]);
+  assert.deepEqual(await ids("--where", '{"stars":4}'), ["m0"]);
+
+  assert.equal((await run(["withdraw", "m1"])).stdout, "Withdrew m1  2026-01-01  I own a boat.\n");
+  assert.deepEqual(await ids("--withdrawn"), ["m1"]);
+  assert.match((await run(["get", "m1"])).stdout, /^Text +I own a boat\.$.*^Sessions +s1$.*^Withdrawn +\d/ms);
+  const { stdout } = await run(["explain", "What should I do this weekend?"]);
+  assert.match(stdout, /^Shown\. It is in the profile.*\n {2}m0 {2}I'm vegan\.$/m);
+  assert.match(stdout, /^Withheld\. It was withdrawn.*\n {2}m1 {2}I own a boat\.$/m);
+  await run(["restore", "m1"]);
+  assert.deepEqual((await ids()).sort(), ["m0", "m1", "m2"]);
+  assert.equal(JSON.parse((await run(["get", "m9", "--json"])).stderr).error.code, "not_found");
+});
+
+test("an export that the disk cannot hold fails, and leaves the one before it whole", async (t) => {
+  const { folder, run } = workplace(t);
+  const notes = Array.from({ length: 20 }, (_, at) => `Note ${at}: ${"tea ".repeat(3900)}`);
+  await run(["import", "-"], { input: exportOf(notes) });
+  writeFileSync(join(folder, "out.json"), "earlier");
+  // A limit on the size of a file refuses a write halfway, as a full disk does.
+  const limited = (line: string) =>
+    runProgram(
+      "sh",
+      ["-c", `ulimit -f 256; "$0" "$1" export --user ada --db memory.sqlite ${line}`, process.execPath, bin],
+      folder,
+    );
+  await assert.rejects(limited("--out out.json"), { code: 1, stderr: /Cannot write out\.json: EFBIG/ });
+  await assert.rejects(limited("> piped.json"), { code: 1, stderr: /EFBIG/ });
+  assert.equal(readFileSync(join(folder, "out.json"), "utf8"), "earlier");
+  assert.deepEqual(
+    readdirSync(folder).filter((name) => name.endsWith(".tmp")),
+    [],
+  );
 });
 
 test("a wrong command line exits with 2 and names the fault", async (t) => {
@@ -89,6 +166,8 @@ test("a wrong command line exits with 2 and names the fault", async (t) => {
     [["search", "tea"], /--user is required/],
     [["forget", "--user", "ada"], /Say what to forget/],
     [["forget", "tenant", "--tenant", "t", "--user", "ada"], /takes no --user/],
+    [["import", "--user", "ada", "--from", "gpt", "-"], /--from takes one of chatgpt/],
+    [["list", "--user", "ada", "--where", "pinned"], /--where takes/],
     [["serve", "--port", "http"], /--port takes/],
     [["serve", "--port", "0"], /token is required/, { CARRYOVER_TOKEN: "" }],
     [["serve", "--port", "0"], /16 or more/, { CARRYOVER_TOKEN: "short" }],
@@ -151,19 +230,4 @@ test("export writes through a link, and never over a database", async (t) => {
   assert.match((await run(["export", "--out", db])).stderr, /it is a SQLite database/);
   assert.match((await run(["forget", "user", "--user", "bob"])).stderr, /--user is given twice/);
   assert.deepEqual(await stored(), [TEA]);
-});
-
-test("a fault in a later batch of an import is named by its place in the file", async (t) => {
-  const { run } = workplace(t);
-  const document = JSON.parse(exportOf(Array.from({ length: 5001 }, (_, at) => `Note ${at}`)));
-  const withLast = (last) =>
-    JSON.stringify({ ...document, memories: [...document.memories, { ...document.memories[0], ...last }] });
-  assert.match(
-    (await run(["import", "-"], { input: withLast({ text: "Another" }) })).stderr,
-    /have the id `m0`/,
-  );
-  assert.match(
-    (await run(["import", "-"], { input: withLast({ id: "x", text: "" }) })).stderr,
-    /`memories\[5001\]`/,
-  );
 });

@@ -39,7 +39,7 @@ impl Reader<'_> {
                 "assistant" => hearing::message(role, &secrets::mask_ends(&words, ANSWER_END_BYTES)),
                 _ => continue,
             };
-            messages.push(Message { at, ..message });
+            messages.push(Message { at: at.map(Into::into), ..message });
         }
 
         let id = ["conversation_id", "id", "uuid"].iter().find_map(|key| text(chat, key));
@@ -85,7 +85,7 @@ fn chatgpt_branch(chat: &Value) -> Result<Vec<&Value>> {
     if node.is_none() {
         let mut latest = None;
         for leaf in nodes.values().filter(|it| items(it, "children").is_empty()) {
-            let at = time(leaf, "message/create_time")?.map(|at| at.instant);
+            let at = time(leaf, "message/create_time")?;
             if at >= latest {
                 (node, latest) = (Some(leaf), at);
             }

@@ -3,7 +3,7 @@
 use carryover_model::api::{MemoryKind, MemoryRecord, Metadata, Origin};
 use carryover_model::{Error, Result, json, limits};
 use carryover_policy::is_profile_note;
-use carryover_text::time::{LocalTime, SECOND};
+use carryover_text::time::SECOND;
 use carryover_text::{Timestamp, head};
 use serde_json::Value;
 
@@ -17,9 +17,14 @@ const MOST_MILLIS: f64 = 253_402_300_800_000.0;
 
 impl Reader<'_> {
     /// A memory with this text as it is. What it says of health or of replies goes to the profile.
-    pub(super) fn note(&self, text: &str, at: Option<LocalTime>) -> MemoryRecord {
-        let mut memory =
-            write::new_memory(&self.apart, self.scope, Origin::Remember, text.trim().to_owned(), at);
+    pub(super) fn note(&self, text: &str, at: Option<Timestamp>) -> MemoryRecord {
+        let mut memory = write::new_memory(
+            &self.apart,
+            self.scope,
+            Origin::Remember,
+            text.trim().to_owned(),
+            at.map(Into::into),
+        );
         if is_profile_note(text) {
             memory.kind = MemoryKind::Profile;
         }
@@ -27,13 +32,14 @@ impl Reader<'_> {
     }
 
     pub(super) fn mem0(&mut self, row: &Value) -> Result<()> {
-        let words = field(row, "memory").as_str().ok_or_else(|| missing("memory"))?;
+        let words =
+            field(row, "memory").as_str().or(text(row, "content")).ok_or_else(|| missing("memory"))?;
         if let Some(user) = text(row, "user_id")
             && self.cursor.user.get_or_insert_with(|| user.to_owned()) != user
         {
             return Err(Error::invalid("`data` has more than one `user_id`, and a scope is one user's."));
         }
-        let expires_at = time(row, "expiration_date")?.map(|at| at.instant);
+        let expires_at = time(row, "expiration_date")?;
         if words.trim().is_empty() || expires_at.is_some_and(|at| at <= self.apart.now()) {
             return Ok(());
         }
@@ -110,10 +116,11 @@ pub fn items<'a>(value: &'a Value, path: &str) -> &'a [Value] {
 }
 
 /// The date there, in ISO 8601 or in seconds or milliseconds since the epoch.
-pub fn time(value: &Value, path: &str) -> Result<Option<LocalTime>> {
+/// Its offset is dropped, since that is a server's and not the user's.
+pub fn time(value: &Value, path: &str) -> Result<Option<Timestamp>> {
     let from_epoch = |count: f64| {
         let millis = if count < LEAST_MILLIS { count * SECOND as f64 } else { count };
-        (LEAST_MILLIS..MOST_MILLIS).contains(&millis).then(|| Timestamp(millis as i64).into())
+        (LEAST_MILLIS..MOST_MILLIS).contains(&millis).then(|| Timestamp(millis as i64))
     };
     let read = match field(value, path) {
         Value::Null => return Ok(None),
@@ -129,5 +136,5 @@ pub fn time(value: &Value, path: &str) -> Result<Option<LocalTime>> {
 }
 
 pub fn missing(field: &str) -> Error {
-    Error::invalid(&format!("`{field}` is missing."))
+    Error::invalid(&format!("An entry has no \"{field}\"."))
 }

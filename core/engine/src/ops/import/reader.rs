@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::notes::{field, items};
 use super::split::{Piece, Position};
 use super::{Batch, own};
 use crate::hooks::mask_memories;
@@ -100,10 +101,10 @@ impl<'a> Reader<'a> {
         let whole = text.trim_end_matches(|c: char| !is_last && (c.is_ascii_digit() || "+-.eE".contains(c)));
         let mut rest = whole;
         while let Some(piece) = self.cursor.position.next(&mut rest, self.from.is_none())? {
-            let list = if piece.field.is_empty() { "data" } else { &piece.field };
-            let placed =
-                |error: Error| piece.index.into_iter().fold(error, |it, index| it.in_item(list, index));
-            self.piece(&piece).await.map_err(placed)?;
+            match self.from {
+                Some(from) => self.foreign(&piece, from).await?,
+                None => self.own(&piece).await.map_err(|error| placed(error, &piece.field, piece.index))?,
+            }
             self.cursor.has_begun = true;
         }
         if is_last && !(rest.is_empty() && self.cursor.position.is_at_top()) {
@@ -115,26 +116,33 @@ impl<'a> Reader<'a> {
         Ok(text.split_at(whole.len() - rest.len()).1)
     }
 
-    async fn piece(&mut self, piece: &Piece<'_>) -> Result<()> {
-        let Some(from) = self.from else { return self.own(piece).await };
+    /// Reads one entry, or an object that holds lists of them.
+    async fn foreign(&mut self, piece: &Piece<'_>, from: ImportSource) -> Result<()> {
         let value: Value = json::parse(piece.json)?;
-        let envelopes: &[&str] = match from {
+        let lists: &[&str] = match from {
             ImportSource::Mem0 => &["results", "memories"],
             ImportSource::Mcp => &["entities", "relations"],
             _ => &["conversations"],
         };
-        let mut lists: Vec<&[Value]> =
-            envelopes.iter().filter_map(|key| Some(value.get(key)?.as_array()?.as_slice())).collect();
-        if lists.is_empty() {
-            lists.push(std::slice::from_ref(&value));
+        let mut entries = Vec::new();
+        for &list in lists {
+            entries.extend((0..).zip(items(&value, list)).map(|(index, entry)| (list, Some(index), entry)));
         }
-        for item in lists.into_iter().flatten() {
-            match from {
-                ImportSource::Mem0 => self.mem0(item)?,
-                ImportSource::Mcp => self.mcp(item)?,
-                ImportSource::Claude if item.get("chat_messages").is_none() => self.claude_memory(item)?,
-                _ => self.conversation(item, from).await?,
-            }
+        if !lists.iter().any(|list| field(&value, list).is_array()) {
+            entries.push(("data", piece.index, &value));
+        }
+        // The last of Mem0's pages names no next one.
+        if let Some(next) = value.get("next").filter(|_| from == ImportSource::Mem0) {
+            self.batch.cut_short = next.is_string().then_some(true);
+        }
+        for (list, index, entry) in entries {
+            let read = match from {
+                ImportSource::Mem0 => self.mem0(entry),
+                ImportSource::Mcp => self.mcp(entry),
+                ImportSource::Claude if entry.get("chat_messages").is_none() => self.claude_memory(entry),
+                _ => self.conversation(entry, from).await,
+            };
+            read.map_err(|error| placed(error, list, index))?;
         }
         Ok(())
     }
@@ -187,8 +195,8 @@ impl<'a> Reader<'a> {
             SIGNS.iter().filter_map(|&(sign, kind)| Some((text.find(sign)?, kind))).min_by_key(|it| it.0);
         let kind = match text.chars().next() {
             Some('[' | '{') => sign.map(|(_, kind)| kind),
-            Some(_) => Some(Some(ImportSource::Markdown)),
-            None => None,
+            Some(_) if sign.is_none() => Some(Some(ImportSource::Markdown)),
+            _ => None,
         };
         let hint = match kind {
             Some(kind) if kind == self.from => return None,
@@ -210,4 +218,8 @@ impl<'a> Reader<'a> {
 
 fn without_lead(text: &str) -> &str {
     text.trim_start_matches('\u{feff}').trim_start()
+}
+
+fn placed(error: Error, list: &str, index: Option<usize>) -> Error {
+    index.into_iter().fold(error, |error, index| error.in_item(list, index))
 }
