@@ -1,6 +1,7 @@
 export type { LanguageModel, LlmFunction } from "./driver/llm.ts";
 export { MemoryError } from "./error.ts";
 export type * from "./generated/types.ts";
+export type { ImportOptions, ImportProgress } from "./import.ts";
 export { createMemory, type Memory } from "./memory.ts";
 export type { MemoryOptions, WritePolicy } from "./options.ts";
 export type { Store } from "./store.ts";

@@ -134,6 +134,11 @@ impl ForgetRequest {
         &self.topic
     }
 
+    /// Whether it means what was just said, and so nothing from another conversation.
+    pub fn points_back(&self) -> bool {
+        self.points_back
+    }
+
     /// Which candidates are meant. It abstains in doubt.
     pub fn pick(&self, candidates: &[Suspect]) -> Pick {
         let those = |test: &dyn Fn(usize, &Suspect) -> bool| -> Vec<usize> {
