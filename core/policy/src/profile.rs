@@ -13,6 +13,11 @@ const CLAUSE_CERTAINTY: f32 = 0.75;
 /// A longer statement would crowd the rest of the profile out of its share of the budget.
 pub const PROFILE_BYTES: usize = 400;
 
+/// A longer message is a prompt for one task.
+const PROMPT_BYTES: usize = 1_000;
+/// Only a short sentence is about the user without saying so: "shellfish allergy, so no prawns".
+const IMPERSONAL_BYTES: usize = 80;
+
 const OTHERS: [Class; 4] = [Class::Kin, Class::Pet, Class::Other, Class::Third];
 
 pub fn is_profile_facet(facet: Facet) -> bool {
@@ -70,11 +75,12 @@ pub fn claim<'a>(message: &Message, sentence: &'a Sentence) -> Option<(Span, &'a
         others_named |= clause.has(&OTHERS) || is_of_another(message, clause);
         is_own && clause.words.len() > 1 && certainty(clause) >= CLAUSE_CERTAINTY && whole.worth() >= 0.3
     });
-    let phrase =
-        clause.or((certainty(whole) >= CERTAINTY || is_bare_name(message, whole)).then_some(whole))?;
+    let bare_name = || sentence.clauses.first().filter(|first| is_bare_name(message, first));
+let phrase = clause.or((certainty(whole) >= CERTAINTY).then_some(whole)).or_else(bare_name)?;
     let span = without_requests(message, sentence, phrase);
     let fits = span.len() <= PROFILE_BYTES && !is_time_limited(message, sentence, phrase);
-    (fits && !is_of_another(message, phrase)).then_some((span, phrase))
+    (fits && !is_of_another(message, phrase) && !is_part_of_task(message, sentence, phrase))
+        .then_some((span, phrase))
 }
 
 /// The facet of a claim.
@@ -99,10 +105,12 @@ fn certainty(phrase: &Phrase) -> f32 {
                 || phrase.opens_with(&[Class::Always]) && of_facet >= 0.9
         }
         Facet::Name if phrase.has(&[Class::Question]) && phrase.words.len() <= 6 => return 0.0,
-        Facet::Name if phrase.has(&[Class::Name]) => {
-            phrase.is_first_person() || !phrase.has(&[Class::Third, Class::This])
+        Facet::Name if phrase.has(&[Class::Name]) => phrase.is_first_person() || phrase.words.len() <= 6,
+        Facet::Name => {
+            phrase.words.len() <= 4
+                && of_facet >= 0.6
+                && (phrase.opens_with(&[Class::I]) || phrase.has(&[Class::Thanks]))
         }
-        Facet::Name => phrase.words.len() <= 4 && of_facet >= 0.6 && !phrase.opens_with(&[Class::This]),
         _ => return 0.0,
     };
     // Without them only a sentence that the model is sure of will do, such as one that names a rare disease.
@@ -143,6 +151,20 @@ fn is_time_limited(message: &Message, sentence: &Sentence, claim: &Phrase) -> bo
     }
 }
 
+/// A disease in a question that has no "I", or a wish among the instructions of a long prompt.
+fn is_part_of_task(message: &Message, sentence: &Sentence, claim: &Phrase) -> bool {
+    let whole = &sentence.whole;
+    if facet(claim) == Facet::Replies {
+        return message.text.len() > PROMPT_BYTES
+            || message.sentences.len() > 4 && !whole.has(&[Class::Always]);
+    }
+    let asks = message.is_question(claim) || whole.opens_with(&[Class::Question, Class::Make, Class::Edit]);
+    let is_personal = whole.is_first_person() || whole.has(&[Class::We]);
+    let is_unsure =
+        whole.span.len() > IMPERSONAL_BYTES || certainty(claim) < 0.7 && !claim.has(&[Class::Allergy]);
+    !is_personal && (asks || is_unsure || message.sentences.len() > 8)
+}
+
 /// "Just for this chat" and "You are a travel agent": the wishes beside them are for one conversation.
 fn sets_up_chat(phrase: &Phrase) -> bool {
     let classes: Vec<_> = phrase.words.iter().take(3).map(|word| word.class).collect();
@@ -163,7 +185,7 @@ fn without_requests(message: &Message, sentence: &Sentence, claim: &Phrase) -> S
 /// "Priya is vegetarian" and "his name is Marcus": somebody is named, and the user is not.
 fn is_of_another(message: &Message, phrase: &Phrase) -> bool {
     let opens_with_name = match phrase.words.as_slice() {
-        [first, second, ..] if first.class.is_none() => {
+        [first, second, ..] if first.class.is_none_or(|class| class == Class::Filler) => {
             let name = message.cut(&first.span);
             ["'s", "’s"].iter().any(|ending| name.ends_with(ending))
                 || ["is", "has"].contains(&message.cut(&second.span))

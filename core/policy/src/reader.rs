@@ -69,25 +69,13 @@ impl Reader {
     pub fn user(&mut self, text: &str) -> Reading {
         let own = OwnText::of(text);
         let own_words = own.words();
-        let skipped = |reason| Reading {
-            own_words: own_words.clone(),
-            statements: Err(reason),
-            private: false,
-            forget: None,
-        };
         // An app's message changes nothing, but may be the text that was announced.
         if own_words.is_empty() {
             if self.setting.frame == Frame::Announced {
                 self.setting.frame = Frame::Real;
             }
-            return skipped(if text.trim_matches(is_blank).is_empty() {
-                Skip::Empty
-            } else {
-                Skip::NotOwnWords
-            });
-        }
-        if is_slash_command(&own_words) {
-            return skipped(Skip::Command);
+            let reason = if text.trim_matches(is_blank).is_empty() { Skip::Empty } else { Skip::NotOwnWords };
+            return Reading { own_words, statements: Err(reason), private: false, forget: None };
         }
 
         let mut message = Message::read(&own.text);
@@ -108,6 +96,8 @@ impl Reader {
             let replacement =
                 wishes.replacement.map(|span| Self::default().user(message.cut(&span)).statements);
             replacement.and_then(Result::ok).ok_or(Skip::Forget)
+        } else if is_slash_command(&own_words) {
+            Err(Skip::Command)
         } else if asks_to_remember_code(&message) && self.setting.frame != Frame::Fiction {
             Ok(vec![Statement {
                 text: own_words.clone(),

@@ -1,6 +1,6 @@
 //! Gives each sentence its role, and joins neighbouring sentences into statements.
 
-use carryover_classify::{Act, Class, Kind, request};
+use carryover_classify::{Act, Class, Facet, Kind, request};
 use carryover_text::secrets::MASK;
 
 use crate::answer::Asked;
@@ -11,7 +11,7 @@ use crate::voice::Voice;
 use crate::{Appraisal, MAX_STATEMENT_BYTES, MAX_STATEMENTS, Skip, Statement};
 
 /// Only what is clearly task talk is dropped. Ranking weighs the rest by its worth.
-const KEEP: f32 = 0.3;
+const KEEP: f32 = 0.25;
 /// For a sentence with no "I" or "my".
 const KEEP_IMPERSONAL: f32 = 0.5;
 /// For one that is also a question or an order.
@@ -107,8 +107,15 @@ fn is_worth_keeping(message: &Message, sentence: &Sentence) -> bool {
         (false, false) => KEEP_IMPERSONAL,
         (false, true) => KEEP_REQUEST,
     };
+    // The facet is a second opinion: task talk has none.
+    let has_facet = whole.is_first_person() && !asks && whole.read.facet.of(Facet::Other) < 0.15;
+    let is_about_self = asks
+        && sentence.clauses.len() == 1
+        && request(message.cut(&whole.span)).kind.of(Kind::AboutSelf) >= 0.8;
     let asks_to_remember = whole.opens_with(&[Class::Remember]) && !asks && whole.words.len() > 3;
-    asks_to_remember || !whole.words.is_empty() && sentence.worth() >= needed
+    let is_courtesy =
+        whole.words.iter().all(|word| matches!(word.class, Some(Class::Thanks | Class::Please)));
+    asks_to_remember || !is_courtesy && !is_about_self && (has_facet || sentence.worth() >= needed)
 }
 
 fn kind_of_talk(message: &Message, phrase: &Phrase) -> Skip {

@@ -132,7 +132,9 @@ fn handover(message: &mut Message) -> Option<usize> {
     }
     // "Fix the typos" is a handover only if a text follows.
     let [first, _, ..] = message.sentences.as_slice() else { return None };
-    let orders = first.whole.opens_with(&[Class::Edit, Class::Make]) || first.whole.has(&[Class::Edit]);
+    let orders = message.cut(&first.whole.span).ends_with(':')
+        || first.whole.opens_with(&[Class::Edit, Class::Make])
+        || first.whole.has(&[Class::Edit]);
     let is_heading = first.whole.opens_with(&[Class::Edit])
         && first.whole.words.len() <= 4
         && !first.whole.has(&[Class::Part, Class::Tool])

@@ -10,15 +10,11 @@ use crate::sentence::{Message, Phrase, Sentence};
 use crate::voice::Voice;
 use crate::wording::Wording;
 
-/// Withdrawing the wrong memory costs more than leaving one message unkept.
-const FORGET: f32 = 0.55;
-const PRIVATE: f32 = 0.45;
-/// For a loose wording.
-const LIKELY: f32 = 0.8;
-/// For a sentence that has none of the usual words for it, and for one in a role-play.
-const CERTAIN: f32 = 0.97;
-/// A longer sentence with none of the usual words is not trusted at all.
-const UNWORDED_WORDS: usize = 10;
+/// A request in a role-play is more likely a line of it.
+const FORGET_IN_FICTION: f32 = 0.97;
+/// A longer sentence with none of the usual words is chat, which the model knows less well.
+const TERSE_BYTES: usize = 90;
+const FEW_SENTENCES: usize = 2;
 
 /// Which later messages are not to be kept.
 #[derive(Clone, Copy, Default, PartialEq, Debug, Serialize, Deserialize)]
@@ -44,13 +40,16 @@ pub fn wishes(message: &Message, voices: &[Voice]) -> Wishes {
     let spoken = || message.sentences.iter().zip(voices).enumerate();
     let forgets = spoken().find(|(_, (sentence, voice))| match voice {
         Voice::Own => asks_to_forget(sentence),
-        Voice::Other(Skip::Fiction) => asks_to_forget(sentence) && sentence.whole.act(Act::Forget) >= CERTAIN,
+        Voice::Other(Skip::Fiction) => {
+            asks_to_forget(sentence) && sentence.whole.act(Act::Forget) >= FORGET_IN_FICTION
+        }
         _ => false,
     });
     // In doubt it is honoured, so it also counts at the end of a paste.
     let private = spoken().find(|(index, (sentence, voice))| {
         let may_be_own = !matches!(voice, Voice::Other(Skip::Bulk | Skip::NotOwnWords));
-        (may_be_own || *index == 0 || index + 1 == voices.len()) && asks_not_to_keep(sentence)
+        (may_be_own || *index == 0 || index + 1 == voices.len())
+            && asks_not_to_keep(sentence, voices.len() > FEW_SENTENCES)
     });
 
     let mut wishes = Wishes { private: private.is_some(), ..Wishes::default() };
@@ -80,25 +79,30 @@ fn asks_to_forget(sentence: &Sentence) -> bool {
         sentence.clauses.iter().filter(names_object).map(|it| it.act(Act::Forget)).fold(0.0, f32::max);
     let whole = &sentence.whole;
     let needed = match Wording::of(whole) {
-        Wording::NotThis => return false,
-        Wording::Plain => FORGET,
-        Wording::Loose => LIKELY,
-        Wording::None if whole.words.len() > UNWORDED_WORDS => return false,
-        Wording::None => CERTAIN,
+        Wording::Plain => 0.62,
+        Wording::Loose => 0.85,
+        Wording::None if whole.span.len() <= TERSE_BYTES => 0.97,
+        Wording::None | Wording::NotThis => return false,
     };
     whole.act(Act::Forget).max((whole.act(Act::Forget) + clause) / 2.0) >= needed
 }
 
-fn asks_not_to_keep(sentence: &Sentence) -> bool {
+/// Leaving one message unkept costs less than withdrawing the wrong memory, so this takes less certainty.
+fn asks_not_to_keep(sentence: &Sentence, is_among_many: bool) -> bool {
     let whole = &sentence.whole;
     let doubtful_forget = if asks_to_forget(sentence) { 0.0 } else { whole.act(Act::Forget) };
     let needed = match Wording::of(whole) {
-        Wording::NotThis => PRIVATE / 2.0,
-        _ if whole.has(&[Class::Secret]) => PRIVATE,
-        Wording::Plain => PRIVATE,
-        Wording::Loose => LIKELY,
-        Wording::None if whole.words.len() > UNWORDED_WORDS => return false,
-        Wording::None => CERTAIN,
+        Wording::NotThis => 0.2,
+        _ if whole.has(&[Class::Secret]) => 0.3,
+        // Each sentence of a long message is one more chance of a false alarm.
+        Wording::Plain if is_among_many => 0.7,
+        Wording::Loose | Wording::None if is_among_many => 0.95,
+        Wording::Plain => 0.35,
+        Wording::Loose => 0.55,
+        Wording::None if whole.worth() >= 0.3 => return false,
+Wording::None if whole.span.len() <= TERSE_BYTES => 0.7,
+        Wording::None if whole.has(&[Class::Not]) => 0.9,
+        Wording::None => return false,
     };
     sentence.act(Act::Private) + doubtful_forget >= needed
 }

@@ -50,7 +50,10 @@ impl Wording {
                     && !phrase.has(&[Class::Earlier, Class::Told, Class::Forget, Class::Delete]);
                 if is_this && denies { Self::NotThis } else { Self::Plain }
             }
-            (.., Some(Class::Mention | Class::Told)) if is_denied => Self::Plain,
+            (.., Some(Class::Mention)) if is_denied => Self::Plain,
+            // "Pretend I never told you", and not "that is not what I said".
+            (.., Some(Class::Told)) if is_denied && phrase.has(&[Class::Always, Class::Play]) => Self::Plain,
+            (.., Some(Class::Told)) if is_denied => Self::Loose,
             (.., Some(Class::Memory)) if is_denied || phrase.has(&[Class::You, Class::Keep]) => Self::Plain,
             (.., Some(Class::Memory)) => Self::Loose,
             _ => Self::None,
