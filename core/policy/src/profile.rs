@@ -76,7 +76,7 @@ pub fn claim<'a>(message: &Message, sentence: &'a Sentence) -> Option<(Span, &'a
         is_own && clause.words.len() > 1 && certainty(clause) >= CLAUSE_CERTAINTY && whole.worth() >= 0.3
     });
     let bare_name = || sentence.clauses.first().filter(|first| is_bare_name(message, first));
-let phrase = clause.or((certainty(whole) >= CERTAINTY).then_some(whole)).or_else(bare_name)?;
+    let phrase = clause.or((certainty(whole) >= CERTAINTY).then_some(whole)).or_else(bare_name)?;
     let span = without_requests(message, sentence, phrase);
     let fits = span.len() <= PROFILE_BYTES && !is_time_limited(message, sentence, phrase);
     (fits && !is_of_another(message, phrase) && !is_part_of_task(message, sentence, phrase))

@@ -11,9 +11,9 @@ use crate::voice::Voice;
 use crate::{Appraisal, MAX_STATEMENT_BYTES, MAX_STATEMENTS, Skip, Statement};
 
 /// Only what is clearly task talk is dropped. Ranking weighs the rest by its worth.
-const KEEP: f32 = 0.25;
+const KEEP: f32 = 0.2;
 /// For a sentence with no "I" or "my".
-const KEEP_IMPERSONAL: f32 = 0.5;
+const KEEP_IMPERSONAL: f32 = 0.45;
 /// For one that is also a question or an order.
 const KEEP_REQUEST: f32 = 0.7;
 const CORRECTION: f32 = 0.45;

@@ -100,7 +100,7 @@ fn asks_not_to_keep(sentence: &Sentence, is_among_many: bool) -> bool {
         Wording::Plain => 0.35,
         Wording::Loose => 0.55,
         Wording::None if whole.worth() >= 0.3 => return false,
-Wording::None if whole.span.len() <= TERSE_BYTES => 0.7,
+        Wording::None if whole.span.len() <= TERSE_BYTES => 0.7,
         Wording::None if whole.has(&[Class::Not]) => 0.9,
         Wording::None => return false,
     };
