@@ -24,6 +24,8 @@ pub struct ForgetRequest {
     about_self: bool,
     /// It says "everything".
     sweeping: bool,
+    /// It asks that the topic never comes up again, and so means every memory of it.
+    bans_topic: bool,
     /// It points at what was just said, and any topic is a guess from the words around it.
     points_back: bool,
 }
@@ -120,6 +122,7 @@ impl ForgetRequest {
             terms: named.iter().map(term).collect(),
             about_self: topic.words.windows(2).any(claims) && !topic.has(&PEOPLE),
             sweeping,
+            bans_topic: request.has(&[Class::Mention]),
             points_back: (named.is_empty() || is_aside)
                 && if sweeping {
                     request.has(&[Class::Earlier, Class::Third]) || says_all_that(request)
@@ -169,9 +172,20 @@ impl ForgetRequest {
         let alone = fitting.first().and_then(|&index| candidates.get(index)).filter(|_| fitting.len() == 1);
         match alone {
             _ if !best.right_person && just_said.is_empty() => Pick::Unclear,
-            _ if is_whole && (particulars > 0 || self.sweeping || alone.is_some()) => Pick::These(fitting),
+            _ if is_whole && (alone.is_some() || self.sweeping || particulars > 0 && self.bans_topic) => {
+                Pick::These(fitting)
+            }
             _ if !just_said.is_empty() => Pick::These(just_said),
-            _ if best.particulars >= 2 && best.particulars * 2 > particulars => Pick::These(fitting),
+            // A fact that was told twice, or a name, goes from every memory that has it.
+            _ if is_whole
+                && fitting
+                    .iter()
+                    .filter_map(|&index| candidates.get(index))
+                    .all(|it| self.is_singled_out(it)) =>
+            {
+                Pick::These(fitting)
+            }
+            Some(_) if best.particulars >= 2 && best.particulars * 2 > particulars => Pick::These(fitting),
             Some(only) if best.particulars * 2 >= particulars && self.is_singled_out(only) => {
                 Pick::These(fitting)
             }

@@ -17,7 +17,7 @@ const MEMORIES: [&str; 11] = [
 ];
 
 /// The last memory is the one that was just said.
-fn pick(request: &str) -> Pick {
+fn pick(request: &str) -> Option<Pick> {
     let suspect = |(index, text)| Suspect {
         text,
         facet: appraise(text).facet,
@@ -25,11 +25,7 @@ fn pick(request: &str) -> Pick {
         just_said: index == MEMORIES.len() - 1,
     };
     let suspects: Vec<Suspect> = MEMORIES.into_iter().enumerate().map(suspect).collect();
-    Reader::default()
-        .user(request)
-        .forget
-        .unwrap_or_else(|| panic!("{request} is no request"))
-        .pick(&suspects)
+    Some(Reader::default().user(request).forget?.pick(&suspects))
 }
 
 #[test]
@@ -48,7 +44,7 @@ fn a_request_picks_what_it_names() {
         ("forget what I just said", vec![10]),
         ("don't save that", vec![10]),
     ] {
-        assert_eq!(pick(request), Pick::These(meant), "{request}");
+        assert_eq!(pick(request), Some(Pick::These(meant)), "{request}");
     }
 }
 
@@ -59,9 +55,10 @@ fn in_doubt_nothing_is_picked() {
         "delete all your memories",
         "Forget that I have asthma",
         "forget my brother's surgery",
+        "forget what I said about my brother",
         "please forget my sister's diagnosis",
     ] {
-        assert_eq!(pick(request), Pick::Unclear, "{request}");
+        assert_eq!(pick(request), Some(Pick::Unclear), "{request}");
     }
 }
 
@@ -70,7 +67,7 @@ fn what_was_never_said_matches_nothing() {
     for request in
         ["Forget that I work at Acme", "forget that i have lupus", "Please forget that I live in Lima"]
     {
-        assert_eq!(pick(request), Pick::Nothing, "{request}");
+        assert_eq!(pick(request), Some(Pick::Nothing), "{request}");
     }
 }
 

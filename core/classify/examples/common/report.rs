@@ -7,7 +7,7 @@ use carryover_classify::{Act, Facet, Kind, Request, Statement, Worth};
 
 use crate::corpus::{Labels, Line};
 
-/// The thresholds that the README recommends.
+/// The thresholds of the figures.
 const DROP: f32 = 0.8;
 const PROFILE: f32 = 0.6;
 const ACT: f32 = 0.6;
