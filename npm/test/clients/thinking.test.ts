@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { withAnthropic } from "carryover";
 import { faultyStore, testMemory } from "../support/memory.ts";
@@ -8,7 +10,7 @@ import { anthropicAt, FACT, scope } from "./kit.ts";
 /** A conversation with signed thinking, whose memory can be swapped between turns. */
 async function converse(models, streamed) {
   const app = { ...testMemory({ recall: "matches", timeoutMs: 20_000 }), history: [] };
-  const texts = [FACT, "My car is a green Volvo.", "My sister lives in Lisbon."];
+  const texts = [FACT, "My car is a green Volvo.", "The bakery that I run is in Lisbon."];
   app.facts = (await app.memory.remember({ scope, memories: texts.map((text) => ({ text })) })).memories;
   app.restart = async (store = app.store) => {
     await app.memory.close();
@@ -59,7 +61,7 @@ for (const [name, change] of Object.entries(changes)) {
       const before = models.requests.slice();
       await change(app);
 
-      const after = await app.say("Where does my sister live?");
+      const after = await app.say("Where is my bakery?");
       assertExtends(after, await app.say("Thanks!"));
 
       assertExtends(before[0], before[1]);
@@ -72,3 +74,23 @@ for (const [name, change] of Object.entries(changes)) {
     });
   }
 }
+
+test("a conversation that began in format 1 keeps its prompt and its thinking", async (t) => {
+  const { now, commits, history, sent } = JSON.parse(
+    readFileSync(join(import.meta.dirname, "conversation-v1.json"), "utf8"),
+  );
+  t.mock.timers.enable({ apis: ["Date"], now });
+  await using models = await startModels();
+  const { memory, store, errors } = testMemory({ timeoutMs: 20_000 });
+  for (const commit of commits) await store.commit(commit);
+
+  await withAnthropic(anthropicAt(models.url), memory, { scope }).messages.create({
+    model: "claude-sonnet-5-5",
+    max_tokens: 100,
+    thinking: { type: "adaptive" },
+    messages: [...history, { role: "user", content: "Thanks!" }],
+  });
+
+  const [{ body }, ...resent] = models.requests;
+  assert.deepEqual([body.messages.slice(0, 2), resent, errors], [[...sent, history[1]], [], []]);
+});

@@ -22,11 +22,17 @@ const toolCall = z.looseObject({
 const message = z.discriminatedUnion("role", [
   z.strictObject({ role: z.enum(["system", "developer"]), content: content(text), ...unchecked("name") }),
   z.strictObject({ role: z.literal("user"), content: content(userPart), ...unchecked("name") }),
-  z.strictObject({ role: z.literal("tool"), content: content(text), tool_call_id: z.string() }),
+  z.strictObject({
+    role: z.literal("tool"),
+    content: content(text),
+    tool_call_id: z.string(),
+    ...unchecked("name"),
+  }),
   z
     .looseObject({
       role: z.literal("assistant"),
-      content: content(text).nullish(),
+      // Clients send a reply back with the fields that it came with.
+      content: content(text.loose()).nullish(),
       tool_calls: z.array(toolCall).min(1).optional(),
     })
     .refine((said) => said.content != null || said.tool_calls, "content is required without tool_calls"),
