@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use carryover_model::api::Message;
 use carryover_model::conversation::{Conversation, Exchange};
 use carryover_model::limits;
-use carryover_policy::{Reader, Reading, Setting};
+use carryover_policy::{Reader, Reading, Setting, Skip};
 use carryover_text::secrets;
 
 /// How many earlier exchanges help to read the latest.
@@ -64,6 +64,17 @@ pub fn message(role: &str, text: &str) -> Message {
     cut(role, text, END_BYTES)
 }
 
+/// What a vendor may read of a message: what the user says as themselves, with the question that a short answer
+/// answers, and no request to forget.
+pub fn plain_words(reading: &Reading) -> String {
+    let words = reading.as_themselves.as_ref().unwrap_or(&reading.own_words);
+    let statements: Vec<&str> = reading.statements.iter().flatten().map(|it| it.text.as_str()).collect();
+    let is_plain = reading.forget.is_none()
+        && !matches!(reading.statements, Err(Skip::Private | Skip::Fiction))
+        && statements.iter().all(|text| words.contains(text));
+    if is_plain { words.clone() } else { statements.join(" ") }
+}
+
 fn cut(role: &str, text: &str, end_bytes: usize) -> Message {
     let content = Cow::into_owned(secrets::mask_ends(text, end_bytes));
     Message { role: role.to_owned(), content, ..Message::default() }
@@ -94,6 +105,7 @@ impl Hearing {
                 (exchange.own_words, exchange.answer) = (Some(String::new()), String::new());
                 context.clear();
             } else {
+                exchange.plain_words = plain_words(&reading);
                 (exchange.own_words, exchange.answer) = (Some(reading.own_words), answer.content.clone());
                 context.push(Lead { exchange: index, setting, said, answer });
             }
@@ -117,7 +129,9 @@ impl Hearing {
             }
         }
         let own_words: Vec<&str> = spoken.iter().map(|it| it.reading.own_words.as_str()).collect();
+        let plain: Vec<String> = spoken.iter().map(|it| plain_words(&it.reading)).collect();
         if let Some(latest) = conversation.exchanges.last_mut() {
+            latest.plain_words = plain.join("\n");
             latest.own_words = Some(own_words.join("\n").trim().to_owned());
         }
         Self { conversation, context, half: spoken, before, after: reader.setting() }

@@ -11,7 +11,7 @@ use carryover_model::api::{
 use carryover_model::conversation::{Answer, Position};
 use carryover_model::store::ScopeKey;
 use carryover_model::{Error, Result, Route};
-use carryover_text::Timestamp;
+use carryover_text::{Digest, Timestamp};
 use serde_json::Value;
 
 use crate::ops;
@@ -92,6 +92,12 @@ pub trait Home {
         limit: usize,
     ) -> Result<Vec<Found>> {
         Ok(recall::answers(op, cached, request, limit).await)
+    }
+
+    /// A passing copy of the memories that are in use, unless the store has them. It is listed and searched here,
+    /// so no word of a request leaves. Those that came from one of `messages` have it among their sources.
+    async fn mirror(&self, _: &Op, _: &CachedScope, _messages: &[Digest]) -> Result<Option<CachedScope>> {
+        Ok(None)
     }
 
     /// The memories that deserve a place in a block, best first.

@@ -196,7 +196,10 @@ impl ForgetRequest {
     /// `None` if the memory lacks a name in the topic, or has none of what the topic names.
     fn fit(&self, suspect: &Suspect) -> Option<Fit> {
         let memory = Memory::new(suspect.text);
-        let is_of_others = suspect.facet == Facet::Household && !memory.has_class(&[Class::I]);
+        // A vendor's note, or an imported one, speaks of the user in the third person.
+        let is_note =
+            || memory.0.iter().any(|(word, _)| word == "user") || crate::is_profile_note(suspect.text);
+        let is_of_others = suspect.facet == Facet::Household && !memory.has_class(&[Class::I]) && !is_note();
         let mut fit = Fit { right_person: !(self.about_self && is_of_others), ..Fit::default() };
         for term in &self.terms {
             match term.aspect() {

@@ -39,6 +39,8 @@ pub struct Reader {
 pub struct Reading {
     /// See [`crate::own_words`]. In fiction or a draft it is still the request's text.
     pub own_words: String,
+    /// The same without any sentence of fiction, a draft or somebody else's. `None` if it has no such sentence.
+    pub as_themselves: Option<String>,
     /// Never `Ok` of none.
     pub statements: Result<Vec<Statement>, Skip>,
     /// The message must go to no store, hook or vendor.
@@ -75,7 +77,13 @@ impl Reader {
                 self.setting.frame = Frame::Real;
             }
             let reason = if text.trim_matches(is_blank).is_empty() { Skip::Empty } else { Skip::NotOwnWords };
-            return Reading { own_words, statements: Err(reason), private: false, forget: None };
+            return Reading {
+                own_words,
+                as_themselves: None,
+                statements: Err(reason),
+                private: false,
+                forget: None,
+            };
         }
 
         let mut message = Message::read(&own.text);
@@ -110,7 +118,8 @@ impl Reader {
         };
         self.previous = statements.clone().unwrap_or_default();
         self.acted = message.has_action;
-        Reading { own_words, statements, private, forget: wishes.forget }
+        let as_themselves = voice::as_themselves(&message, &voices);
+        Reading { own_words, as_themselves, statements, private, forget: wishes.forget }
     }
 
     /// Whether an earlier request not to keep covers `message`.

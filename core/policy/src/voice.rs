@@ -82,6 +82,19 @@ pub fn attribute(message: &mut Message, frame: &mut Frame) -> Vec<Voice> {
     voices
 }
 
+/// The message without its sentences of fiction and of other people's words, unless it has none.
+pub fn as_themselves(message: &Message, voices: &[Voice]) -> Option<String> {
+    /// A longer quotation is no title or name.
+    const NAME_BYTES: usize = 24;
+    let is_own = |(sentence, voice): &(&Sentence, &Voice)| {
+        let quoted = cut(&message.blanked, &sentence.whole.span).matches(QUOTED).count();
+        !matches!(voice, Voice::Other(_)) && quoted <= NAME_BYTES
+    };
+    let own = message.sentences.iter().zip(voices).filter(is_own);
+    let own: Vec<&str> = own.map(|(sentence, _)| message.cut(&sentence.whole.span)).collect();
+    (own.len() < voices.len()).then(|| own.join(" "))
+}
+
 fn has_several_speakers(message: &Message) -> bool {
     let mut names =
         message.sentences.iter().filter_map(|it| it.speaker.as_ref()).map(|name| message.cut(name));

@@ -2,6 +2,7 @@
 
 mod client;
 mod http;
+mod mirror;
 mod vendor;
 
 use carryover_engine::{Home, Local};

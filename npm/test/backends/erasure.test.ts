@@ -1,58 +1,121 @@
 // Real vendors put what they extract in their own words, so erasure cannot go by the text.
 import assert from "node:assert/strict";
 import { eventually } from "../support/eventually.ts";
-import { against, dog, except, scope, textsOf, user } from "./kit.ts";
+import { against, car, dog, except, scope, textsOf, user, vendors } from "./kit.ts";
 
 const said = [user(dog.fact)];
+const NOTE = "Has a dog named Biscuit";
 const ways = {
-  "a turn": async (memory) => {
-    const { turnId } = await memory.beginTurn({ scope, messages: said });
-    await memory.finishTurn({ scope, turnId, assistantText: "" });
+  "a turn": async (memory, sessionId) => {
+    const chat = { ...scope, sessionId };
+    const { turnId } = await memory.beginTurn({ scope: chat, messages: said });
+    await memory.finishTurn({ scope: chat, turnId, assistantText: "" });
     await memory.flush();
   },
-  "a capture": (memory) => memory.capture({ scope, messages: said }),
+  "a capture": (memory, sessionId) => memory.capture({ scope: { ...scope, sessionId }, messages: said }),
 };
 const erasures = {
   forget: (memory, memoryId) => memory.forget({ scope, memoryId }),
   forgetAll: (memory) => memory.forgetAll({ scope }),
+  withdraw: (memory, memoryId) => memory.withdraw({ scope, memoryId }),
 };
 
 for (const [way, say] of Object.entries(ways)) {
   for (const [erasure, erase] of Object.entries(erasures)) {
     against(
-      except("goodmemory"),
-      `${way} that is resent does not undo ${erasure}`,
-      async ({ memory, mock }) => {
-        await say(memory);
-        for (const row of mock.rows) row.text = "Has a dog named Biscuit";
+      vendors,
+      `after ${erasure}, ${way} brings it back in a new chat and not if resent`,
+      async (app) => {
+        const { memory, mock } = app;
+        const recalled = async () => textsOf(await memory.recall({ scope, query: dog.question }));
+        mock.wording.set(dog.fact, NOTE);
+        await say(memory, "first");
         const { memories } = await memory.export({ scope });
         assert.equal(memories.length, 1);
         await erase(memory, memories[0].id);
 
-        await say(memory);
-
-        assert.deepEqual(textsOf(await memory.export({ scope })), []);
+        await say(memory, "first");
+        assert.deepEqual([await recalled(), textsOf(await memory.export({ scope }))], [[], []]);
+        await say(memory, "second");
+        assert.deepEqual([...new Set(await recalled())], [memories[0].text]);
       },
     );
   }
 }
 
-against(["mem0-oss"], "forgetAll reaches a write that is on its way", async ({ memory, mock }) => {
-  let answer = () => {};
-  mock.intercept = (response, { method, path }) => {
-    if (method !== "POST" || path !== "/memories") return false;
-    answer = () =>
-      response.end(JSON.stringify({ results: [{ id: mock.add("ada", dog.fact).id, memory: dog.fact }] }));
-    return true;
-  };
-  const capturing = memory.capture({ scope, messages: said });
-  await eventually(() => assert.equal(mock.requests.length, 1));
-  await memory.forgetAll({ scope });
-  answer();
-
-  assert.deepEqual(textsOf(await capturing), []);
-  assert.deepEqual(mock.rows, []);
+against(except("xtrace"), "what is remembered again after forget is shown", async ({ memory }) => {
+  const remember = async () => (await memory.remember({ scope, text: dog.fact })).memories[0].id;
+  await memory.forget({ scope, memoryId: await remember() });
+  await remember();
+  assert.deepEqual(textsOf(await memory.recall({ scope, query: dog.question })), [dog.fact]);
 });
+
+against(vendors, "forget reaches the same words in other rows", async ({ kind, memory, mock }) => {
+  const [{ id: memoryId }] = [
+    dog.fact,
+    dog.fact.toUpperCase(),
+    `${car.fact} ${dog.fact}`,
+    "My dog is old.",
+  ].map((text) => mock.add("ada", text));
+  await memory.forget({ scope, memoryId });
+  // XTrace cannot change a text.
+  const rest = kind === "xtrace" ? [] : [car.fact];
+  const kept = mock.rows.filter((row) => !row.forgotten && !row.superseded);
+  assert.deepEqual(kept.map(({ text }) => text).sort(), [...rest, "My dog is old."]);
+  assert.deepEqual(textsOf(await memory.recall({ scope, query: car.question })), rest);
+});
+
+against(vendors, "after a wipe the store holds no digest from before it", async ({ memory, store }) => {
+  await memory.capture({ scope, messages: said, idempotencyKey: "k" });
+  await memory.capture({ scope, messages: [user(car.fact)] });
+  const [erased, withdrawn] = (await memory.list({ scope })).memories;
+  await memory.forget({ scope, memoryId: erased.id });
+  await memory.withdraw({ scope, memoryId: withdrawn.id });
+  const digests = new Set(store.written().match(/\b[0-9a-f]{16}\b/g));
+  await memory.forgetAll({ scope });
+
+  const { rows } = await store.read({ tenant: "", workspace: "", user: "ada" }, 0, 1000);
+  const left = JSON.stringify(rows, (_, it) =>
+    it instanceof Uint8Array ? new TextDecoder().decode(it) : it,
+  );
+  assert.ok(digests.size > 5 && left.includes("wiped"));
+  assert.deepEqual(
+    [...digests, "Biscuit", "Volvo"].filter((it) => left.includes(it)),
+    [],
+  );
+});
+
+against(
+  ["xtrace", "mem0", "supermemory"],
+  "what its queue held during a wipe is never shown",
+  async (app) => {
+    const { memory, mock } = app;
+    await memory.capture({ scope, messages: said });
+    const queued = mock.rows.pop();
+    await memory.forgetAll({ scope });
+    mock.rows.push(queued);
+    await memory.capture({ scope, messages: [user(car.fact)] });
+    assert.deepEqual(textsOf(await memory.export({ scope })), [car.fact]);
+  },
+);
+
+for (const [name, request] of Object.entries({ capture: { messages: said }, remember: { text: dog.fact } })) {
+  against(["mem0-oss"], `forgetAll reaches a ${name} that is on its way`, async ({ memory, mock }) => {
+    let answer = null;
+    mock.intercept = (response, { path, raw }) => {
+      if (path !== "/memories" || !raw.includes(dog.fact)) return false;
+      answer = () =>
+        response.end(JSON.stringify({ results: [{ id: mock.add("ada", dog.fact).id, memory: dog.fact }] }));
+      return true;
+    };
+    const writing = memory[name]({ scope, ...request });
+    await eventually(() => assert.ok(answer));
+    await memory.forgetAll({ scope });
+    answer();
+
+    assert.deepEqual([textsOf(await writing), mock.rows], [[], []]);
+  });
+}
 
 against(
   ["xtrace"],

@@ -4,7 +4,7 @@ import { describe, test } from "node:test";
 import { testMemory } from "../support/memory.ts";
 import { startModels } from "../support/models/index.ts";
 import { backendOf, chatWith, codesOf, dog, scope, user, vendors } from "./kit.ts";
-import { listen } from "./mocks/plumbing.ts";
+import { listen, refusing } from "./mocks/plumbing.ts";
 
 const JSON_TYPE = { "content-type": "application/json" };
 const replying =
@@ -53,8 +53,7 @@ for (const [fault, [code, listener, message = /./]] of Object.entries(FAULTS)) {
     for (const kind of ["carryover", ...vendors]) {
       test(kind, async () => {
         await using models = await startModels();
-        await using server = await listen(listener);
-        if (!listener) await server.close();
+        await using server = await (listener ? listen(listener) : refusing());
         // Only the deadline can end a stall. Any other fault gets time to spare on a busy machine.
         const timeoutMs = code === "timeout" ? 100 : 30_000;
         const { memory, errors } = testMemory({ backend: backendOf(kind, server.url), timeoutMs });

@@ -68,6 +68,8 @@ const CASES = {
     [422, "POST /memories", { messages: [user([{ type: "text", text: "Hi" }])], ...filters }],
     [422, "GET /memories?user_id=ada&top_k=1001"],
     [403, "DELETE /memories?user_id=ada"],
+    [502, "GET /memories/no-uuid"],
+    [502, "POST /memories", { messages: [user("tea ".repeat(14_000))], ...filters }],
   ],
   supermemory: [
     bearer,

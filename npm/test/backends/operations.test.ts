@@ -18,12 +18,71 @@ against(except("xtrace"), "remember stores verbatim, under the vendor's ids", as
   assert.deepEqual(await recalled(memory, dog.question), [dog.fact]);
 });
 
-against(except("xtrace", "goodmemory"), "a date, a subject and a kind come back", async ({ memory }) => {
+against(except("xtrace"), "a date, a subject and a kind come back", async ({ memory }) => {
   const given = { text: dog.fact, at: "2024-02-03T04:05:06.000Z", subject: "Ada", kind: "profile" };
   await memory.remember({ scope, memories: [given] });
   const [{ text, at, subject, kind }] = (await memory.recall({ scope, query: dog.question })).memories;
   assert.deepEqual({ text, at: new Date(at).toISOString(), subject, kind }, given);
 });
+
+against(except("xtrace"), "an exact repeat of remember makes no second row", async ({ memory, mock }) => {
+  const idsOf = async (...memories) =>
+    (await memory.remember({ scope, memories })).memories.map(({ id }) => id);
+  const [id] = await idsOf({ text: dog.fact });
+  assert.deepEqual([await idsOf({ text: dog.fact }, { text: dog.fact }), mock.rows.length], [[id, id], 1]);
+});
+
+against(vendors, "a capture tells when each thing was said", async ({ kind, memory, sent }) => {
+  const dates = ["2024-02-03T04:05:06.000Z", "2025-06-07T08:09:10.000Z"];
+  await memory.capture({
+    scope,
+    messages: [dog, car].map(({ fact }, at) => ({ ...user(fact), at: dates[at] })),
+  });
+  // XTrace's spec does not say which date its memories then have.
+  if (kind === "xtrace") return assert.match(sent(), /2024-02-03T04:05:06.*2025-06-07T08:09:10/);
+  const { memories } = await memory.export({ scope });
+  assert.deepEqual(memories.map(({ at }) => new Date(at).toISOString()).sort(), dates);
+});
+
+against(except("xtrace", "memmesh"), "a capture tells who said it", async ({ memory }) => {
+  const messages = [
+    { ...user(dog.fact), subject: "Ada" },
+    { ...user(car.fact), name: "Ben" },
+  ];
+  await memory.capture({ scope, messages });
+  assert.deepEqual(
+    (await memory.export({ scope })).memories.map(({ subject }) => subject),
+    ["Ada", "Ben"],
+  );
+});
+
+against(vendors, "a health fact in the third person is of the profile", async ({ memory, mock }) => {
+  for (const text of ["Grows kiwi in the garden", "Is allergic to kiwi"]) mock.add("ada", text);
+  const { memory: embedded } = testMemory();
+  await embedded.import({ scope, data: await memory.export({ scope }) });
+  for (const holder of [memory, embedded]) {
+    assert.deepEqual(textsOf(await holder.list({ scope, kind: "profile" })), ["Is allergic to kiwi"]);
+  }
+});
+
+against(
+  vendors,
+  "list pages and searches here, and its cursor outlasts a write",
+  async ({ memory, mock, sent }) => {
+    const texts = Array.from({ length: 7 }, (_, day) => `My dog ran on day ${day}.`);
+    for (const [day, text] of texts.entries())
+      mock.add("ada", text, { created: `2025-01-0${1 + (day >> 1)}T00:00:00Z` });
+    const listed = [];
+    for (let page = { cursor: undefined }; page.cursor || listed.length === 0; ) {
+      page = await memory.list({ scope, limit: 3, cursor: page.cursor });
+      listed.push(...textsOf(page));
+      mock.add("ada", `${car.fact} ${listed.length}`);
+    }
+    assert.deepEqual([listed[0], listed.toSorted()], [texts[6], texts]);
+    assert.deepEqual(textsOf(await memory.list({ scope, search: "volv 6" })), [`${car.fact} 6`]);
+    assert.doesNotMatch(sent(), /volv/);
+  },
+);
 
 against(vendors, "recall keeps to its limit", async ({ memory, mock }) => {
   for (let day = 0; day < 120; day++) mock.add("ada", `My dog ran on day ${day}.`);
@@ -103,7 +162,8 @@ against(vendors, "export and import move a user into the embedded engine", async
   const moved = await embedded.export({ scope });
   assert.deepEqual(textsOf(moved).sort(), texts.slice(0, 1000).sort());
   assert.match(moved.memories[0].at, /^2026-03-04T05:06:07/);
-  assert.equal((await recalled(embedded, "When did my dog run on day 17?"))[0], texts[17]);
+  // A later statement that may replace it comes first.
+  assert.ok((await recalled(embedded, "When did my dog run on day 17?")).slice(0, 2).includes(texts[17]));
 });
 
 against(except("memmesh"), "no two scopes share a vendor's id", async ({ memory, mock }) => {
@@ -149,6 +209,19 @@ const OPERATIONS = {
   revise: (memory, memoryId) => memory.revise({ scope, memoryId, text: car.fact, reason: "Wrong." }),
   forget: (memory, memoryId) => memory.forget({ scope, memoryId }),
   forgetAll: (memory) => memory.forgetAll({ scope }),
+  list: (memory) => memory.list({ scope }),
+  get: (memory, memoryId) => memory.get({ scope, memoryId }),
+  withdraw: (memory, memoryId) => memory.withdraw({ scope, memoryId }),
+  restore: (memory, memoryId) => memory.restore({ scope, memoryId }),
+  metadata: (memory) => memory.remember({ scope, text: car.fact, metadata: { app: "garage" } }),
+  expiresAt: (memory) => memory.remember({ scope, text: car.fact, expiresAt: "2999-01-01" }),
+  where: (memory) => memory.recall({ scope, query: car.question, where: { app: "garage" } }),
+  kind: (memory, memoryId) => memory.revise({ scope, memoryId, kind: "profile" }),
+  sessionId: (memory) => memory.list({ scope, sessionId: "s" }),
+  agentId: (memory) => memory.list({ scope, agentId: "a" }),
+  sharedScopes: (memory) => memory.recall({ scope, query: car.question, sharedScopes: [{ userId: "team" }] }),
+  explain: (memory) => memory.explain({ scope, messages: [user(dog.question)] }),
+  forgetSession: (memory) => memory.forgetSession({ scope: session }),
   forgetUser: (memory) => memory.forgetUser({ userId: "ada" }),
   forgetTenant: (memory) => memory.forgetTenant({ tenantId: "acme" }),
   export: (memory) => memory.export({ scope }),
@@ -170,7 +243,7 @@ against(vendors, "the manual's table of operations is true", async ({ kind, memo
   const [head, , ...rows] = lines.map((line) => line.split("|").map((cell) => cell.trim()));
   const column = head.indexOf(`\`${kind}\``);
   const claims = rows.flatMap((row) =>
-    [...row[1].matchAll(/`(.+?)`/g)].map(([, name]) => [name, row[column]]),
+    [...row[1].replace(/\(.*?\)/g, "").matchAll(/`(.+?)`/g)].map(([, name]) => [name, row[column]]),
   );
 
   const found = {};

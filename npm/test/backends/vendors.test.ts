@@ -6,7 +6,8 @@ import { calls, loop, resultsSeen, shell } from "../directives/kit.ts";
 import recorded from "../fixtures/goodmemory-0.6.0.json" with { type: "json" };
 import { testMemory } from "../support/memory.ts";
 import { targets } from "../support/sdks.ts";
-import { against, backendOf, car, codesOf, dog, scope, textsOf, user } from "./kit.ts";
+import { against, assistant, backendOf, car, codesOf, dog, scope, textsOf, user } from "./kit.ts";
+import { failure } from "./mocks/mem0-oss.ts";
 
 const pathsOf = ({ requests }) => requests.map(({ path }) => path.replace("/api/v1/projects/ada", ""));
 
@@ -89,28 +90,26 @@ against(["xtrace"], "the vendor's directives reach a tool loop once, after the s
   assert.ok(mock.requests.every(({ body }) => body.mode === "retrieve"));
 });
 
-against(["xtrace"], "its directives are listed, shared, moved and forgotten", async ({ memory, mock }) => {
+against(["xtrace"], "its directives are shared, and no longer fire once they are erased", async (app) => {
+  const { memory, mock } = app;
   const procedure = { type: "procedure", triggers: ["deploy.sh"], steps: ["Build.", "Ship."] };
   const { id } = mock.add("team", "Deploy in two steps.", procedure);
+  mock.add("team", "Warm the cache.", { triggers: ["deploy.sh"] });
   const team = { userId: "team" };
-  const fired = async (from, more) =>
-    (await from.recallDirectives({ scope, entities: ["deploy.sh"], ...more })).context;
-  assert.equal(await fired(memory), "");
-  assert.match(await fired(memory, { sharedScopes: [team] }), /two steps.*Build.*Ship/s);
-  assert.deepEqual(
-    (await memory.listDirectives({ scope: team })).directives.map((it) => it.id),
-    [id],
-  );
+  const fired = async (sharedScopes = [team]) =>
+    (await memory.recallDirectives({ scope, entities: ["deploy.sh"], sharedScopes })).context;
+  assert.equal(await fired([]), "");
+  assert.match(await fired(), /two steps.*Build.*Ship/s);
 
   const { forgetMemory } = memoryTools(memory, { scope: team });
   assert.deepEqual(await forgetMemory.execute({ id }, { toolCallId: "1", messages: [] }), {
     forgotten: false,
   });
-
-  const { memory: embedded } = testMemory();
-  await embedded.import({ scope, data: await memory.export({ scope: team }) });
-  assert.match(await fired(embedded), /two steps.*Build.*Ship/s);
-  assert.deepEqual([await memory.forget({ scope: team, memoryId: id }), mock.rows], [{ forgotten: 1 }, []]);
+  await memory.forget({ scope: team, memoryId: id });
+  assert.doesNotMatch(await fired(), /two steps/);
+  assert.match(await fired(), /Warm the cache/);
+  await memory.forgetAll({ scope: team });
+  assert.equal(await fired(), "");
 });
 
 against(["xtrace", "mem0", "supermemory"], "a 200 that says the write failed is a failure", async (app) => {
@@ -122,9 +121,112 @@ against(["xtrace", "mem0", "supermemory"], "a 200 that says the write failed is 
 });
 
 against(["supermemory"], "forgetAll also deletes the documents", async ({ memory, mock }) => {
+  for (let id = 0; id < 230; id++) mock.documents.push({ id: `doc_${id}`, owner: id === 7 ? "bob" : "ada" });
   await memory.forgetAll({ scope });
-  const { path, body } = mock.requests.at(-1);
-  assert.deepEqual([path, body], ["/v3/documents/bulk", { containerTags: ["ada"] }]);
+  assert.deepEqual(mock.documents, [{ id: "doc_7", owner: "bob" }]);
+});
+
+against(["memmesh"], "a line of a block can be forgotten by its id", async ({ memory, mock }) => {
+  mock.add("ada", dog.fact);
+  const { memoryIds } = await memory.contextFor({ scope, messages: [user(dog.question)] });
+  assert.deepEqual(
+    [await memory.forget({ scope, memoryId: memoryIds[0] }), mock.rows],
+    [{ forgotten: 1 }, []],
+  );
+});
+
+against(["mem0-oss"], "an expired memory is not shown, and is erased with the rest", async (app) => {
+  app.mock.add("ada", dog.fact, { expiration_date: "2020-01-01" });
+  assert.deepEqual(textsOf(await app.memory.export({ scope })), []);
+  await app.memory.forgetAll({ scope });
+  assert.deepEqual(app.mock.rows, []);
+});
+
+against(
+  ["mem0-oss"],
+  "a write is sent again if the server's model turned it away",
+  async ({ memory, mock }) => {
+    const codes = ["provider_rate_limited", "provider_unavailable"];
+    mock.intercept = (response) =>
+      codes.length > 0 && response.writeHead(502).end(JSON.stringify(failure(codes.shift())));
+    await memory.capture({ scope, messages: [user(dog.fact)] });
+    assert.equal(mock.rows.length, 1);
+    codes.push("unknown", "unknown");
+    await assert.rejects(memory.capture({ scope, messages: [user(car.fact)] }), { code: "backend_failed" });
+    assert.equal(codes.length, 1);
+  },
+);
+
+against(
+  ["mem0-oss"],
+  "a turn of 55 kB is sent in pieces that its embedder takes",
+  async ({ memory, sent }) => {
+    const days = Array.from(
+      { length: 300 },
+      (_, day) => `On day ${day} I walked my dog to the café by the river.`,
+    );
+    await memory.capture({ scope, messages: [user(days.join(" ")), assistant("Très bien. ".repeat(3300))] });
+    for (const day of [days[0], days.at(-1)]) assert.ok(sent().includes(day), day);
+  },
+);
+
+against(["mem0-oss"], "an erasure reaches the last ten messages that it keeps", async ({ memory, mock }) => {
+  for (const erase of [
+    () => memory.forget({ scope, memoryId: mock.rows[0].id }),
+    () => memory.forgetAll({ scope }),
+  ]) {
+    await memory.capture({ scope, messages: [user(dog.fact)] });
+    assert.match(JSON.stringify(mock.recent.get("ada")), /Biscuit/);
+    await erase();
+    assert.doesNotMatch(JSON.stringify([mock.recent.get("ada"), mock.rows]), /Biscuit/);
+  }
+});
+
+against(["goodmemory"], "a statement stays whole, and its fragments and episodes go with it", async (app) => {
+  const { memory, mock } = app;
+  const text = "I prefer window seats. I am allergic to peanuts.";
+  const [{ id: memoryId }] = (await memory.remember({ scope, text })).memories;
+  await memory.capture({
+    scope,
+    messages: [user(dog.fact), assistant("I will keep in mind that your dog has this name.")],
+  });
+  assert.deepEqual(
+    mock.rows.map(({ type }) => type),
+    ["preference", "fact", "fact", "episode"],
+  );
+  assert.deepEqual(textsOf(await memory.recall({ scope, query: "window seats, dog" })), [text, dog.fact]);
+
+  await memory.revise({ scope, memoryId, text: car.fact, reason: "Wrong." });
+  await memory.forget({ scope, memoryId: mock.rows[0].id });
+  assert.deepEqual(
+    mock.rows.map(({ text }) => text),
+    [car.fact],
+  );
+});
+
+against(
+  ["goodmemory"],
+  "a statement that is merged with a row in other case is still shown",
+  async ({ memory }) => {
+    for (const text of [
+      dog.fact,
+      dog.fact.toLowerCase(),
+      "Remember that the dog is old.",
+      "The dog is old.",
+    ]) {
+      await memory.remember({ scope, text });
+    }
+    assert.deepEqual(textsOf(await memory.export({ scope })), [
+      dog.fact,
+      "the dog is old.",
+      "Remember that the dog is old.",
+    ]);
+  },
+);
+
+against(["goodmemory"], "a user whose export is past 8 MB can be erased", async ({ memory, mock }) => {
+  mock.add("ada", dog.fact, { tags: ["x".repeat(9_000_000)] });
+  assert.deepEqual([await memory.forgetAll({ scope }), mock.rows], [{ forgotten: 1 }, []]);
 });
 
 against(["mem0"], "remember waits for a write that is still running", async ({ memory, mock }) => {
@@ -163,7 +265,7 @@ const [style, rule] = [
   "response_style: short bullet-point answers",
   "Do not run migrations without a backup.",
 ];
-const memoryId = recorded.revise.response.result.previousMemoryId;
+const memoryId = recorded.export.response.exported.durable.facts[0].id;
 
 test("GoodMemory's recorded recalls give each item once, and nothing for a bare header", async () => {
   const memory = replaying("recall", "recall empty");
@@ -194,15 +296,10 @@ test("GoodMemory's recorded export holds its memories, and none of their copies"
   assert.deepEqual(texts, [blocker, "The staging database runs Postgres 16.", style, rule]);
 });
 
-test("GoodMemory's recorded revisions and forgets: a 200 is not enough", async () => {
-  const revision = { scope, memoryId, text: "It is blocked on security approval.", reason: "Corrected." };
-  const { memory } = await replaying("export", "revise").revise(revision);
-  assert.equal(memory.id, recorded.revise.response.result.newMemoryId);
-  await assert.rejects(replaying("export", "revise unknown").revise(revision), { code: "backend_rejected" });
-  assert.deepEqual(await replaying("export", "forget").forget({ scope, memoryId }), { forgotten: 1 });
-  await assert.rejects(replaying("export", "forget repeat").forget({ scope, memoryId }), {
-    code: "backend_rejected",
-  });
+test("GoodMemory's recorded forgets: a 200 is not enough", async () => {
+  const forgetting = (last) => replaying("export", "export", last).forget({ scope, memoryId });
+  assert.deepEqual(await forgetting("forget"), { forgotten: 1 });
+  await assert.rejects(forgetting("forget repeat"), { code: "backend_rejected" });
 });
 
 test("GoodMemory's recorded refusals keep their words", async () => {

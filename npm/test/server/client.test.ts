@@ -110,7 +110,7 @@ test("the client's replay budget holds over a long conversation", async () => {
   for (let turn = 0; turn < 8; turn++) {
     messages.push(...ASKED);
     const begun = await memory.beginTurn({ scope, messages });
-    const blocks = begun.messages.flatMap(({ content }) => content[1]?.text ?? []);
+    const blocks = begun.messages.flatMap(({ content }) => content.match(/<memory>.*<\/memory>/s) ?? []);
     assert.ok(blocks.length > 0 && countTokens(blocks.join("")) <= 400);
     await memory.finishTurn({ scope, turnId: begun.turnId, assistantText: `Tea ${turn}.` });
     messages.push(assistant(`Tea ${turn}.`));

@@ -39,12 +39,18 @@ pub async fn list(op: &Op, request: &ListRequest) -> Result<Listed> {
     let unknown = || Error::invalid("`cursor` is not one that `list` gave.");
     let cursor = request.cursor.as_deref().map(|it| Cursor::parse(it).ok_or_else(unknown)).transpose()?;
     let lists_withdrawn = request.withdrawn == Some(true);
-    if !lists_withdrawn {
-        op.home().require_local("list")?;
+    let ListRequest { r#where, session_id, agent_id, .. } = request;
+    for (filter, is_given) in
+        [("where", r#where.is_some()), ("sessionId", session_id.is_some()), ("agentId", agent_id.is_some())]
+    {
+        if is_given {
+            op.home().require_local(filter)?;
+        }
     }
     cached.refresh(op).await?;
+    let mirror = if lists_withdrawn { None } else { op.home().mirror(op, &cached, &[]).await? };
 
-    let state = cached.state();
+    let state = mirror.as_ref().unwrap_or(&cached).state();
     let (below, horizon) = cursor.map_or((None, state.next_order), |it| (Some(it.below), it.horizon));
     let words: Vec<String> = search.split_whitespace().map(phrase::canonical).collect();
     let is_wanted = |(_, stored): &(Place, Rc<StoredMemory>)| {

@@ -6,7 +6,8 @@ use crate::storage::{MEMORIES, Receipt, Since};
 use crate::write::{self, Idempotency};
 
 pub async fn capture(op: &Op, request: &CaptureRequest) -> Result<Captured> {
-    let CaptureRequest { scope, messages, idempotency_key, queued_at } = request;
+    let CaptureRequest { scope, messages, idempotency_key, queued_at, age_ms } = request;
+    let queued_at = age_ms.map(|age| op.started_at() + -i64::from(age)).or(*queued_at);
     let cached = op.cached(scope)?;
     let idempotency = Idempotency::optional("capture", idempotency_key.as_deref(), messages)?;
     if idempotency.is_some() {

@@ -3,11 +3,11 @@ use carryover_model::{Error, Result, limits};
 
 use crate::hooks::mask_memories;
 use crate::runtime::Op;
-use crate::storage::{CachedScope, StoredMemory};
+use crate::storage::{CachedScope, Since, StoredMemory};
 use crate::write::{self, Idempotency};
 
 pub async fn remember(op: &Op, request: &RememberRequest) -> Result<Remembered> {
-    let RememberRequest { scope, memories, text, metadata, expires_at, idempotency_key } = request;
+    let RememberRequest { scope, memories, text, metadata, expires_at, idempotency_key, age_ms } = request;
     let cached = op.cached(scope)?;
     let single: Vec<_> =
         text.iter().map(|text| NewMemory { text: text.clone(), ..NewMemory::default() }).collect();
@@ -47,6 +47,11 @@ pub async fn remember(op: &Op, request: &RememberRequest) -> Result<Remembered> 
     mask_memories(op, new.iter_mut().map(|stored| &mut stored.memory).collect()).await?;
     // A mask may be longer than its secret, and what is stored must be fit to import.
     limits::each("memories", &new, |it| limits::short_enough("text", &it.memory.text, limits::TEXT_CHARS))?;
+    if let Some(age) = *age_ms {
+        cached.refresh(op).await?;
+        let since = Since::queued_at(op.started_at() + -i64::from(age));
+        new.retain(|stored| !cached.state().bars(stored.marks(), None, since, op.now()));
+    }
 
     Ok(Remembered { memories: op.home().remember(op, &cached, new, idempotency.as_ref()).await? })
 }

@@ -153,7 +153,7 @@ async fn begin(
                 op.or_report(outcome).unwrap_or(Some(Outcome::Failed))
             }
         };
-    turn.is_edit = withdraw::edited(op, cached, hearing, trail, &turn, names.conversation.is_some());
+    turn.is_edit = withdraw::edited(op, cached, hearing, trail, &turn, names.conversation.is_some()).await;
     if turn.is_edit || matches!(turn.outcome, Some(Outcome::Withdrawn(_))) {
         // Other instances must see it at once. If the store is slow, this one hides it and saves it later.
         op.or_report(cached.settle(&op.within(op.time_left() / 2)).await);

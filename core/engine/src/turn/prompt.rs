@@ -32,7 +32,12 @@ pub(super) struct Prompt<'a> {
 impl<'a> Prompt<'a> {
     /// Renders the turn's blocks again, and lets go of those that were erased or lost.
     pub fn new(op: &'a Op, call: &'a ModelCall<'a>, sources: &'a Sources, turn: Turn) -> Self {
-        let replay = |turn: &Turn| sources.replay(turn.block.as_ref()?, turn.outcome, op.now());
+        let replay = |turn: &Turn| {
+            // A vendor's memory may repeat, in any words, whatever has been taken back since it was shown.
+            let is_stale = || turn.since.is_some_and(|since| sources.own.state().was_erased_since(since));
+            let block = turn.block.as_ref().filter(|block| block.recipe.is_some() || !is_stale())?;
+            sources.replay(block, turn.outcome, op.now())
+        };
         let mut prompt = Self { op, call, sources, content: replay(&turn), turn, carried: Vec::new() };
         for (exchange, id) in std::mem::take(&mut prompt.turn.carried) {
             let earlier = sources.own.turns(op.now(), &id).pop();

@@ -49,7 +49,7 @@ pub async fn requested(
 }
 
 /// If the user's message is an edit, queues the withdrawal of what only its old words taught.
-pub fn edited(
+pub async fn edited(
     op: &Op,
     cached: &CachedScope,
     hearing: &Hearing,
@@ -71,7 +71,9 @@ pub fn edited(
     }
 
     let replaced: Vec<Digest> = old.said.iter().copied().filter(|it| !turn.said.contains(it)).collect();
-    let mut taught = withdraw::taught_by(cached, &replaced, old.since.map_or(0, |since| since.version));
+    let mirror = op.or_report(op.home().mirror(op, cached, &replaced).await).flatten();
+    let version = old.since.map_or(0, |since| since.version);
+    let mut taught = withdraw::taught_by(mirror.as_ref().unwrap_or(cached), &replaced, version);
     let words = hearing.conversation.recent().0;
     if !is_certain && !taught.iter().any(|stored| shares_most_words(&stored.memory.text, words)) {
         return false;

@@ -8,6 +8,7 @@ use carryover_policy::{Reader, Reading, Skip, Statement, appraise};
 
 use super::proposal::ASSISTANT;
 use super::{Distilled, Proposal, extract, new_memory, withdraw};
+use crate::hearing::plain_words;
 use crate::runtime::{Op, ask};
 use crate::sort::sort_by;
 use crate::storage::{Backdrop, CachedScope, Outline, Since, StoredMemory, said};
@@ -109,7 +110,7 @@ pub async fn ask_veto(op: &Op, candidates: Vec<Candidate>) -> Result<Vec<bool>> 
 }
 
 impl Heard<'_> {
-    /// What a vendor or the host's model may read of it: the user's own words, and no request to forget.
+    /// What the host's model may read of it: the user's own words, and no request to forget.
     pub fn words(&self) -> String {
         match &self.reading {
             None => self.message.content.clone(),
@@ -118,6 +119,20 @@ impl Heard<'_> {
                 statements.iter().flatten().map(|it| it.text.as_str()).collect::<Vec<_>>().join(" ")
             }
         }
+    }
+
+    fn propose(&self, op: &Op, scope: &Scope, statement: Statement) -> Proposal {
+        let &Self { index, message, since, .. } = self;
+        let mut memory = new_memory(op, scope, Origin::Capture, statement.text, message.at);
+        memory.subject = match message.is_user() {
+            true => statement.speaker.or_else(|| message.subject.clone()),
+            false => message.subject.clone().or(Some(ASSISTANT.to_owned())),
+        };
+        if statement.profile && message.is_user() {
+            memory.kind = MemoryKind::Profile;
+        }
+        let stored = StoredMemory { memory, appraised: Some(statement.appraisal), ..self.as_source() };
+        Proposal { index, stored, since, supersedes: None }
     }
 
     /// A memory with nothing but this message as its source.
@@ -160,13 +175,18 @@ impl Distilled {
     }
 
     fn select(&mut self, op: &Op, scope: &Scope, heard: &Heard) {
-        let &Heard { index, message, since, .. } = heard;
+        let &Heard { index, message, .. } = heard;
         let whole = |text: String| {
             Ok(vec![Statement { appraisal: appraise(&text), text, speaker: None, profile: false }])
         };
         let selected = match &heard.reading {
             // A vendor does its own choosing.
-            _ if op.home().extracts() && !heard.words().is_empty() => whole(heard.words()),
+            Some(reading) if op.home().extracts() && !plain_words(reading).is_empty() => {
+                let told = reading.statements.iter().flatten();
+                self.told.extend(told.map(|it| heard.propose(op, scope, it.clone())));
+                whole(plain_words(reading))
+            }
+            None if op.home().extracts() => whole(heard.words()),
             Some(reading) => reading.statements.clone(),
             None if !op.config().keeps_assistant_text() => {
                 return self.skip(index, SkipReason::AssistantText);
@@ -175,16 +195,7 @@ impl Distilled {
             None => Reader::default().user(&message.content).statements,
         };
         for statement in selected.map_err(|skip| self.skip(index, reason_of(skip))).unwrap_or_default() {
-            let mut memory = new_memory(op, scope, Origin::Capture, statement.text, message.at);
-            memory.subject = match message.is_user() {
-                true => statement.speaker.or_else(|| message.subject.clone()),
-                false => message.subject.clone().or(Some(ASSISTANT.to_owned())),
-            };
-            if statement.profile && message.is_user() {
-                memory.kind = MemoryKind::Profile;
-            }
-            let stored = StoredMemory { memory, appraised: Some(statement.appraisal), ..heard.as_source() };
-            self.proposals.push(Proposal { index, stored, since, supersedes: None });
+            self.proposals.push(heard.propose(op, scope, statement));
         }
     }
 

@@ -19,6 +19,8 @@ pub struct Distilled {
     pub done: Vec<Tombstone>,
     pub skipped: Vec<Skipped>,
     pub since: Since,
+    /// A vendor is proposed whole messages. These are the statements in them.
+    pub told: Vec<Proposal>,
     /// What a vendor made of the proposals.
     pub delivered: Vec<MemoryRecord>,
     /// The user's messages that it was sent.

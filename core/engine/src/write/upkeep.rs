@@ -13,9 +13,9 @@ use crate::{hooks, write};
 /// Enough for the turn's own job and a few retries, within what a platform allows after a response.
 const JOBS_PER_TURN: usize = 5;
 /// The milliseconds between tries at a refused write. They keep a finished script open for under seven seconds.
-const RETRY_PAUSES: [u32; 5] = [150, 350, 750, 1500, 3750];
+pub const RETRY_PAUSES: [u32; 5] = [150, 350, 750, 1500, 3750];
 /// A store that hangs is not tried as often as one that refuses.
-const RETRY_WINDOW: i64 = 10 * SECOND;
+pub const RETRY_WINDOW: i64 = 10 * SECOND;
 /// How many other scopes' refused writes a turn takes on, once the store is seen to work again.
 const STALLED_PER_TURN: usize = 2;
 

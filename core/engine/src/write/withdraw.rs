@@ -9,6 +9,7 @@ use carryover_text::{Digest, Timestamp};
 
 use super::scrub::Eraser;
 use super::{bury_memory, keep, unbury};
+use crate::recall;
 use crate::runtime::Op;
 use crate::storage::{
     CachedScope, Draft, Moment, Outcome, Outline, Since, StoredMemory, Tombstone, Withdrawn,
@@ -28,7 +29,9 @@ pub async fn meant_by(
     unsaved: Vec<Rc<StoredMemory>>,
 ) -> Result<Result<Vec<Rc<StoredMemory>>, Outcome>> {
     let search = RecallRequest { query: request.topic().to_owned(), ..RecallRequest::default() };
-    let found = op.home().search(op, cached, &search, MOST_SUSPECTS).await?;
+    let mirror = op.home().mirror(op, cached, previous).await?;
+    let cached = mirror.as_ref().unwrap_or(cached);
+    let found = recall::answers(op, cached, &search, MOST_SUSPECTS).await;
     let state = cached.state();
     let is_just_said = |stored: &StoredMemory| stored.sources.iter().any(|source| previous.contains(source));
     let recent = taught_by(cached, previous, state.version.saturating_sub(RECENT_ROWS));

@@ -21,12 +21,10 @@ pub struct Message {
     pub at: Option<LocalTime>,
     /// Who said it. OpenAI's `name` is read as this too.
     pub subject: Option<String>,
-    #[serde(skip_serializing)]
     #[cfg_attr(feature = "ts", ts(skip))]
     #[cfg_attr(feature = "openapi", schemars(skip))]
     pub name: Option<String>,
     /// Read only so that a user interface's message is refused, and not taken for an empty one.
-    #[serde(skip_serializing)]
     #[cfg_attr(feature = "ts", ts(skip))]
     #[cfg_attr(feature = "openapi", schemars(skip))]
     pub parts: Option<Value>,
@@ -39,6 +37,8 @@ pub struct CaptureRequest {
     pub idempotency_key: Option<String>,
     /// For a call that was held up: when it was first tried. If the scope has been wiped since, nothing is kept.
     pub queued_at: Option<Timestamp>,
+    /// The same as the milliseconds since then, for a caller whose clock may differ from the server's.
+    pub age_ms: Option<u32>,
 }
 
 #[apply(Data!)]

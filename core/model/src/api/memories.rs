@@ -90,6 +90,8 @@ pub struct RememberRequest {
     /// Likewise.
     pub expires_at: Option<Timestamp>,
     pub idempotency_key: Option<String>,
+    /// For a call that is made again: the milliseconds since its first try. What was erased since is not kept.
+    pub age_ms: Option<u32>,
 }
 
 #[apply(Data!)]

@@ -95,6 +95,9 @@ pub struct Exchange {
     /// The part of that which is the user's own, once it has been told from the rest.
     #[serde(skip)]
     pub own_words: Option<String>,
+    /// The part of those words which a vendor may be sent.
+    #[serde(skip)]
+    pub plain_words: String,
     /// Who said it, if the message tells.
     pub speaker: Option<String>,
     /// The assistant's text.

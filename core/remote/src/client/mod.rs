@@ -1,10 +1,14 @@
 //! The backend kind `carryover`: everything lives on our own server, and whole operations are forwarded to it.
 
+mod conversation;
+mod messages;
+mod offline;
 mod outbox;
 mod privacy;
 mod reply;
 mod turn;
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use async_trait::async_trait;
@@ -18,20 +22,24 @@ use carryover_model::api::{
 use carryover_model::conversation::{Answer, Position};
 use carryover_model::store::ScopeKey;
 use carryover_model::{Error, ErrorCode, Reach, Result, Route, json, limits};
+use carryover_text::{Digest, Timestamp};
 use outbox::Outbox;
 use serde_json::{Value, json};
 
-use crate::http::{BEARER, Call, Endpoint};
+use crate::http::{BEARER, Call, EXPORT_BYTES, Endpoint};
 
-const EXPORT_BYTES: u32 = 128_000_000;
-
-/// A second call would add the messages again, or lose the summary.
-const NOT_REPEATABLE: [&str; 2] = ["appendSession", "endSession"];
+/// A second call would add the messages again, lose the summary, or undo an erasure that came in between.
+const NOT_REPEATABLE: [&str; 5] =
+    ["appendSession", "endSession", "import", "addDirective", "enqueueRemember"];
+/// These tell the server how long ago they were first tried, which takes no agreement between the clocks.
+const AGED: [&str; 2] = ["capture", "remember"];
 
 #[derive(Clone)]
 pub struct Server {
     endpoint: Rc<Endpoint>,
     outbox: Rc<Outbox>,
+    /// The latest messages that were private by their `userText`.
+    confided: Rc<RefCell<Vec<Digest>>>,
 }
 
 impl Server {
@@ -51,7 +59,7 @@ impl Server {
         if backend.project_id.is_some() {
             return Err(Error::invalid("Only `memmesh` takes `backend.projectId`."));
         }
-        Ok(Self { endpoint, outbox: Rc::default() })
+        Ok(Self { endpoint, outbox: Rc::default(), confided: Rc::default() })
     }
 
     /// Has the server run an operation whose request is `body`.
@@ -59,7 +67,10 @@ impl Server {
         let name = route.name.as_str();
         let scope = body.get("scope").map(json::from_value::<Scope>).transpose()?;
         let key = scope.as_ref().map(Scope::key).transpose()?;
-        let vetoed = privacy::screen_request(op, scope.as_ref(), &mut body).await?;
+        let vetoed = match scope.as_ref().filter(|_| name == "explain") {
+            Some(scope) => self.screen_context(op, scope, &mut body).await.map(|()| Vec::new())?,
+            None => privacy::screen_request(op, scope.as_ref(), &mut body).await?,
+        };
         // Every other write finds its own earlier result.
         if let Value::Object(fields) = &mut body
             && name == "capture"
@@ -83,7 +94,8 @@ impl Server {
         {
             return Err(error);
         }
-        let mut answer = self.post(op, route, json::to_string(&body)).await?;
+        let is_dated = body.get("ageMs").or(body.get("queuedAt")).is_some();
+        let mut answer = self.post(op, route, json::to_string(&body), (!is_dated).then(|| op.now())).await?;
         if wipes && answer.get("forgotten").is_some() {
             self.outbox.discard(is_touched);
         }
@@ -92,10 +104,17 @@ impl Server {
     }
 
     /// Sends one operation, and gives the answer.
-    async fn post(&self, op: &Op, route: &Route, body: String) -> Result<Value> {
+    async fn post(
+        &self,
+        op: &Op,
+        route: &Route,
+        body: String,
+        first_tried: Option<Timestamp>,
+    ) -> Result<Value> {
         limits::at_most("body", body.len(), route.body_limit(), "bytes")?;
         let mut call = Call::new("POST", &[Route::PREFIX, &route.name].concat(), Some(body));
         call.repeatable = !NOT_REPEATABLE.contains(&route.name.as_str());
+        call.first_tried = first_tried.filter(|_| AGED.contains(&route.name.as_str()));
         if route.name == "export" {
             call.max_bytes = EXPORT_BYTES;
         }

@@ -1,17 +1,19 @@
 //! Applies the client's own rules to what leaves for the server, and masks what comes back.
 
-use carryover_engine::hooks::mask_all;
+use carryover_engine::hooks::{mask_all, mask_memories};
 use carryover_engine::runtime::Op;
-use carryover_engine::write;
-use carryover_model::api::{Candidate, Capability, MemoryKind, Scope};
-use carryover_model::{Result, json};
-use carryover_policy::Reader;
+use carryover_model::api::{MemoryRecord, Message, Metadata, Scope};
+use carryover_model::{Error, Result, json, limits};
 use carryover_text::secrets;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
+
+use super::messages::{self, Outgoing};
 
 /// Besides ids and dates, the fields that hold no free text. Any other is masked, be it known here or not.
-const NOT_TEXT: &str =
-    "scope id idempotencyKey at kind role origin format archive retrievalProfile replacedBy";
+const NOT_TEXT: &str = "scope sharedScopes sharedFrom id alsoTaughtBy idempotencyKey cursor at timeZone kind role \
+                        origin format from archive retrievalProfile replacedBy";
+/// The app's own labels, whose keys say nothing of their values.
+const LABELS: [&str; 2] = ["metadata", "where"];
 
 /// Makes a request fit to send, and gives the places of the messages that the veto has touched.
 pub async fn screen_request(op: &Op, scope: Option<&Scope>, body: &mut Value) -> Result<Vec<u32>> {
@@ -21,69 +23,48 @@ pub async fn screen_request(op: &Op, scope: Option<&Scope>, body: &mut Value) ->
     {
         *data = document;
     }
-    for message in body.get_mut("messages").and_then(Value::as_array_mut).into_iter().flatten() {
-        if !matches!(message["role"].as_str(), Some("user" | "assistant")) {
-            *message = json!({ "role": message["role"], "content": "" });
-        }
-    }
-    let mut texts = Vec::new();
-    gather_texts(body, &mut texts);
+    let given = body.get_mut("messages").map(Value::take);
+    let (mut texts, mut labels) = (Vec::new(), Vec::new());
+    gather(body, &mut texts, &mut labels);
     mask_all(op, texts).await?;
+    mask_labels(op, labels).await?;
 
-    let mut said = Vec::new();
-    for message in body.get_mut("messages").and_then(Value::as_array_mut).into_iter().flatten() {
-        let (is_user, subject) = (message["role"].as_str() == Some("user"), message["subject"].as_str());
-        let subject = subject.map(str::to_owned);
-        said.push(match message.get_mut("content") {
-            Some(Value::String(text)) if is_user => Some((text, subject)),
-            _ => None,
-        });
+    let Some((scope, given)) = scope.zip(given) else { return Ok(Vec::new()) };
+    let mut given: Vec<Message> = json::from_value(&given)?;
+    limits::each("messages", &mut given, |message| {
+        message.subject = message.subject.take().or(message.name.take());
+        match message.parts.take() {
+            Some(_) if message.content.is_empty() => {
+                Err(Error::invalid("A message has `parts` and no `content`."))
+            }
+            _ => Ok(()),
+        }
+    })?;
+    let mut all: Vec<Outgoing> = given.into_iter().map(Outgoing::from).collect();
+    messages::find_private(&mut all);
+    messages::screen(op, scope, &mut all).await?;
+    if let Some(messages) = body.get_mut("messages") {
+        *messages = Value::Array(all.iter().map(|it| json!(it.message)).collect());
     }
-    match scope {
-        Some(scope) => veto(op, scope, said).await,
-        None => Ok(Vec::new()),
-    }
+    Ok((0..).zip(all).filter(|(_, it)| it.is_vetoed).map(|(index, _)| index).collect())
 }
 
-/// Cuts out of each user message, given with its subject, the statements that the host vetoes.
-pub async fn veto(
-    op: &Op,
-    scope: &Scope,
-    mut messages: Vec<Option<(&mut String, Option<String>)>>,
-) -> Result<Vec<u32>> {
-    let (mut candidates, mut places, mut vetoed) = (Vec::new(), Vec::new(), Vec::new());
-    for (place, message) in messages.iter().enumerate() {
-        let Some((said, subject)) = message.as_ref().filter(|_| op.has(Capability::Veto)) else {
-            continue;
-        };
-        for statement in Reader::default().user(said).statements.unwrap_or_default() {
-            let kind = if statement.profile { MemoryKind::Profile } else { MemoryKind::Fact };
-            places.push((place, statement.text.clone()));
-            candidates.push(Candidate {
-                scope: scope.clone(),
-                text: statement.text,
-                kind,
-                subject: subject.clone(),
-            });
-        }
+/// Masks them as the embedded engine does, so that a filter meets what was stored.
+async fn mask_labels(op: &Op, labels: Vec<&mut Map<String, Value>>) -> Result<()> {
+    let holder =
+        |it: &&mut _| MemoryRecord { metadata: Some(Metadata(Clone::clone(*it))), ..MemoryRecord::default() };
+    let mut holders: Vec<MemoryRecord> = labels.iter().map(holder).collect();
+    mask_memories(op, holders.iter_mut().collect()).await?;
+    for (labels, holder) in labels.into_iter().zip(holders) {
+        *labels = holder.metadata.unwrap_or_default().0;
     }
-    if candidates.is_empty() {
-        return Ok(vetoed);
-    }
-    for ((place, text), is_vetoed) in places.into_iter().zip(write::ask_veto(op, candidates).await?) {
-        if let Some(Some((said, _))) = messages.get_mut(place).filter(|_| is_vetoed) {
-            // A statement that was pieced together cannot be cut out, so its whole message goes.
-            **said = if said.contains(&text) { said.replace(&text, "") } else { String::new() };
-            vetoed.push(place as u32);
-        }
-    }
-    Ok(vetoed)
+    Ok(())
 }
 
 /// Masks an answer's secrets, and tells of the vetoes, which the server knows nothing of.
 pub fn screen_reply(answer: &mut Value, vetoed: &[u32]) {
     let mut texts = Vec::new();
-    gather_texts(answer, &mut texts);
+    gather(answer, &mut texts, &mut Vec::new());
     for text in texts {
         *text = secrets::mask(text).into_owned();
     }
@@ -95,15 +76,23 @@ pub fn screen_reply(answer: &mut Value, vetoed: &[u32]) {
     }
 }
 
-fn gather_texts<'a>(value: &'a mut Value, texts: &mut Vec<&'a mut String>) {
+fn gather<'a>(
+    value: &'a mut Value,
+    texts: &mut Vec<&'a mut String>,
+    labels: &mut Vec<&'a mut Map<String, Value>>,
+) {
     match value {
         Value::String(text) => texts.push(text),
-        Value::Array(items) => items.iter_mut().for_each(|item| gather_texts(item, texts)),
+        Value::Array(items) => items.iter_mut().for_each(|item| gather(item, texts, labels)),
         Value::Object(fields) => {
             for (name, field) in fields.iter_mut() {
+                let is_flat =
+                    |it: &Map<String, Value>| !it.values().any(|it| it.is_object() || it.is_array());
                 let is_id_or_date = name.ends_with("Id") || name.ends_with("Ids") || name.ends_with("At");
-                if !is_id_or_date && !NOT_TEXT.split(' ').any(|other| other == name) {
-                    gather_texts(field, texts);
+                if LABELS.contains(&name.as_str()) && field.as_object().is_some_and(is_flat) {
+                    labels.extend(field.as_object_mut());
+                } else if !is_id_or_date && !NOT_TEXT.split(' ').any(|other| other == name) {
+                    gather(field, texts, labels);
                 }
             }
         }

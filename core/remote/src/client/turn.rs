@@ -3,29 +3,39 @@
 
 use carryover_engine::hooks::mask_all;
 use carryover_engine::runtime::{Op, ask};
+use carryover_engine::storage::StoredMemory;
+use carryover_engine::write::withdraw;
 use carryover_engine::{hearing, recall, write};
 use carryover_model::api::{
-    Capability, Context, ContextForRequest, Message, Placement, Plan, Scope, TurnOptions,
+    Capability, Context, ContextForRequest, MemoryRecord, Placement, Plan, Scope, TurnOptions,
 };
-use carryover_model::conversation::{Answer, Conversation, Gap, Injection, Position};
+use carryover_model::conversation::{Answer, Conversation, Injection, Position};
 use carryover_model::{Error, ErrorCode, Result, json, limits};
-use carryover_text::time::LocalTime;
+use carryover_policy::ForgetRequest;
 use carryover_text::{Digest, tokens};
 use serde_json::{Value, json};
 
-use super::{ModelCall, Reach, Route, Server, privacy, reply};
+use super::conversation::Screened;
+use super::{ModelCall, Reach, Route, Server, offline, reply};
+use crate::mirror;
 
 /// How often the server is asked for one block, at most. The last time, it is asked for none.
 const ROUNDS: u32 = 4;
+/// Starts the id of a private turn, so that whichever instance closes it keeps its answer back.
+const PRIVATE: &str = "private:";
 
-/// If the server is out of reach, this adds no memory, and owes the server the user's half.
 pub async fn plan(server: &Server, op: &Op, call: &ModelCall<'_>) -> Result<Plan> {
-    let &ModelCall { scope, conversation, options, can_repair, .. } = call;
-    let (key, mut options) = (scope.key()?, options.clone());
+    let &ModelCall { scope, can_repair, .. } = call;
+    let (key, mut options) = (scope.key()?, call.options.clone());
     options.subject = write::checked_subject(options.subject.as_deref())?;
-    let conversation = screened(op, scope, conversation, options.subject.as_ref()).await?;
+    options.recall = options.recall.or(op.config().recall);
+    let Screened { conversation, is_private, requests } =
+        server.screen(op, scope, call.conversation, &mut options).await?;
     // A failure here is met again, and reported, by the call that follows.
     server.send_owed(&op.within(op.time_left() / 3), |other| *other == key).await.ok();
+    for request in requests.iter().filter(|_| options.capture != Some(false)) {
+        op.or_report(withdraw_in_private(server, op, scope, request).await);
+    }
 
     let budget = op.config().budget(options.token_budget);
     let replay_budget = op.config().replay_budget(budget);
@@ -36,39 +46,40 @@ pub async fn plan(server: &Server, op: &Op, call: &ModelCall<'_>) -> Result<Plan
             "canRepair": can_repair, "replayBudget": replay_budget,
         })
     };
-    let planned = ask_within(server, op, "planTurn", request, budget).await;
-    let error = match planned.and_then(|plan| checked(plan, &conversation, &options, replay_budget)) {
-        Ok(plan) => {
+    let planned = ask_within(server, op, "planTurn", &request, budget).await;
+    match planned.and_then(|plan| checked(plan, &conversation, &options, replay_budget)) {
+        Ok(mut plan) => {
             if plan.degraded {
                 op.report(Error::new(ErrorCode::BackendFailed, "The server failed in a part of this turn."));
             }
             if plan.fresh {
                 op.trace_block(Some(&key), &plan.context);
             }
-            return Ok(plan);
+            if is_private && !plan.turn_id.is_empty() {
+                plan.turn_id.insert_str(0, PRIVATE);
+            }
+            Ok(plan)
         }
-        Err(error) => error,
-    };
+        Err(error) => {
+            let is_owed = !reply::is_refusal(error.code);
+            op.report(error);
+            let screened = ModelCall { conversation: &conversation, options: &options, ..*call };
+            offline::plan(server, op, &screened, is_owed).await
+        }
+    }
+}
 
-    let is_wanted = options.capture != Some(false) && !reply::is_refusal(error.code);
-    op.report(error);
-    if let Some(latest) = conversation.exchanges.last().filter(|it| is_wanted && !it.has_tool_results) {
-        let half = Message {
-            at: Some(LocalTime { instant: op.started_at(), offset_minutes: None }),
-            subject: options.subject,
-            ..hearing::message("user", &latest.said)
-        };
-        let body =
-            json!({ "scope": scope, "messages": [half], "idempotencyKey": op.new_id(), "queuedAt": half.at });
-        let identity = conversation.prefixes(scope.session_id.as_deref()).pop();
-        server.owe(op, key, "capture", json::to_string(&body), json::to_string(&identity));
+/// Carries out a request whose words must not leave, by finding here the memories that it means.
+async fn withdraw_in_private(server: &Server, op: &Op, scope: &Scope, request: &ForgetRequest) -> Result<()> {
+    let export = server.call(op, &Route::new("export", Reach::Scope), json!({ "scope": scope })).await?;
+    let memories: Vec<MemoryRecord> =
+        json::from_value(&export["memories"]).map_err(|_| reply::wrong_shape())?;
+    let mirror = mirror::of(&*op.cached(scope)?, memories.into_iter().map(StoredMemory::from).collect());
+    for stored in withdraw::meant_by(op, &mirror, request, &[], Vec::new()).await?.unwrap_or_default() {
+        let body = json!({ "scope": scope, "memoryId": stored.memory.id });
+        server.call(op, &Route::new("withdraw", Reach::Scope), body).await?;
     }
-    // The earlier blocks are missing, and with them the prefix under which any thinking was signed.
-    let mut plan = Plan { fresh: true, ..Plan::default() };
-    if !can_repair && conversation.held_by.is_none() {
-        plan.injection.gaps.push(Gap { from: 0, until: conversation.end() });
-    }
-    Ok(plan)
+    Ok(())
 }
 
 /// Owes the server a call's answer.
@@ -81,7 +92,9 @@ pub async fn close(
     repaired: Option<Position>,
 ) -> Result<()> {
     let mut answer = answer.clone();
-    answer.text = hearing::message("assistant", &answer.text).content;
+    let (turn_id, text) =
+        turn_id.strip_prefix(PRIVATE).map_or((turn_id, answer.text.as_str()), |id| (id, ""));
+    answer.text = hearing::message("assistant", text).content;
     mask_all(op, vec![&mut answer.text]).await?;
     let body =
         json!({ "scope": scope, "turnId": turn_id, "answer": { "read": answer }, "repaired": repaired });
@@ -92,54 +105,18 @@ pub async fn close(
 }
 
 pub async fn context_for(server: &Server, op: &Op, request: &ContextForRequest) -> Result<Context> {
-    let ContextForRequest {
-        scope,
-        messages,
-        token_budget,
-        retrieval_profile,
-        recall,
-        shared_scopes,
-        time_zone,
-    } = request;
-    let key = scope.key()?;
-    let conversation = screened(op, scope, &Conversation::read(messages, None).0, None).await?;
-    let mut messages = Vec::new();
-    for exchange in conversation.exchanges {
-        messages.push(json!({ "role": "user", "content": exchange.said }));
-        messages.push(json!({ "role": "assistant", "content": exchange.answer }));
-    }
+    let (key, mut body) = (request.scope.key()?, json::parse::<Value>(&json::to_string(request))?);
+    server.screen_context(op, &request.scope, &mut body).await?;
     server.send_owed(op, |other| *other == key).await?;
-    let recall = recall.or(op.config().recall);
-    let request = |asked: u32| {
-        json!({
-            "scope": scope, "messages": messages, "tokenBudget": asked, "retrievalProfile": retrieval_profile,
-            "recall": recall, "sharedScopes": shared_scopes, "timeZone": time_zone,
-        })
+    let asking = |budget: u32| {
+        let mut body = body.clone();
+        body.as_object_mut().map(|fields| fields.insert("tokenBudget".to_owned(), budget.into()));
+        body
     };
-    let context =
-        ask_within(server, op, "contextFor", request, op.config().budget(*token_budget)).await?.context;
+    let budget = op.config().budget(request.token_budget);
+    let context = ask_within(server, op, "contextFor", &asking, budget).await?.context;
     op.trace_block(Some(&key), &context);
     Ok(context)
-}
-
-/// The conversation as the server may see it. The whole history is screened, since all of it is sent.
-async fn screened(
-    op: &Op,
-    scope: &Scope,
-    conversation: &Conversation,
-    subject: Option<&String>,
-) -> Result<Conversation> {
-    let mut conversation = conversation.clone();
-    let (mut texts, mut said) = (Vec::new(), Vec::new());
-    for exchange in &mut conversation.exchanges {
-        texts.extend([&mut exchange.said, &mut exchange.answer]);
-    }
-    mask_all(op, texts).await?;
-    for exchange in &mut conversation.exchanges {
-        said.push(Some((&mut exchange.said, subject.cloned())));
-    }
-    privacy::veto(op, scope, said).await?;
-    Ok(conversation)
 }
 
 /// Asks for ever less until the block fits by this engine's count. The server takes each further request for a
@@ -148,14 +125,16 @@ async fn ask_within(
     server: &Server,
     op: &Op,
     name: &str,
-    request: impl Fn(u32) -> Value,
+    request: &dyn Fn(u32) -> Value,
     budget: u32,
 ) -> Result<Plan> {
     let (mut asked, mut fresh) = (budget, false);
     for round in 1..=ROUNDS {
         let mut plan = read(
             name,
-            server.post(op, &Route::new(name, Reach::Composed), json::to_string(&request(asked))).await?,
+            server
+                .post(op, &Route::new(name, Reach::Composed), json::to_string(&request(asked)), None)
+                .await?,
         )?;
         fresh |= plan.fresh;
         let content = &plan.context.content;

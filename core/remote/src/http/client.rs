@@ -2,6 +2,7 @@
 
 use carryover_engine::runtime::Op;
 use carryover_model::{Effect, Error, ErrorCode, HttpRequest, HttpResponse, Reply, Result};
+use carryover_text::Timestamp;
 
 use super::{Endpoint, status};
 
@@ -21,20 +22,25 @@ pub struct Call {
     /// Whether the backend may safely get it twice. If not, it is sent again only when it surely had no effect.
     pub repeatable: bool,
     pub max_bytes: u32,
+    /// When it was first tried, if its body is an object that takes `ageMs`.
+    pub first_tried: Option<Timestamp>,
 }
+
+/// For a reply that holds a whole scope.
+pub const EXPORT_BYTES: u32 = 128_000_000;
 
 impl Call {
     /// A call that is not repeatable.
     pub fn new(method: &'static str, path: &str, body: Option<String>) -> Self {
         let (path, headers) = (path.to_owned(), Vec::new());
-        Self { method, path, headers, body, repeatable: false, max_bytes: REPLY_BYTES }
+        Self { method, path, headers, body, repeatable: false, max_bytes: REPLY_BYTES, first_tried: None }
     }
 
     pub fn repeatable(self) -> Self {
         Self { repeatable: true, ..self }
     }
 
-    fn request(&self, endpoint: &Endpoint) -> Result<HttpRequest> {
+    fn request(&self, endpoint: &Endpoint, now: Timestamp) -> Result<HttpRequest> {
         let mut headers = self.headers.clone();
         let mut add = |name: &str, value: &str| headers.push((name.to_owned(), value.to_owned()));
         let (header, scheme) = endpoint.credential;
@@ -51,14 +57,17 @@ impl Call {
             }
         }
         let (method, url) = (self.method.to_owned(), format!("{}{}", endpoint.url, self.path));
-        Ok(HttpRequest { method, url, headers, body: self.body.clone(), max_bytes: self.max_bytes })
+        let mut body = self.body.clone();
+        if let Some((body, first_tried)) = body.as_mut().zip(self.first_tried.filter(|&at| at < now)) {
+            body.insert_str(1, &format!("\"ageMs\":{},", (now - first_tried).min(u32::MAX.into())));
+        }
+        Ok(HttpRequest { method, url, headers, body, max_bytes: self.max_bytes })
     }
 }
 
 impl Endpoint {
     /// The last response, whatever its status. [`Self::json`] turns a bad one into an error.
     pub async fn exchange(&self, op: &Op, call: &Call) -> Result<HttpResponse> {
-        let request = call.request(self)?;
         let op = op.within(op.time_left());
         let mut outcome =
             Err(Error::new(ErrorCode::BackendRateLimited, "The backend has asked for a pause."));
@@ -72,7 +81,7 @@ impl Endpoint {
                 }
                 op.sleep(wait as u32).await;
             }
-            outcome = self.fetch(&op, &request).await;
+            outcome = self.fetch(&op, call.request(self, op.now())?).await;
             if !self.is_worth_retrying(&op, call, &outcome) {
                 break;
             }
@@ -82,8 +91,8 @@ impl Endpoint {
         outcome
     }
 
-    async fn fetch(&self, op: &Op, request: &HttpRequest) -> Result<HttpResponse> {
-        let fetching = op.ask(Effect::Fetch(request.clone()), |reply| match reply {
+    async fn fetch(&self, op: &Op, request: HttpRequest) -> Result<HttpResponse> {
+        let fetching = op.ask(Effect::Fetch(request), |reply| match reply {
             Reply::Fetch(response) => Some(Ok(std::mem::take(response))),
             Reply::Failed(failure) => Some(Err(failure.clone())),
             _ => None,
@@ -104,7 +113,7 @@ impl Endpoint {
                 if let Some(until) = status::retry_after(response, op.now()) {
                     self.pause.set(until);
                 }
-                status::error_code(response)
+                self.error_code(response)
             }
             Err(error) => Some(error.code),
         };

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use carryover_model::api::Backend;
-use carryover_model::{Error, Result};
+use carryover_model::{Error, ErrorCode, HttpResponse, Result};
 use carryover_text::Timestamp;
 
 /// The header that carries a key, and what comes before the key in it.
@@ -17,6 +17,8 @@ pub struct Endpoint {
     /// Without the line end that a key read from a file has.
     pub(super) key: String,
     pub(super) credential: Credential,
+    /// The cause of a failure, where this backend's status does not tell it.
+    pub cause: fn(&HttpResponse) -> Option<ErrorCode>,
     /// Until when the backend has asked not to be called.
     pub pause: Cell<Timestamp>,
 }
@@ -38,7 +40,13 @@ impl Endpoint {
         if !key.bytes().all(|byte| byte.is_ascii_graphic()) {
             return refuse("`backend.apiKey` holds a space, or a character that a header cannot.");
         }
-        Ok(Self { url: url.to_owned(), key: key.to_owned(), credential, pause: Cell::default() })
+        Ok(Self {
+            url: url.to_owned(),
+            key: key.to_owned(),
+            credential,
+            cause: |_| None,
+            pause: Cell::default(),
+        })
     }
 }
 

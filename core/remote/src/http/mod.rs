@@ -4,5 +4,5 @@ mod client;
 mod endpoint;
 mod status;
 
-pub use client::Call;
+pub use client::{Call, EXPORT_BYTES};
 pub use endpoint::{BEARER, Credential, Endpoint};

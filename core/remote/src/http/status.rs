@@ -16,7 +16,7 @@ impl Endpoint {
     /// The body of a success, or the error that anything else amounts to.
     pub fn json(&self, response: &HttpResponse) -> Result<Value> {
         let body = json::parse::<Value>(response.body.trim_start_matches('\u{feff}')).ok();
-        let Some(code) = error_code(response) else {
+        let Some(code) = self.error_code(response) else {
             let not_json =
                 || Error::new(ErrorCode::BackendBadReply, "The backend's reply is not whole JSON.");
             return if response.status == 204 { Ok(Value::Null) } else { body.ok_or_else(not_json) };
@@ -26,6 +26,10 @@ impl Endpoint {
         }
         let said = body.as_ref().and_then(complaint).unwrap_or("");
         Err(self.quoting(code, &format!("The backend answered {}", response.status), said))
+    }
+
+    pub(super) fn error_code(&self, response: &HttpResponse) -> Option<ErrorCode> {
+        code_of(response.status).map(|code| (self.cause)(response).unwrap_or(code))
     }
 
     /// An error that quotes the backend or the host, either of which may echo the key.
@@ -40,8 +44,8 @@ impl Endpoint {
     }
 }
 
-pub(super) fn error_code(response: &HttpResponse) -> Option<ErrorCode> {
-    Some(match response.status {
+fn code_of(status: u16) -> Option<ErrorCode> {
+    Some(match status {
         200..=299 => return None,
         // A browser shows a redirect as status 0.
         ..=399 => ErrorCode::BackendBadReply,

@@ -1,6 +1,6 @@
-// GoodMemory's bridge, contract phase-39.http-memory.v1, without a model.
+// GoodMemory's bridge, contract phase-39.http-memory.v1, as version 0.6.0 behaves without a model.
 import { z } from "zod";
-import { demand, filled, KEY, reader, saidByUser } from "./plumbing.ts";
+import { demand, filled, KEY, reader } from "./plumbing.ts";
 
 const error = (code) => ({ ok: false, error: { code, message: code } });
 const read = (code, fields, given) => reader(400, () => error(code))(fields, given);
@@ -17,10 +17,10 @@ const annotation = z.strictObject({
   remember: z.enum(["always", "never", "auto"]),
   kindHint: optional,
   confirmed: z.boolean().optional(),
+  metadataPatch: z.strictObject({ tags: z.array(filled).optional() }).optional(),
 });
 
 export function goodmemory(db) {
-  const revisions = new Map();
   const isActive = (row) => !row.superseded;
 
   const route = (operation, code, fields, run) => ({
@@ -41,10 +41,11 @@ export function goodmemory(db) {
 
   function recall(owner, { query }) {
     const found = db.matching(owner, query).filter(isActive);
-    const items = found.map(({ id, text }) => ({
+    const items = found.map(({ id, text, type = "fact", tags }) => ({
       memoryId: id,
-      type: "fact",
+      type,
       content: text,
+      tags,
       source: "goodmemory",
     }));
     return {
@@ -55,34 +56,37 @@ export function goodmemory(db) {
     };
   }
 
-  /** An ordinary statement is dropped unless it is forced, and a queued write is never run. */
+  /**
+   * Its rules keep only a fragment of what they match. A forced message is kept whole if they match nothing, or if
+   * it has a `metadataPatch`. An answer makes an episode that quotes them. A queued write is never run.
+   */
   function remember(owner, { messages, annotations = [], mode }) {
     if (mode === "async") return { mode, job: { jobId: "job_1", status: "queued", attempts: 0 } };
-    const isForced = (index) =>
-      annotations.some((it) => it.messageIndex === index && it.remember === "always");
-    const kept = messages.filter(({ content }, index) => isForced(index) || /^Remember that/.test(content));
-    const events = saidByUser(kept).map((text) => {
-      const known = db.of(owner).find((row) => isActive(row) && row.text === text);
-      return {
-        outcome: known ? "merged" : "written",
-        memoryType: "fact",
-        memoryId: (known ?? db.add(owner, text)).id,
-      };
-    });
-    return { mode: "sync", result: { accepted: events.length, events } };
-  }
-
-  function revise(owner, { target, revision, idempotencyKey }) {
-    const old = db.of(owner).find((row) => isActive(row) && row.id === target.memoryId);
-    if (old && !revisions.has(idempotencyKey)) {
-      old.superseded = true;
-      revisions.set(idempotencyKey, {
-        previousMemoryId: old.id,
-        newMemoryId: db.add(owner, revision.content).id,
-      });
+    const [events, written] = [[], []];
+    function write(text, type, tags) {
+      const known = db
+        .of(owner)
+        .find((row) => isActive(row) && row.text.toLowerCase() === text.toLowerCase());
+      if (known) known.tags = [...new Set([known.tags ?? [], tags ?? []].flat())];
+      const { id } = known ?? db.add(owner, text, { type, tags });
+      events.push({ outcome: known ? "merged" : "written", memoryType: type, memoryId: id });
+      written.push(text);
     }
-    const made = revisions.get(idempotencyKey);
-    return { result: { accepted: Boolean(made), outcome: made ? "superseded" : "not_found", ...made } };
+    for (const [index, { role, content }] of messages.entries()) {
+      if (role !== "user") continue;
+      const forced = annotations.find((it) => it.messageIndex === index && it.remember === "always");
+      const [, preference, fact] = /^I prefer ([^.]+)|^Remember that (.+)/.exec(content) ?? [];
+      const [fragment, tags] = [preference ?? fact, forced?.metadataPatch?.tags];
+      if (fragment) write(fragment, forced?.kindHint ?? (preference ? "preference" : "fact"), tags);
+      if (forced && (!fragment || forced.metadataPatch)) write(content, "fact", tags);
+    }
+    if (
+      written.length > 0 &&
+      messages.some(({ role, content }) => role === "assistant" && content.length > 40)
+    ) {
+      write(`Conversation covered: ${written.join(" / ")} / Assistant follow-through captured.`, "episode");
+    }
+    return { mode: "sync", result: { accepted: events.length, events } };
   }
 
   function forget(owner, { memoryId }) {
@@ -91,14 +95,22 @@ export function goodmemory(db) {
   }
 
   function exported(owner) {
-    const facts = db.of(owner).map((row) => ({
-      id: row.id,
-      userId: owner,
-      content: row.text,
-      lifecycle: isActive(row) ? "active" : "superseded",
-      createdAt: row.created,
-    }));
-    return { exported: { durable: { profile: null, facts, preferences: [], feedback: [], evidence: [] } } };
+    const all = (type, field) =>
+      db
+        .of(owner)
+        .filter((row) => (row.type ?? "fact") === type)
+        .map((row) => ({
+          id: row.id,
+          userId: owner,
+          [field]: row.text,
+          tags: row.tags,
+          lifecycle: isActive(row) ? "active" : "superseded",
+          createdAt: row.created,
+        }));
+    const [facts, preferences] = [all("fact", "content"), all("preference", "value")];
+    return {
+      exported: { durable: { profile: null, facts, preferences, episodes: all("episode", "summary") } },
+    };
   }
 
   const messages = z.array(z.strictObject({ role: filled, content: filled })).min(1);
@@ -107,12 +119,6 @@ export function goodmemory(db) {
     annotations: z.array(annotation).optional(),
     mode: optional,
     idempotencyKey: optional,
-  };
-  const revising = {
-    target: z.strictObject({ memoryId: filled }),
-    revision: z.strictObject({ content: filled }),
-    reason: filled,
-    idempotencyKey: filled,
   };
   return {
     unknown: error("not_found"),
@@ -124,7 +130,6 @@ export function goodmemory(db) {
     routes: {
       ...route("recall-context", "invalid_query", { query: filled, maxTokens: z.int().optional() }, recall),
       ...route("remember", "invalid_messages", writing, remember),
-      ...route("revise", "invalid_revision", revising, revise),
       ...route("forget", "invalid_memory_id", { memoryId: filled }, forget),
       ...route("export", "invalid_export", { includeRuntime: z.boolean().optional() }, exported),
     },

@@ -1,7 +1,17 @@
 // Mem0's platform, from mem0ai 3.3.1 and its OpenAPI file. A write is queued, and its event tells the ids.
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
-import { count, demand, filled, KEY, messagesOf, metadata, reader, saidByUser } from "./plumbing.ts";
+import {
+  count,
+  demand,
+  extracted,
+  filled,
+  KEY,
+  messagesOf,
+  metadata,
+  reader,
+  saidByUser,
+} from "./plumbing.ts";
 
 const read = reader(400, (error) => ({ error }));
 const missing = { error: "Memory not found!" };
@@ -36,10 +46,19 @@ export function mem0(db) {
       },
       "POST /v3/memories/add/"({ body }) {
         const messages = messagesOf("user", "assistant", "system").min(1);
-        const asked = read({ messages, user_id: filled, metadata, infer: z.boolean().default(true) }, body);
-        const rows = saidByUser(asked.messages).map((text) =>
-          db.add(asked.user_id, text, { metadata: asked.metadata }),
+        const asked = read(
+          {
+            messages,
+            user_id: filled,
+            metadata,
+            timestamp: z.int().optional(),
+            infer: z.boolean().default(true),
+          },
+          body,
         );
+        const dated = asked.timestamp && { created: new Date(asked.timestamp * 1000).toISOString() };
+        const texts = asked.infer ? extracted(db, asked.messages) : saidByUser(asked.messages);
+        const rows = texts.map((text) => db.add(asked.user_id, text, { metadata: asked.metadata, ...dated }));
         const event_id = randomUUID();
         events.set(
           event_id,

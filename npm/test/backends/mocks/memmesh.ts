@@ -1,6 +1,6 @@
 // MemMesh, from thinkfleet-memory-sdk 0.10.0. A row's owner is its project, and no route keeps users apart.
 import { z } from "zod";
-import { answer, count, demand, filled, KEY, metadata, reader } from "./plumbing.ts";
+import { answer, count, demand, extracted, filled, KEY, metadata, reader } from "./plumbing.ts";
 
 const read = reader(400, (message) => ({ code: "VALIDATION", message }));
 const missing = { code: "ENTITY_NOT_FOUND", message: "Not found" };
@@ -35,11 +35,17 @@ export function memmesh(db) {
       return { context, subject: null, memoryIds: found.map(({ id }) => id), tokenBudget: asked.tokenBudget };
     },
     "POST /memory/observe"({ body }, project) {
-      const { text, role } = read(
-        { text: filled, role: filled.default("user"), userId: filled.optional() },
+      const { text, role, occurredAt } = read(
+        {
+          text: filled,
+          role: filled.default("user"),
+          userId: filled.optional(),
+          occurredAt: z.iso.datetime().optional(),
+        },
         body,
       );
-      const saved = role === "user" ? [shown(db.add(project, text))] : [];
+      const dated = occurredAt && { created: occurredAt };
+      const saved = extracted(db, [{ role, content: text }]).map((it) => shown(db.add(project, it, dated)));
       return { saved, candidateCount: saved.length };
     },
     "POST /admin/memory/search"({ body }, project) {

@@ -5,6 +5,7 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { connect } from "node:net";
 import { text } from "node:stream/consumers";
 import { z } from "zod";
 
@@ -43,12 +44,22 @@ export const reader = (status, complaint) => (fields, given) => {
 export const saidByUser = (messages) =>
   messages.filter(({ role }) => role === "user").map((it) => it.content);
 
+/** What a vendor's model extracts: no question, and each statement as `db.reword` has it. */
+export const extracted = (db, messages) =>
+  saidByUser(messages)
+    .filter((text) => !text.endsWith("?"))
+    .map(db.reword);
+
 const wordsOf = (text) => text.toLowerCase().match(/\p{L}{3,}/gu) ?? [];
 
 function table() {
   const rows = [];
+  const wording = new Map();
   return {
     rows,
+    /** The vendor's own words for a message. */
+    wording,
+    reword: (text) => wording.get(text) ?? text,
     add(owner, text, more = {}) {
       rows.push({ id: randomUUID(), owner, text, created: "2026-03-04T05:06:07.000000+00:00", ...more });
       return rows.at(-1);
@@ -104,6 +115,22 @@ export async function listen(listener) {
   return { url: `http://127.0.0.1:${server.address().port}`, close, [Symbol.asyncDispose]: close };
 }
 
+/** An address that refuses connections. One end of an open socket holds its port, so no other test can take it. */
+export async function refusing() {
+  const server = await listen(() => {});
+  const socket = connect({
+    port: Number(new URL(server.url).port),
+    host: "127.0.0.1",
+    localAddress: "127.0.0.1",
+  });
+  await once(socket, "connect");
+  async function close() {
+    socket.destroy();
+    await server.close();
+  }
+  return { url: `http://127.0.0.1:${socket.localPort}`, [Symbol.asyncDispose]: close };
+}
+
 /** Serves `contract(table)`. While `intercept(response, request)` gives true, it has answered in the vendor's place. */
 export async function startMock(contract) {
   const db = table();
@@ -126,6 +153,6 @@ export async function startMock(contract) {
     Object.assign(request, { status, reply: body });
     response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
   });
-  const mock = { ...server, ...db, requests: [], intercept: undefined };
+  const mock = { ...server, ...db, ...vendor.kept, requests: [], intercept: undefined };
   return mock;
 }

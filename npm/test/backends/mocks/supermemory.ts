@@ -1,6 +1,7 @@
 // Supermemory, from supermemory 4.25.4 and its docs. Forgetting is soft, and a revision is a new row.
+import { randomUUID } from "node:crypto";
 import { z } from "zod";
-import { answer, count, demand, filled, KEY, messagesOf, metadata, reader, saidByUser } from "./plumbing.ts";
+import { answer, count, demand, extracted, filled, KEY, messagesOf, metadata, reader } from "./plumbing.ts";
 
 const read = reader(400, (error) => ({ error }));
 const missing = { error: "Not found" };
@@ -16,6 +17,7 @@ const shown = ({ id, text, created, metadata = null }) => ({
 });
 
 export function supermemory(db) {
+  const documents = [];
   const isCurrent = (row) => !row.forgotten && !row.superseded;
   const byId = ({ containerTag, id }) =>
     demand(
@@ -24,6 +26,7 @@ export function supermemory(db) {
       missing,
     );
   return {
+    kept: { documents },
     unknown: missing,
     admit: ({ headers }) => demand(headers.authorization === `Bearer ${KEY}`, 401, { error: "Unauthorized" }),
     routes: {
@@ -54,9 +57,11 @@ export function supermemory(db) {
       },
       "POST /v4/conversations"({ body }) {
         const messages = messagesOf("user", "assistant", "system", "tool").min(1);
-        const asked = read({ conversationId: filled, messages, containerTags }, body);
-        for (const text of saidByUser(asked.messages)) db.add(asked.containerTags[0], text);
-        return { id: "doc_2", conversationId: asked.conversationId, status: "queued" };
+        const asked = read({ conversationId: filled, messages, containerTags, metadata }, body);
+        const [owner] = asked.containerTags;
+        for (const text of extracted(db, asked.messages)) db.add(owner, text, { metadata: asked.metadata });
+        documents.push({ id: randomUUID(), owner });
+        return { id: documents.at(-1).id, conversationId: asked.conversationId, status: "queued" };
       },
       "POST /v4/memories/list"({ body }) {
         const { page, limit, ...asked } = read(
@@ -84,8 +89,23 @@ export function supermemory(db) {
         const row = Object.assign(byId(read({ containerTag, id: filled }, body)), { forgotten: true });
         return { id: row.id, forgotten: true };
       },
-      "DELETE /v3/documents/bulk": ({ body }) =>
-        read({ containerTags }, body) && { success: true, deletedCount: 1 },
+      "POST /v3/documents/list"({ body }) {
+        const { page, limit, ...asked } = read(
+          { containerTags, page: count(1e6, 1), limit: count(200, 50) },
+          body,
+        );
+        const own = documents.filter(({ owner }) => owner === asked.containerTags[0]);
+        return {
+          memories: own.slice((page - 1) * limit, page * limit).map(({ id }) => ({ id, status: "done" })),
+          pagination: { currentPage: page, limit, totalPages: Math.ceil(own.length / limit) },
+        };
+      },
+      // It also takes `containerTags`, which is deprecated.
+      "DELETE /v3/documents/bulk"({ body }) {
+        const { ids } = read({ ids: z.array(filled).min(1).max(100) }, body);
+        documents.splice(0, Infinity, ...documents.filter(({ id }) => !ids.includes(id)));
+        return { success: true, deletedCount: ids.length };
+      },
     },
   };
 }

@@ -1,6 +1,7 @@
-// XTrace, from the OpenAPI file of memory-sdk-ts 0.5.0. A row with `triggers` is a directive.
+// XTrace, from the OpenAPI file of memory-sdk-ts 0.5.0. A row with `triggers` is a directive,
+// which only `trigger` gives: the routes that list, get and delete know facts, artifacts and episodes.
 import { z } from "zod";
-import { answer, count, demand, filled, KEY, messagesOf, reader, saidByUser } from "./plumbing.ts";
+import { answer, count, demand, extracted, filled, KEY, reader } from "./plumbing.ts";
 
 const error = (code) => ({ detail: { code, message: code } });
 const read = reader(422, (msg) => ({ detail: [{ loc: ["body"], msg, type: "value_error" }] }));
@@ -11,12 +12,24 @@ const action = z.strictObject({
   output: z.string().optional(),
 });
 
-const shown = ({ id, owner, text, created, superseded, triggers, type = "lesson", because, steps }) => ({
+const shown = ({
+  id,
+  owner,
+  text,
+  created,
+  superseded,
+  triggers,
+  type = "lesson",
+  because,
+  steps,
+  conv_id,
+}) => ({
   object: "memory",
   id,
   type: triggers ? type : "fact",
   text,
   user_id: owner,
+  conv_id,
   score: triggers ? null : 0.8,
   created_at: created,
   details: triggers
@@ -26,7 +39,8 @@ const shown = ({ id, owner, text, created, superseded, triggers, type = "lesson"
 
 export function xtrace(db) {
   const envelope = (mode, rows) => ({ object: "search", mode, data: rows.map(shown), context: null });
-  const byId = (id) => demand(db.find(id), 404, error("memory_not_found"));
+  const isListed = (row) => row && !row.triggers;
+  const byId = (id) => demand(isListed(db.find(id)) && db.find(id), 404, error("memory_not_found"));
   return {
     unknown: { detail: "Not Found" },
     admit({ headers }) {
@@ -51,9 +65,10 @@ export function xtrace(db) {
       },
       "POST /v1/memories"({ body }) {
         const fields = { user_id: filled, conv_id: filled, agentic: z.boolean().optional() };
-        const { messages, user_id } = read({ ...fields, messages: messagesOf("user", "assistant") }, body);
+        const turn = z.strictObject({ role: filled, content: z.string(), date: z.iso.datetime().optional() });
+        const { messages, user_id, conv_id } = read({ ...fields, messages: z.array(turn) }, body);
         demand(messages.length > 0, 400, error("invalid_messages"));
-        for (const text of saidByUser(messages)) db.add(user_id, text);
+        for (const text of extracted(db, messages)) db.add(user_id, text, { conv_id });
         return answer(202, {
           object: "ingest_job",
           id: "job_1",
@@ -66,11 +81,9 @@ export function xtrace(db) {
         const fields = { user_id: filled, limit: count(500, 50), cursor: filled.optional() };
         const { user_id, limit, cursor = "+/0=" } = read(fields, query);
         const from = Number(demand(/^\+\/(\d+)=$/.exec(cursor), 400, error("cursor_mismatch"))[1]);
-        const has_more = from + limit < db.of(user_id).length;
-        const data = db
-          .of(user_id)
-          .slice(from, from + limit)
-          .map(shown);
+        const rows = db.of(user_id).filter(isListed);
+        const has_more = from + limit < rows.length;
+        const data = rows.slice(from, from + limit).map(shown);
         return { object: "list", data, has_more, next_cursor: has_more ? `+/${from + limit}=` : null };
       },
       // An id reaches any user of the organisation.
