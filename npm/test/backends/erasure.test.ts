@@ -1,6 +1,7 @@
 // Real vendors put what they extract in their own words, so erasure cannot go by the text.
 import assert from "node:assert/strict";
 import { eventually } from "../support/eventually.ts";
+import { pick, seeded } from "../support/random.ts";
 import { against, car, dog, except, scope, textsOf, user, vendors } from "./kit.ts";
 
 const said = [user(dog.fact)];
@@ -147,3 +148,54 @@ against(
     assert.equal(await dateOf(), "2026");
   },
 );
+
+against(vendors, "in any order of saying and taking back, what is shown is what stands", async (app) => {
+  const { memory, mock, kind } = app;
+  const notes = { Biscuit: NOTE, Volvo: "Drives a green Volvo", Lisbon: "Lives in Lisbon" };
+  const facts = { Biscuit: dog.fact, Volvo: car.fact, Lisbon: "I live in Lisbon." };
+  const words = Object.keys(facts);
+  for (const word of words) mock.wording.set(facts[word], notes[word]);
+  const find = async (search, withdrawn) => (await memory.list({ scope, search, withdrawn })).memories;
+  const [random, standing, done] = [seeded(vendors.indexOf(kind) + 1), new Set(), []];
+
+  const steps = {
+    async say(word) {
+      await memory.capture({
+        scope: { ...scope, sessionId: `chat-${done.length}` },
+        messages: [user(facts[word])],
+      });
+      standing.add(word);
+    },
+    async forget(word) {
+      for (const { id } of [...(await find(word)), ...(await find(word, true))])
+        await memory.forget({ scope, memoryId: id });
+      standing.delete(word);
+    },
+    async withdraw(word) {
+      for (const { id } of await find(word)) await memory.withdraw({ scope, memoryId: id });
+      standing.delete(word);
+    },
+    async restore(word) {
+      for (const { id } of await find(word, true))
+        await memory.restore({ scope, memoryId: id }).then(() => standing.add(word));
+    },
+    async wipe() {
+      await memory.forgetAll({ scope });
+      standing.clear();
+    },
+  };
+  while (done.length < 60) {
+    const [step, word] = [
+      pick(random, ["say", "say", "say", "withdraw", ...Object.keys(steps)]),
+      pick(random, words),
+    ];
+    done.push(`${step} ${word}`);
+    await steps[step](word);
+    const shown = textsOf(await memory.recall({ scope, query: words.join(" "), limit: 100 })).join();
+    assert.deepEqual(
+      words.filter((it) => shown.includes(it)),
+      words.filter((it) => standing.has(it)),
+      done.join(", "),
+    );
+  }
+});

@@ -73,7 +73,7 @@ pub async fn plan(server: &Server, op: &Op, call: &ModelCall<'_>) -> Result<Plan
 async fn withdraw_in_private(server: &Server, op: &Op, scope: &Scope, request: &ForgetRequest) -> Result<()> {
     let export = server.call(op, &Route::new("export", Reach::Scope), json!({ "scope": scope })).await?;
     let memories: Vec<MemoryRecord> =
-        json::from_value(&export["memories"]).map_err(|_| reply::wrong_shape())?;
+        export.get("memories").and_then(|it| json::from_value(it).ok()).ok_or_else(reply::wrong_shape)?;
     let mirror = mirror::of(&*op.cached(scope)?, memories.into_iter().map(StoredMemory::from).collect());
     for stored in withdraw::meant_by(op, &mirror, request, &[], Vec::new()).await?.unwrap_or_default() {
         let body = json!({ "scope": scope, "memoryId": stored.memory.id });
