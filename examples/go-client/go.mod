@@ -1,0 +1,3 @@
+module example.com/carryover-client
+
+go 1.19
