@@ -1,9 +1,11 @@
 // Many clients against one `carryover serve` on loopback: node npm/bench/server.ts [--turns N] [--clients N]
 // It fails on any error, any memory shown to or kept for the wrong user, any lost write, or growing memory.
+// Then it measures the delay that the proxy adds to a streamed call.
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { assistant, clientOf, serve, textsOf, user } from "../test/server/kit.ts";
+import { assistant, clientOf, serve, TOKEN, textsOf, user } from "../test/server/kit.ts";
+import { blocksIn, startModels } from "../test/support/models/index.ts";
 import { emptyFolder } from "../test/support/programs.ts";
 
 const { values } = parseArgs({
@@ -17,9 +19,17 @@ const TURNS_A_USER = 2 * PETS.length;
 const SAMPLES = 10;
 /** Resident memory in the last fifth of the run, over that in the third fifth. */
 const MOST_GROWTH = 1.15;
+/** The first third of these only warm up. */
+const PROXIED_CALLS = 450;
 
 using folder = emptyFolder();
-await using server = await serve(join(folder.path, "memory.sqlite"), ["--cache-mb", "8"]);
+await using models = await startModels();
+await using server = await serve(join(folder.path, "memory.sqlite"), [
+  "--cache-mb",
+  "8",
+  "--upstream",
+  models.url,
+]);
 const { memory, errors } = clientOf(server.url);
 const users = Math.ceil(turns / TURNS_A_USER);
 const latencies: number[] = [];
@@ -57,6 +67,37 @@ async function forEachUser(work: (owner: number) => Promise<void>): Promise<void
   await Promise.all(Array.from({ length: clients }, client));
 }
 
+/** The milliseconds until a streamed reply's first chunk. */
+async function timeCall(baseUrl: string, content: string): Promise<number> {
+  const headers = { authorization: "Bearer key", "carryover-token": TOKEN, "carryover-user": "proxied" };
+  const body = JSON.stringify({ model: "gpt-4o", stream: true, messages: [user(content)] });
+  const startedAt = performance.now();
+  const response = await fetch(`${baseUrl}/v1/chat/completions`, { method: "POST", headers, body });
+  const arrivals = await Array.fromAsync(response.body, () => performance.now());
+  return arrivals[0] - startedAt;
+}
+
+/** Sends each call straight to the mock and then by proxy, for a user with 1,000 memories, and gives the differences. */
+async function proxyDelays(): Promise<number[]> {
+  const memories = Array.from({ length: 1000 }, (_, at) => ({
+    text: `My ${PETS[at % PETS.length]} won prize ${at}.`,
+  }));
+  await memory.remember({ scope: { userId: "proxied" }, memories });
+  const delays = [];
+  for (let call = 0; call < PROXIED_CALLS; call++) {
+    const question = `Which of my pets won prize ${call}?`;
+    const direct = await timeCall(models.url, question);
+    delays.push((await timeCall(`${server.url}/proxy`, question)) - direct);
+    if (!blocksIn(models.requests.at(-1)).join().includes(`prize ${call}.`)) faults.missedRecalls++;
+  }
+  return delays.slice(PROXIED_CALLS / 3);
+}
+
+function percentiles(samples: number[]): string {
+  const sorted = samples.toSorted((a, b) => a - b);
+  return [0.5, 0.99].map((share) => sorted[Math.floor(share * (sorted.length - 1))].toFixed(1)).join(" / ");
+}
+
 const startedAt = performance.now();
 await forEachUser(async (owner) => {
   const told = PETS.map((pet) => `My ${pet} is called Pet${owner}x.`);
@@ -72,16 +113,16 @@ await forEachUser(async (owner) => {
   faults.crossovers += owners.filter((other) => other !== owner).length;
   faults.lostWrites += Math.max(0, PETS.length - owners.length);
 });
+const delays = await proxyDelays();
 const { code, log } = await server.stop();
 
-latencies.sort((a, b) => a - b);
-const percentile = (share: number) => latencies[Math.floor(share * (latencies.length - 1))].toFixed(1);
 const growth = Math.max(...residentMb.slice(-2)) / Math.max(...residentMb.slice(4, 6));
 console.table({
   turns: latencies.length,
   clients,
   "turns a second": Math.round(latencies.length / seconds),
-  "beginTurn ms, p50 / p99": `${percentile(0.5)} / ${percentile(0.99)}`,
+  "beginTurn ms, p50 / p99": percentiles(latencies),
+  "ms added by the proxy, p50 / p99": percentiles(delays),
   "client errors": errors.length,
   "server errors": log.split("\n").filter(Boolean).length,
   ...faults,

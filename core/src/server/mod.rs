@@ -3,6 +3,7 @@
 mod grant;
 #[cfg(feature = "openapi")]
 pub mod openapi;
+mod proxy;
 mod status;
 
 use carryover_engine::runtime::Op;
@@ -76,9 +77,14 @@ pub(crate) async fn serve(op: &Op, call: &HttpCall) -> Result<HttpAnswer> {
 }
 
 fn admit(grant: &Grant, call: &HttpCall) -> Result<Admitted, Refusal> {
+    let go_on = |body, limit, passage| {
+        Ok(Admitted::Waiting(HttpAnswer { status: CONTINUE, body, limit: limit as u32, passage }))
+    };
+    if let Some(headers) = &call.proxied_headers {
+        return go_on(String::new(), proxy::BODY_BYTES, Some(proxy::admit(grant, call, headers)?));
+    }
     let route = find_route(call)?;
-    let waiting =
-        |body| Ok(Admitted::Waiting(HttpAnswer { status: CONTINUE, body, limit: route.body_limit() as u32 }));
+    let waiting = |body| go_on(body, route.body_limit(), None);
     let Some(received) = call.received else { return waiting(String::new()) };
     let (text, body) = read_body(&route, received, call.body.as_deref())?;
 

@@ -30,7 +30,8 @@ impl Refusal {
                 error.0.message = WITHHELD.to_owned();
             }
         }
-        HttpAnswer { status, body: ["{\"error\":", &json::to_string(&error), "}"].concat(), limit: 0 }
+        let body = ["{\"error\":", &json::to_string(&error), "}"].concat();
+        HttpAnswer { status, body, ..HttpAnswer::default() }
     }
 }
 
@@ -57,5 +58,5 @@ pub fn success(response: &Response) -> HttpAnswer {
     // A response is written as `{"name":…}`.
     let named = json::to_string(response);
     let body = named.split_once(':').and_then(|(_, rest)| rest.strip_suffix('}')).unwrap_or("null");
-    HttpAnswer { status: 200, body: body.to_owned(), limit: 0 }
+    HttpAnswer { status: 200, body: body.to_owned(), ..HttpAnswer::default() }
 }

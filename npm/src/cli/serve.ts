@@ -5,10 +5,13 @@ import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type MemoryError, messageOf } from "../error.ts";
 import type { Memory } from "../memory.ts";
-import { createHandler, type Grant, type HandlerOptions, toNodeListener } from "../server/index.ts";
+import { withCors } from "../server/cors.ts";
+import { createHandler, type Grant, type Handler, toNodeListener } from "../server/index.ts";
+import { createProxy, PROXY_PREFIX } from "../server/proxy.ts";
 import { type Arguments, atMostWords, type Command, Misuse, wholeNumber } from "./command.ts";
 import { STORE_OPTIONS, tokenOf, withMemory } from "./open.ts";
 import { note, print } from "./output.ts";
+import { baseUrlOf, MODEL_OPTIONS, modelsOf } from "./serve-models.ts";
 
 const TOKEN = /^[!-~]{16,}$/;
 /** How long the requests under way get once the server is told to stop. */
@@ -27,6 +30,12 @@ export const serve: Command = {
     cors: { value: "ORIGINS", help: "The pages that may call, with commas between. Default: none" },
     "cache-mb": { value: "N", help: "The size of the cache of scopes. Default: 32" },
     "drain-seconds": { value: "N", help: "How often to run due jobs and expiries. Default: 60" },
+    upstream: { value: "URL", help: "Also serve /proxy/* as URL/*, with memory" },
+    "pass-headers": {
+      value: "NAMES",
+      help: "Further headers that go on to the upstream, with commas between",
+    },
+    ...MODEL_OPTIONS,
   },
   async run(args) {
     atMostWords(args, 0);
@@ -37,12 +46,12 @@ export const serve: Command = {
     }
     const drainMs = 1000 * (wholeNumber(args, "drain-seconds", 1, 86_400) ?? 60);
     const cacheBytes = 1e6 * (wholeNumber(args, "cache-mb", 1, 2000) ?? 32);
-    const access = await accessOf(args);
+    const handlerFor = await routesOf(args);
     const onError = ({ code, message }: MemoryError): void =>
       note(args, { error: { code, message } }, `carryover: ${code}: ${message}`);
 
-    await withMemory(args, { create: true, cacheBytes, onError }, async (memory) => {
-      const listener = toNodeListener(createHandler(memory, access));
+    await withMemory(args, { create: true, cacheBytes, onError, ...modelsOf(args) }, async (memory) => {
+      const listener = toNodeListener(handlerFor(memory));
       // A store that is out of reach fails here, before anyone is told that the server is up.
       await memory.jobs.drain({ maxJobs: 0 });
       const stopping = stopSignal();
@@ -59,21 +68,40 @@ export const serve: Command = {
   },
 };
 
-async function accessOf(args: Arguments): Promise<HandlerOptions> {
+/** Checks the options before any database is opened, and gives what serves the API and the proxy. */
+async function routesOf(args: Arguments): Promise<(memory: Memory) => Handler> {
+  const grantFor = await accessOf(args);
+  const authenticate = ({ headers }: Request): Grant | null =>
+    grantFor(/^bearer +(.+)$/i.exec(headers.get("authorization") ?? "")?.[1] ?? "");
+  const origins = listOf(args, "cors");
+  const upstream = args.has("upstream") ? baseUrlOf(args, "upstream") : undefined;
+  const passHeaders = listOf(args, "pass-headers")?.map((name) => name.toLowerCase()) ?? [];
+  if (!upstream && passHeaders.length > 0) throw new Misuse("--pass-headers needs --upstream.");
+
+  return (memory) => {
+    const api = createHandler(memory, { authenticate });
+    const proxy = upstream && createProxy(memory, { upstream, passHeaders, grantFor });
+    return withCors(origins && { origins }, (request) =>
+      proxy && new URL(request.url).pathname.startsWith(`${PROXY_PREFIX}/`) ? proxy(request) : api(request),
+    );
+  };
+}
+
+function listOf(args: Arguments, option: string): string[] | undefined {
+  const items = args.text(option)?.split(",");
+  return items?.map((item) => item.trim());
+}
+
+/** Gives the function from a caller's token to what it reaches. */
+async function accessOf(args: Arguments): Promise<(given: string) => Grant | null> {
   const token = await tokenOf(args);
   if (!TOKEN.test(token)) throw new Misuse("The token must be 16 or more ASCII characters, with no space.");
-  const [tenantId, cors] = [args.text("tenant"), args.text("cors")];
+  const tenantId = args.text("tenant");
   const grant: Grant = tenantId === undefined ? "all" : { tenantId };
   // Digests have one length, so comparing them takes the same time for any guess.
   const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
   const expected = digest(token);
-  return {
-    authenticate(request) {
-      const given = /^bearer +(.+)$/i.exec(request.headers.get("authorization") ?? "")?.[1] ?? "";
-      return timingSafeEqual(digest(given), expected) ? grant : null;
-    },
-    cors: cors === undefined ? undefined : { origins: cors.split(",").map((origin) => origin.trim()) },
-  };
+  return (given) => (timingSafeEqual(digest(given), expected) ? grant : null);
 }
 
 /** Only the first signal is caught, so a second one ends the process at once. */

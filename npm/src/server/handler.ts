@@ -5,10 +5,11 @@ import { MemoryError } from "../error.ts";
 import type { ErrorData, HttpAnswer, HttpCall, Scope } from "../generated/types.ts";
 import type { Awaitable } from "../store.ts";
 import { driverFor, fixedDriver, type MemorySource } from "../wrappers/source.ts";
-import { readBody } from "./body.ts";
+import { CONTINUE, failed, responseOf } from "./answer.ts";
+import { withBody } from "./body.ts";
 import { type CorsOptions, withCors } from "./cors.ts";
 
-/** What a caller may reach: one scope and the directives of some others, one tenant, or everything. */
+/** What a caller may reach: one scope and some others for reading, one tenant, or everything. */
 export type Grant = (Scope & { sharedScopes?: Scope[] }) | { tenantId: string } | "all";
 
 export type Handler = (request: Request) => Promise<Response>;
@@ -22,12 +23,12 @@ export interface HandlerOptions {
   onError?: (error: MemoryError) => unknown;
 }
 
-const CONTINUE = 100;
-
-/** What a status must come with. */
-const HEADERS: Record<number, Record<string, string>> = {
-  401: { "www-authenticate": "Bearer" },
-  405: { allow: "POST" },
+/** How long a large body waits for room. */
+const PATIENCE_MS = 30_000;
+const CROWDED: ErrorData = {
+  code: "timeout",
+  message: "The server is holding too many large requests.",
+  hint: "Try again; nothing was changed.",
 };
 
 /**
@@ -41,46 +42,55 @@ export function createHandler(source: MemorySource<Grant>, options: HandlerOptio
     throw new MemoryError({ code: "invalid_input", message: "createHandler needs `authenticate`.", hint });
   }
   const fixed = fixedDriver(source);
+  const gate = () => fixed ?? storelessDriver();
   const report = fixed?.report ?? reporter(options.onError);
 
   async function answer(request: Request): Promise<HttpAnswer> {
-    const gate = fixed ?? storelessDriver();
     const head: HttpCall = {
-      grant: spelledOut(await options.authenticate(request)),
+      grant: grantOf(await options.authenticate(request)),
       method: request.method,
       path: new URL(request.url).pathname,
       contentType: request.headers.get("content-type") ?? "",
     };
-    const routed = await gate.run("serve", head);
+    const routed = await gate().run("serve", head);
     if (routed.status !== CONTINUE) return routed;
 
-    const call = { ...head, ...(await readBody(request, routed.limit)) };
-    const admitted = await gate.run("serve", { ...call, dryRun: !fixed });
+    const { userId, tenantId } = Object(head.grant);
+    const reading = {
+      limit: routed.limit,
+      caller: JSON.stringify([tenantId, userId]),
+      patienceMs: PATIENCE_MS,
+    };
+    return withBody(request, reading, async ({ received, text, bytes, isCrowdedOut }) => {
+      bytes?.cancel().catch(() => {});
+      if (!isCrowdedOut) return run(head, { ...head, received, body: text });
+      report(new MemoryError(CROWDED));
+      return failed(503, CROWDED);
+    });
+  }
+
+  async function run(head: HttpCall, call: HttpCall): Promise<HttpAnswer> {
+    const admitted = await gate().run("serve", { ...call, dryRun: !fixed });
     if (admitted.status !== CONTINUE) return admitted;
 
     const chosen = await driverFor(source, JSON.parse(admitted.body));
     // A provider that declines has granted nothing.
-    return chosen ? chosen.run("serve", call) : gate.run("serve", { ...head, grant: {} });
+    return chosen ? chosen.run("serve", call) : gate().run("serve", { ...head, grant: {} });
   }
 
   /** The last resort, when the core was not reached or could not answer. */
   function failure(thrown: unknown): HttpAnswer {
     const cause = thrown instanceof MemoryError ? thrown : hookFailed("`authenticate`", thrown);
     report(cause);
-    const error: ErrorData = { code: cause.code, message: "The server failed.", hint: "Try again." };
-    return { status: 500, body: JSON.stringify({ error }), limit: 0 };
+    return failed(500, { code: cause.code, message: "The server failed.", hint: "Try again." });
   }
 
-  return withCors(options.cors, async (request) => {
-    const { status, body } = await answer(request).catch(failure);
-    const headers = { "content-type": "application/json", "cache-control": "no-store", ...HEADERS[status] };
-    return new Response(body, { status, headers });
-  });
+  return withCors(options.cors, async (request) => responseOf(await answer(request).catch(failure)));
 }
 
-/** JSON drops an undefined or inherited `userId`, which would turn a user's grant into a whole tenant's. */
-function spelledOut(grant: unknown): unknown {
-  if (typeof grant !== "object" || grant === null) return grant ?? null;
-  const names = [...Object.keys(grant), "userId", "workspaceId", "tenantId"].filter((name) => name in grant);
-  return withAllIds(Object.fromEntries(names.map((name) => [name, Reflect.get(grant, name) ?? null])));
+/** JSON drops what is undefined, and a user's grant that had lost its `userId` would be a whole tenant's. */
+function grantOf(given: unknown): unknown {
+  if (typeof given !== "object" || given === null) return given ?? null;
+  const fields = Object.entries({ ...("userId" in given && { userId: null }), ...withAllIds(given) });
+  return Object.fromEntries(fields.map(([name, value]) => [name, value ?? null]));
 }

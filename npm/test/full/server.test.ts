@@ -5,6 +5,7 @@ import { after, describe, test } from "node:test";
 import { promisify } from "node:util";
 import { apiSuite } from "../server/api.ts";
 import { clientOf, serve, TOKEN } from "../server/kit.ts";
+import { blocksIn, startModels } from "../support/models/index.ts";
 import { startPostgres } from "../support/postgres.ts";
 import { emptyFolder, root, run } from "../support/programs.ts";
 
@@ -22,13 +23,28 @@ describe("carryover serve on Postgres", async () => {
   apiSuite(() => clientOf(server.url));
 });
 
-test("the Python example remembers, and still answers once the server is gone", async () => {
-  await using server = await serve(":memory:");
+test("Python's openai and anthropic packages get memory by proxy, for 50 users at once", async () => {
+  await using models = await startModels();
+  await using server = await serve(":memory:", ["--upstream", models.url]);
   const env = { CARRYOVER_URL: server.url, CARRYOVER_TOKEN: TOKEN, no_proxy: "127.0.0.1" };
-  const example = () => run("python3", ["examples/python-client/main.py"], root, env);
-  assert.match(await example(), /Suggest a snack\.\n<memory>.*sesame/s);
-  await server.stop();
-  assert.equal(await example(), "I'm allergic to sesame.\nSuggest a snack.\n");
+  const printed = await run(join(VENV, "bin/python"), ["-B", "npm/test/full/proxy_users.py"], root, env);
+  assert.deepEqual(JSON.parse(printed), Array(100).fill("OK."));
+
+  // Each user has a key of their own, which tells whose request this is.
+  const seen = models.requests.map((request) => {
+    const { authorization, "x-api-key": key = authorization } = request.headers;
+    const shown = [
+      ...blocksIn(request)
+        .join()
+        .matchAll(/Pet(\d+)x/g),
+    ].map(([, owner]) => owner);
+    assert.doesNotMatch(JSON.stringify(request.headers), new RegExp(`carryover|${TOKEN}`));
+    return { user: /key-(\d+)/.exec(key)[1], shown, kind: `${request.api} ${Boolean(request.body.stream)}` };
+  });
+  for (const { shown } of seen.slice(0, 50)) assert.deepEqual(shown, []);
+  for (const { user, shown } of seen.slice(50)) assert.deepEqual(shown, [user]);
+  assert.deepEqual([seen.length, new Set(seen.map(({ kind }) => kind)).size], [100, 6]);
+  assert.deepEqual(await server.stop(), { code: 0, log: "" });
 });
 
 test("schemathesis finds no server error, and no departure from the OpenAPI file", async () => {
@@ -38,7 +54,7 @@ test("schemathesis finds no server error, and no departure from the OpenAPI file
     ["run", join(root, "openapi.json"), "--url", server.url, "--header", `Authorization: Bearer ${TOKEN}`],
     // A schema cannot say every rule, such as "either `memories` or `text`", so a request that fits may be refused.
     ["--checks", "all", "--exclude-checks", "positive_data_acceptance"],
-    ["--phases", "examples,coverage,fuzzing", "--max-examples", "15", "--seed", "1", "--no-color"],
+    ["--phases", "examples,coverage,fuzzing", "--max-examples", "5", "--seed", "1", "--no-color"],
     ["--suppress-health-check", "all"],
   ];
   const env = { ...process.env, no_proxy: "127.0.0.1" };

@@ -108,6 +108,42 @@ export function apiSuite(current: () => { memory; errors }) {
     await assert.rejects(memory.revise({ ...request, memoryId: "none" }), { code: "not_found" });
   });
 
+  behaviour("list pages and filters, and a withdrawn memory can be restored", async (memory, scope) => {
+    const given = [
+      { text: TEA, metadata: { cups: 2, hot: true, from: "form" }, expiresAt: "2999-01-01" },
+      { text: WORK },
+    ];
+    const [{ id: memoryId }] = (await memory.remember({ scope, memories: given })).memories;
+    const first = await memory.list({ scope, limit: 1 });
+    const second = await memory.list({ scope, limit: 1, cursor: first.cursor });
+    assert.deepEqual([...textsOf(first), ...textsOf(second)].sort(), [TEA, WORK]);
+    assert.deepEqual(textsOf(await memory.list({ scope, where: { cups: 2 } })), [TEA]);
+
+    await memory.withdraw({ scope, memoryId });
+    assert.deepEqual(textsOf(await memory.list({ scope })), [WORK]);
+    assert.deepEqual(textsOf(await memory.list({ scope, withdrawn: true })), [TEA]);
+    await memory.restore({ scope, memoryId });
+    assert.deepEqual((await memory.get({ scope, memoryId })).memory.metadata, given[0].metadata);
+    assert.equal((await memory.list({ scope })).memories.length, 2);
+  });
+
+  behaviour("explain and a turn both read a shared scope", async (memory, scope) => {
+    const sharedScopes = [{ ...scope, workspaceId: "team" }];
+    const [{ id }] = (await memory.remember({ scope: sharedScopes[0], text: TEA })).memories;
+    const messages = [user("Which green tea do I drink?")];
+    const { memories } = await memory.explain({ scope, messages, sharedScopes });
+    assert.partialDeepStrictEqual(memories, [{ id, shown: true }]);
+    const { context } = await memory.beginTurn({ scope, messages, options: { sharedScopes } });
+    assert.deepEqual(context.memoryIds, [id]);
+  });
+
+  behaviour("forgetSession erases what only that conversation taught", async (memory, scope) => {
+    await memory.capture({ scope: { ...scope, sessionId: "a" }, messages: [user(TEA)] });
+    await memory.capture({ scope: { ...scope, sessionId: "b" }, messages: [user(WORK)] });
+    assert.deepEqual(await memory.forgetSession({ scope: { ...scope, sessionId: "a" } }), { forgotten: 1 });
+    assert.deepEqual(textsOf(await memory.export({ scope })), [WORK]);
+  });
+
   behaviour("each kind of forgetting erases its extent and no more", async (memory, { userId }) => {
     const tenantId = randomUUID();
     const [home, work] = [

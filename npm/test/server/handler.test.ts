@@ -1,19 +1,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { createHandler } from "carryover/server";
-import openapi from "../../../openapi.json" with { type: "json" };
 import { testMemory } from "../support/memory.ts";
-import { post, textsOf, timeoutMs, user } from "./kit.ts";
+import { post, served, textsOf, user } from "./kit.ts";
 
 const ada = { userId: "ada", tenantId: "acme" };
 const bob = { userId: "bob", tenantId: "acme" };
 const recall = (scope) => post("recall", { scope, query: "tea" });
-
-function served(grant, options = {}) {
-  const server = testMemory({ timeoutMs });
-  const handler = createHandler(server.memory, { authenticate: () => grant, ...options });
-  return { ...server, handler, status: async (request) => (await handler(request)).status };
-}
 
 /** A body that counts how much of it was asked for, and never ends. */
 function endless() {
@@ -25,94 +19,8 @@ function endless() {
   return { seen, init: { body: new ReadableStream({ pull }, { highWaterMark: 0 }), duplex: "half" } };
 }
 
-/** A valid request for each operation, less its scope. */
-const REQUESTS = {
-  remember: { text: "tea" },
-  capture: { messages: [] },
-  recall: { query: "tea" },
-  contextFor: { messages: [] },
-  beginTurn: { messages: [] },
-  finishTurn: { turnId: "" },
-  revise: { memoryId: "m", text: "tea", reason: "wrong" },
-  forget: { memoryId: "m" },
-  import: { data: {} },
-  addDirective: { kind: "lesson", text: "Run the tests.", triggers: ["git push"] },
-  recallDirectives: { entities: ["git push"] },
-  appendSession: { messages: [] },
-  enqueueRemember: { messages: [], idempotencyKey: "k" },
-  planTurn: { conversation: { exchanges: [] } },
-  settleTurn: { turnId: "t" },
-};
-
-test("a confined caller reaches no other scope, through any operation", async () => {
-  const unscoped = ["buildContext", "renderDirectives", "forgetUser", "forgetTenant", "flush"];
-  const operations = Object.keys(openapi.paths).map((path) => path.slice("/v1/".length));
-  const strangers = [{ userId: "ada" }, { ...ada, tenantId: "other" }];
-  for (const [grant, others] of [
-    [ada, [...strangers, bob, { ...ada, workspaceId: "w" }]],
-    [{ tenantId: "acme" }, strangers],
-  ]) {
-    const { status } = served(grant);
-    for (const name of operations.filter((name) => !unscoped.includes(name))) {
-      const call = (scope) => status(post(name, { scope: { ...scope, sessionId: "s" }, ...REQUESTS[name] }));
-      for (const scope of others) assert.equal(await call(scope), 403, `${name} ${JSON.stringify(scope)}`);
-      assert.notEqual(await call(ada), 403, name);
-    }
-  }
-});
-
-test("what spans scopes needs a grant that spans them", async () => {
-  const calls = [
-    ["forgetUser", ada],
-    ["forgetTenant", { tenantId: "acme" }],
-    ["forgetUser", { userId: "ada" }],
-    ["forgetTenant", { tenantId: "other" }],
-    ["drainJobs", {}],
-    ["flush", {}],
-  ];
-  const statuses = (grant) =>
-    Promise.all(calls.map(([name, body]) => served(grant).status(post(name, body))));
-  assert.deepEqual(await statuses(ada), [403, 403, 403, 403, 403, 403]);
-  assert.deepEqual(await statuses({ tenantId: "acme" }), [200, 200, 403, 403, 403, 403]);
-  assert.deepEqual(await statuses("all"), [200, 200, 200, 200, 200, 200]);
-});
-
-test("a shared scope's directives can be read if it is granted, and nothing else of it", async () => {
-  const team = { userId: "team", tenantId: "acme" };
-  const shared = () => post("recallDirectives", { scope: ada, entities: ["git push"], sharedScopes: [team] });
-  assert.equal(await served(ada).status(shared()), 403);
-  const { status } = served({ ...ada, sharedScopes: [team] });
-  assert.equal(await status(shared()), 200);
-  assert.equal(await status(post("listDirectives", { scope: team })), 200);
-  assert.equal(await status(post("addDirective", { scope: team, ...REQUESTS.addDirective })), 403);
-  assert.equal(await status(recall(team)), 403);
-});
-
-test("a result that names nobody grants nothing", async () => {
-  const inherited = Object.assign(Object.create({ userId: "bob" }), { tenantId: "acme" });
-  const grants = [{}, true, "ALL", [], { workspaceId: "w" }, { tenantId: "" }, { userId: "" }, inherited];
-  for (const userId of [undefined, null, "", 7]) grants.push({ tenantId: "acme", userId });
-  for (const grant of [...grants, { tenantId: "acme", user: "bob" }]) {
-    const { status } = served(grant);
-    assert.deepEqual([await status(recall(ada)), await status(recall({ userId: "ada" }))], [403, 403]);
-  }
-  for (const grant of [null, undefined, false]) assert.equal(await served(grant).status(recall(ada)), 401);
-  assert.throws(() => createHandler(testMemory().memory, {}), /authenticate/);
-});
-
 test("a turn with a bad scope is refused, and does not pass for one with no memories", async () => {
   assert.equal(await served("all").status(post("beginTurn", { scope: { userId: "" }, messages: [] })), 400);
-});
-
-test("a repeated key cannot name a second scope", async () => {
-  const [own, other] = [JSON.stringify(ada), JSON.stringify(bob)];
-  for (const scopes of [
-    `${other},"scope":${own}`,
-    `${own},"scope":${other}`,
-    `{"userId":"bob",${own.slice(1)}`,
-  ]) {
-    assert.equal(await served(ada).status(post("export", null, { body: `{"scope":${scopes}}` })), 400);
-  }
 });
 
 test("only the served operations have a path, and only for a JSON POST", async () => {
@@ -130,6 +38,99 @@ test("only the served operations have a path, and only for a JSON POST", async (
     assert.equal(await status(post("remember", null, { body })), 400);
   }
   assert.equal(await status(post("export", null, { body: `\ufeff{"scope":\r\n{"userId":"ada"}}` })), 200);
+});
+
+test("what would be dropped is refused by name, at any depth", async () => {
+  const { handler } = served(ada);
+  const parts = [{ role: "user", parts: [{ type: "text", text: "I keep bees." }] }];
+  const scope = { ...ada, sessionId: "s" };
+  for (const [name, fields, message] of [
+    ...["capture", "contextFor", "explain", "beginTurn", "appendSession"].map((it) => [
+      it,
+      { messages: parts },
+      /`parts`/,
+    ]),
+    ["enqueueRemember", { messages: parts, idempotencyKey: "k" }, /`parts`/],
+    ["list", { withdrwan: true }, /`withdrwan` is not a known field/],
+    ["get", { memoryId: "m", scope: { ...ada, tenant: "t" } }, /`tenant` is not a known field/],
+    ["remember", { memories: [{ text: "tea", expires: "2030-01-01" }] }, /`expires` is not.*`memories\[0\]`/],
+    ["recall", { query: "tea", sharedScopes: [{ user: "team" }] }, /`user` is not a known field/],
+    ["beginTurn", { messages: [], options: { timezone: "UTC" } }, /`timezone` is not a known field/],
+    ["recallDirectives", { action: { tool: "shell", arguments: {} } }, /`arguments` is not a known field/],
+  ]) {
+    const response = await handler(post(name, { scope, ...fields }));
+    assert.equal(response.status, 400, name);
+    assert.match((await response.json()).error.message, message);
+  }
+});
+
+test("5.0 is a whole number, as Python writes one, and 5.5 is not", async () => {
+  const { handler, memory } = served(ada);
+  await memory.remember({ scope: ada, memories: [..."abcdef"].map((text) => ({ text })) });
+  const list = (limit) =>
+    handler(post("list", null, { body: `{"scope":${JSON.stringify(ada)},"limit":${limit}}` }));
+  assert.equal((await (await list("5.0")).json()).memories.length, 5);
+  assert.match((await (await list("5.5")).json()).error.message, /`limit`: expected a whole number/);
+});
+
+test("large bodies wait for room, and hold up neither small ones nor another caller's", async () => {
+  const { memory } = testMemory();
+  const handler = createHandler(memory, { authenticate: ({ headers }) => ({ userId: headers.get("user") }) });
+  /** Sends 100 kB of a body whose length is not announced, and so takes the room of the largest. */
+  function upload(userId: string, padding = 100_000) {
+    const [{ readable, writable }, seen] = [new TransformStream(), { isRead: false }];
+    const writer = writable.getWriter();
+    writer.write(Buffer.from(" ".repeat(padding)));
+    const reading = writer.write(Buffer.from(JSON.stringify({ scope: { userId } })));
+    reading.then(() => Object.assign(seen, { isRead: true }));
+    const headers = { "content-type": "application/json", user: userId };
+    const response = handler(post("list", null, { headers, body: readable, duplex: "half" }));
+    return {
+      seen,
+      reading,
+      end: async () => (await Promise.all([response, writer.close()]))[0].status,
+      writer,
+    };
+  }
+  const admitted = (userId) =>
+    Promise.all(
+      [1, 2, 3, 4].map(async () => {
+        const one = upload(userId);
+        await one.reading;
+        return one;
+      }),
+    );
+
+  const [first, ...adas] = await admitted("ada");
+  const fifth = upload("ada");
+  const bobs = await admitted("bob");
+  const eves = upload("eve");
+  assert.equal(await upload("ada", 1000).end(), 200);
+  await sleep(100);
+  assert.deepEqual([fifth.seen.isRead, eves.seen.isRead], [false, false]);
+
+  // One that is broken off gives its room back too.
+  await first.writer.abort();
+  await Promise.race([fifth.reading, eves.reading]);
+  const statuses = await Promise.all([...adas, ...bobs, fifth, eves].map((one) => one.end()));
+  assert.deepEqual(statuses, Array(9).fill(200));
+});
+
+test("a body that finds no room in time gets 503, and room that is never given back lapses", async (t) => {
+  const { handler, errors } = served(ada);
+  const data = JSON.stringify({ scope: ada }).padEnd(100_000);
+  const stalled = new TransformStream();
+  const writer = stalled.writable.getWriter();
+  const holding = handler(post("import", null, { body: stalled.readable, duplex: "half" }));
+  for (const chunk of [data, " "]) await writer.write(Buffer.from(chunk));
+
+  t.mock.timers.enable({ apis: ["Date"], now: Date.now() });
+  const clock = setInterval(() => t.mock.timers.tick(10_000), 20);
+  const crowded = await handler(post("list", null, { body: data })).finally(() => clearInterval(clock));
+  assert.deepEqual([crowded.status, errors.map(({ code }) => code)], [503, ["timeout"]]);
+  t.mock.timers.tick(300_000);
+  assert.equal((await handler(post("list", null, { body: data }))).status, 200);
+  await Promise.all([writer.close(), holding]);
 });
 
 test("no body is read before the caller is known, and none past the limit", async () => {

@@ -1,8 +1,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { createServer, type ServerResponse } from "node:http";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { text } from "node:stream/consumers";
+import { buffer, text } from "node:stream/consumers";
 import { createMemory } from "carryover";
 import { createHandler } from "carryover/server";
 import manifest from "../../../package.json" with { type: "json" };
@@ -13,9 +14,11 @@ export const TOKEN = "a-token-for-the-tests";
 /** Long enough for a busy machine. */
 export const timeoutMs = 60_000;
 
+export const COMMAND = join(root, manifest.bin.carryover);
+
 function start(args: string[], { env = {}, cwd = root } = {}) {
   const settings = { ...process.env, CARRYOVER_DB: "", CARRYOVER_TOKEN: TOKEN, ...env };
-  return spawn(process.execPath, [join(root, manifest.bin.carryover), ...args], { env: settings, cwd });
+  return spawn(process.execPath, [COMMAND, ...args], { env: settings, cwd });
 }
 
 /** Runs the `carryover` command to its end. */
@@ -53,6 +56,20 @@ export function serve(db: string, args: string[] = [], options = {}) {
   return running(start(["serve", "--db", db, "--port", "0", ...args], options));
 }
 
+/** A loopback server that answers as `answer` says, and keeps what it was sent. */
+export async function standIn(answer: (request, response: ServerResponse) => unknown) {
+  const requests = [];
+  const server = createServer(async (incoming, response) => {
+    const { method, url, headers } = incoming;
+    const request = { method, url, headers, body: await buffer(incoming), closed: once(response, "close") };
+    requests.push(request);
+    answer(request, response);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const close = () => new Promise((resolve) => server.close(resolve).closeAllConnections());
+  return { url: `http://127.0.0.1:${server.address().port}`, requests, close, [Symbol.asyncDispose]: close };
+}
+
 export function clientOf(baseUrl: string, options = {}) {
   const errors = [];
   const backend = { kind: "carryover", baseUrl, apiKey: TOKEN } as const;
@@ -75,6 +92,13 @@ export function linked(clientOptions = {}, serverOptions = {}) {
     return link.through(request);
   }
   return { ...clientOf("http://127.0.0.1", { fetch, ...clientOptions }), server, link };
+}
+
+/** A handler whose every caller has this grant. */
+export function served(grant, options = {}) {
+  const server = testMemory({ timeoutMs });
+  const handler = createHandler(server.memory, { authenticate: () => grant, ...options });
+  return { ...server, handler, status: async (request) => (await handler(request)).status };
 }
 
 export function post(operation: string, body: unknown, init = {}): Request {

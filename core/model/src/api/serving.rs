@@ -21,6 +21,11 @@ pub struct HttpCall {
     pub body: Option<String>,
     /// Stops before the operation runs, so that a provider can be asked for the memory.
     pub dry_run: Option<bool>,
+    /// Given for a call that is meant for a model's vendor, whose `path` is then the vendor's. Names are in lower
+    /// case, and each character of a value is one byte.
+    pub proxied_headers: Option<Vec<(String, String)>>,
+    /// The names of further headers that may go on to the vendor.
+    pub pass_headers: Option<Vec<String>>,
 }
 
 /// The response, or with status 100 the leave to go on.
@@ -32,6 +37,15 @@ pub struct HttpAnswer {
     pub body: String,
     /// The most bytes of the body to read.
     pub limit: u32,
+    /// For a call that may go on to a vendor.
+    pub passage: Option<Passage>,
+}
+
+/// Whose memory a proxied call gets, and which of its headers go on with it.
+#[apply(Data!)]
+pub struct Passage {
+    pub scope: Scope,
+    pub headers: Vec<(String, String)>,
 }
 
 /// One model call, without its system prompt, tool results and attachments.
