@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"strings"
 )
 
 // Account is what this app knows of a caller.
@@ -52,14 +51,5 @@ func memoryFromEnvironment() *Memory {
 
 // echo stands for your model. It answers with what it was shown.
 func echo(_ context.Context, messages []Message) (string, error) {
-	content := messages[len(messages)-1].Content
-	parts, isList := content.([]any)
-	if !isList {
-		return fmt.Sprint(content), nil
-	}
-	var texts []string
-	for _, part := range parts {
-		texts = append(texts, fmt.Sprint(part.(map[string]any)["text"]))
-	}
-	return strings.Join(texts, "\n"), nil
+	return messages[len(messages)-1].Content, nil
 }

@@ -18,10 +18,10 @@ type Scope struct {
 	SessionID   string `json:"sessionId,omitempty"`
 }
 
-// Message is one message of a chat. Its content is a string or a list of parts.
+// Message is one message of a chat.
 type Message struct {
 	Role    string `json:"role"`
-	Content any    `json:"content"`
+	Content string `json:"content"`
 }
 
 // Turn is a conversation with memory added, ready for the model.

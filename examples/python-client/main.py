@@ -33,8 +33,7 @@ def attempt(operation, **body):
 
 def model(messages):
     """Stands for your model. It answers with what it was shown."""
-    content = messages[-1]["content"]
-    return content if isinstance(content, str) else "\n".join(part["text"] for part in content)
+    return messages[-1]["content"]
 
 
 def chat(scope, messages):

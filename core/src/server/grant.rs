@@ -51,7 +51,7 @@ impl Grant {
             (Self::All, _) | (_, Reach::Nothing) => true,
             (_, Reach::Directives) => key.as_ref().is_some_and(may_read),
             (_, Reach::Scope | Reach::Composed) => {
-                let shared = [request, &request["options"]].map(shared_by);
+                let shared = [request, &request["options"]].map(|it| keys_of(it.get("sharedScopes")));
                 key.is_some_and(|key| self.owns(&key))
                     && shared.iter().all(|keys| keys.as_ref().is_some_and(|keys| keys.iter().all(may_read)))
             }
@@ -73,12 +73,6 @@ impl Grant {
 
 fn key_of(scope: &Value) -> Option<ScopeKey> {
     json::from_value::<Scope>(scope).ok()?.key().ok()
-}
-
-/// The shared scopes that a request or its options name. Serde also reads a struct from a list of its fields,
-/// where they would not be found by name.
-fn shared_by(fields: &Value) -> Option<Vec<ScopeKey>> {
-    if fields.is_array() { None } else { keys_of(fields.get("sharedScopes")) }
 }
 
 /// The keys of a list of scopes, which may be left out.

@@ -6,11 +6,8 @@ namespace Carryover;
 /// <summary>Whose memory a call is about.</summary>
 public record Scope(string UserId, string? WorkspaceId = null, string? TenantId = null, string? SessionId = null);
 
-/// <summary>One message of a chat. Its content is a string or a list of parts.</summary>
-public record Message(string Role, JsonElement Content)
-{
-    public static Message User(string text) => new("user", JsonSerializer.SerializeToElement(text));
-}
+/// <summary>One message of a chat.</summary>
+public record Message(string Role, string Content);
 
 /// <summary>A conversation with memory added, ready for the model.</summary>
 public record Turn(string TurnId, IReadOnlyList<Message> Messages);

@@ -4,16 +4,16 @@
 using Carryover;
 
 var memory = Memory.FromEnvironment();
-var assistant = new Assistant<Account>(
-    Echo.AnswerAsync,
-    (account, _) => Task.FromResult(account.Consents ? memory : null));
+// It stands for your model, and answers with what it was shown.
+Model echo = (messages, _) => Task.FromResult(messages[^1].Content);
+var assistant = new Assistant<Account>(echo, (account, _) => Task.FromResult(account.Consents ? memory : null));
 
 // Each line is a conversation of its own. Only Ada is remembered.
 foreach (var account in new Account[] { new("bob", Consents: false), new("ada", Consents: true) })
 {
     foreach (var said in new[] { "I'm allergic to sesame.", "Suggest a snack." })
     {
-        var answer = await assistant.ReplyAsync(account, new Scope(account.UserId), [Message.User(said)]);
+        var answer = await assistant.ReplyAsync(account, new Scope(account.UserId), [new("user", said)]);
         Console.WriteLine($"{account.UserId}: {answer}");
     }
 }

@@ -6,6 +6,7 @@ using Carryover;
 const string Fact = "My dog is called Biscuit.", Question = "What is my dog called?";
 
 var memory = Memory.FromEnvironment();
+Model echo = (messages, _) => Task.FromResult(messages[^1].Content);
 Provider<string> attached = (_, _) => Task.FromResult<Memory?>(memory);
 
 Check("no provider gives an unchanged request", await ShownAsync(null, Question) == Question);
@@ -32,7 +33,7 @@ async Task<string> ShownAsync(Provider<string>? provider, string said, string ac
 {
     var scope = new Scope(Guid.NewGuid().ToString());
     await memory.RememberAsync(scope, Fact);
-    return await new Assistant<string>(Echo.AnswerAsync, provider).ReplyAsync(access, scope, [Message.User(said)]);
+    return await new Assistant<string>(echo, provider).ReplyAsync(access, scope, [new("user", said)]);
 }
 
 static void Check(string name, bool holds)

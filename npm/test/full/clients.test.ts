@@ -25,7 +25,7 @@ const linesOf = (name) => `${name}: I'm allergic to sesame.\n${name}: Suggest a 
 /** It remembers only the caller who consents, and still answers once the server is gone. */
 async function assertRemembersAda(server, example: () => Promise<string>) {
   const printed = await example();
-  assert.ok(printed.startsWith(`${linesOf("bob") + linesOf("ada")}<memory>`), printed);
+  assert.ok(printed.startsWith(`${linesOf("bob") + linesOf("ada")}\n<memory>`), printed);
   assert.match(printed, /<memory>.*sesame/s);
   assert.deepEqual(await server.stop(), { code: 0, log: "" });
   assert.equal(await example(), linesOf("bob") + linesOf("ada"));
@@ -34,7 +34,7 @@ async function assertRemembersAda(server, example: () => Promise<string>) {
 test("the Python example remembers, and still answers once the server is gone", async () => {
   await using server = await serve(":memory:");
   const example = () => run("python3", ["examples/python-client/main.py"], root, envFor(server));
-  assert.match(await example(), /Suggest a snack\.\n<memory>.*sesame/s);
+  assert.match(await example(), /Suggest a snack\.\n\n<memory>.*sesame/s);
   await server.stop();
   assert.equal(await example(), "I'm allergic to sesame.\nSuggest a snack.\n");
 });

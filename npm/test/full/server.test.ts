@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { join } from "node:path";
-import { after, describe, test } from "node:test";
+import { after, before, describe, test } from "node:test";
 import { promisify } from "node:util";
 import { apiSuite } from "../server/api.ts";
 import { clientOf, serve, TOKEN } from "../server/kit.ts";
@@ -12,9 +12,13 @@ import { emptyFolder, root, run } from "../support/programs.ts";
 /** `make test-all` installs it. */
 const VENV = join(root, "target/schemathesis");
 
-describe("carryover serve on Postgres", async () => {
-  const postgres = await startPostgres();
-  const server = await serve(await postgres.createDatabase());
+describe("carryover serve on Postgres", () => {
+  let postgres: Awaited<ReturnType<typeof startPostgres>>;
+  let server: Awaited<ReturnType<typeof serve>>;
+  before(async () => {
+    postgres = await startPostgres();
+    server = await serve(await postgres.createDatabase());
+  });
   after(async () => {
     const stopped = await server.stop();
     await postgres.stop();

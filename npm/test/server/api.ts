@@ -76,7 +76,7 @@ export function apiSuite(current: () => { memory; errors }) {
     await memory.remember({ scope, text: TEA });
     const history = [{ role: "system", content: "Be brief." }, user("Which green tea do I drink?")];
     const first = await memory.beginTurn({ scope, messages: history });
-    assert.equal(first.messages[1].content[1].text, first.context.content);
+    assert.equal(first.messages[1].content, `${history[1].content}\n\n${first.context.content}`);
     assert.match(first.context.content, /green tea/);
     await memory.finishTurn({ scope, turnId: first.turnId, assistantText: "Sencha." });
     const second = await memory.beginTurn({
@@ -95,9 +95,9 @@ export function apiSuite(current: () => { memory; errors }) {
     const middleware = memoryMiddleware(memory, { scope, placement: "system" });
     const model = wrapLanguageModel({ model: openai.chat("gpt-4o"), middleware });
     await generateText({ model, system: "Be brief.", prompt: "Which green tea do I drink?" });
-    const [own, block] = models.requests[0].body.messages;
-    assert.deepEqual([own.content, block.role], ["Be brief.", "system"]);
-    assert.match(block.content, /green tea/);
+    const [system, asked] = models.requests[0].body.messages;
+    assert.match(system.content, /^Be brief\.\n\n<memory>.*green tea/s);
+    assert.equal(asked.content, "Which green tea do I drink?");
   });
 
   behaviour("revise replaces the text and keeps the reason", async (memory, scope) => {

@@ -118,11 +118,7 @@ test("options that are written as a list cannot hide a shared scope", async () =
   const fields = Object.keys(openapi.components.schemas.TurnOptions.properties);
   const options = fields.map((field) => (field === "sharedScopes" ? [bob] : null));
   for (const name of ["beginTurn", "planTurn"]) {
-    const request = () => post(name, { scope: ada, ...REQUESTS[name], options });
-    assert.deepEqual(
-      [await served("all").status(request()), await served(ada).status(request())],
-      [200, 403],
-    );
+    assert.equal(await served(ada).status(post(name, { scope: ada, ...REQUESTS[name], options })), 400);
   }
 });
 
