@@ -1,17 +1,17 @@
-"""Carryover in Python: the component on the `wasmtime` package, with a memory chosen for each caller."""
+"""Carryover in Python: the component on the `wasmtime` package."""
 
 import logging
-from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from types import SimpleNamespace
 
 from wasmtime import Engine, Store, WasiConfig, WasmtimeError
 from wasmtime.component import Component, Linker, Record, Variant
 
 ROOT = Path(__file__).resolve().parents[2]
 MEMORY_BYTES = 512 << 20
-HOOKS = ["count-tokens", "embed", "extract", "judge", "mask", "veto"]
+VERSION = "0.2.0"
+STORE = ["read", "select", "commit", "list-scopes"]
+HOOKS = ["count-tokens", "embed", "extract", "llm", "judge", "mask", "veto"]
 
 log = logging.getLogger("carryover")
 
@@ -47,28 +47,35 @@ class Memory:
         def absent(*_):
             return Variant("other", "this host does not supply it")
 
-        self._config = Fields(host=["store"], **config)
+        self._config = Fields(host=["store", "select"], **config)
         self._memory_bytes = memory_bytes
         self._handle = None
         self._linker = Linker(compiled()[0])
         self._linker.add_wasip2()
-        self._define("store", {"read": store.read, "commit": store.commit, "list-scopes": store.list_scopes})
+        self._define("store", {name: getattr(store, name.replace("-", "_")) for name in STORE})
         self._define("observer", {"on-error": lambda error: log.warning(_error(error)), "on-span": log.debug})
         self._define("http", {"fetch": absent})
         self._define("hooks", dict.fromkeys(HOOKS, absent))
 
     def call(self, method, *arguments):
         """Calls a method of the `memory` resource by its WIT name, such as `recall`."""
+        return self._enter(lambda: self._invoke("engine", f"[method]memory.{method}", self._handle, *arguments))
+
+    def pure(self, function, *arguments):
+        """Calls a function of the `blocks` interface."""
+        return self._enter(lambda: self._invoke("blocks", function, *arguments))
+
+    def _enter(self, invoke):
         try:
             if self._handle is None:
                 self._start()
-            return self._invoke(f"[method]memory.{method}", self._handle, *arguments)
+            return invoke()
         except WasmtimeError as trap:
             self._handle = None
             raise CarryoverError("trapped", trap) from trap
 
     def _define(self, interface, functions):
-        with self._linker.root() as root, root.add_instance(f"carryover:memory/{interface}@0.1.0") as instance:
+        with self._linker.root() as root, root.add_instance(f"carryover:memory/{interface}@{VERSION}") as instance:
             for name, function in functions.items():
                 instance.add_func(name, lambda _store, *arguments, function=function: function(*arguments))
 
@@ -78,40 +85,17 @@ class Memory:
         self._store.set_wasi(WasiConfig())
         self._store.set_limits(memory_size=self._memory_bytes)
         self._instance = self._linker.instantiate(self._store, component)
-        self._handle = self._invoke("[static]memory.open", self._config)
+        self._handle = self._invoke("engine", "[static]memory.open", self._config)
 
-    def _invoke(self, name, *arguments):
+    def _invoke(self, interface, name, *arguments):
         store, instance = self._store, self._instance
-        interface = instance.get_export_index(store, "carryover:memory/engine@0.1.0")
+        interface = instance.get_export_index(store, f"carryover:memory/{interface}@{VERSION}")
         function = instance.get_func(store, instance.get_export_index(store, name, interface))
         result = function(store, *arguments)
         # No method's success is a variant, so the package gives successes bare.
         if isinstance(result, Variant):
             raise _error(result)
         return result
-
-
-@contextmanager
-def turn(provider, access, scope, messages):
-    """Gives `messages` with the caller's memory added, or as they are if there is none or it fails.
-
-    `provider(access)` gives a `Memory`, or None to decline. Set `answer` on the turn before the block ends.
-    """
-    state, memory = SimpleNamespace(messages=messages, answer=None), None
-    try:
-        if chosen := provider and provider(access):
-            begun = chosen.call("begin-turn", scope, messages, None)
-            state.messages, memory = begun.messages, chosen
-    except Exception as error:
-        log.warning("This turn has no memory: %s", error)
-    try:
-        yield state
-    finally:
-        try:
-            if memory:
-                memory.call("finish-turn", scope, getattr(begun, "turn-id"), state.answer)
-        except Exception as error:
-            log.warning("This turn was not saved: %s", error)
 
 
 def _error(variant):

@@ -3,16 +3,17 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from host import Fields, Memory, turn
+from host import Fields, Memory
 from sqlite_store import SqliteStore
+from turns import turn
 
 
 def chat(path, said):
     memory = Memory(SqliteStore(path))
-    messages = [Fields(role="user", parts=[said])]
+    messages = [{"role": "user", "content": said}]
     with turn(lambda _access: memory, "ada", Fields(user_id="ada"), messages) as current:
         # A real app calls its model here.
-        print(*current.messages[-1].parts, sep="\n", end="\n\n")
+        print(current.messages[-1]["content"], end="\n\n")
         current.answer = "Noted."
 
 

@@ -1,5 +1,6 @@
 """The `store` import, in the SQLite format that every Carryover host shares. docs/stores.md has the rules."""
 
+import json
 import os
 import sqlite3
 from contextlib import suppress
@@ -9,6 +10,7 @@ from host import ROOT, CarryoverError, Fields
 from wasmtime.component import Variant
 
 NAMED = "tenant = ? AND user_id = ? AND workspace = ?"
+SELECT = (ROOT / "host-tests/src/select.sql").read_text()
 
 
 def imported(method):
@@ -49,8 +51,15 @@ class SqliteStore:
         self.db.execute("BEGIN")
         owner, head = self._head(scope)
         select = "SELECT key, version, value FROM carryover_rows WHERE scope = ? AND version > ?"
-        rows = self.db.execute(f"{select} ORDER BY version LIMIT ?", (owner, since, limit))
-        return Fields(head=head, rows=[Fields(key=key, version=at, value=value) for key, at, value in rows])
+        return _page(head, self.db.execute(f"{select} ORDER BY version LIMIT ?", (owner, since, limit)))
+
+    @imported
+    def select(self, scope, ranges, limit):
+        self.db.execute("BEGIN")
+        owner, head = self._head(scope)
+        ranges = json.dumps([(getattr(one, "from"), one.to, one.since) for one in ranges])
+        values = {"scope": owner, "head": head.version, "ranges": ranges, "limit": limit}
+        return _page(head, self.db.execute(SELECT, values))
 
     @imported
     def commit(self, change):
@@ -91,3 +100,7 @@ class SqliteStore:
 
     def _empty_log(self):
         return self.db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0] == 0
+
+
+def _page(head, rows):
+    return Fields(head=head, rows=[Fields(key=key, version=at, value=value) for key, at, value in rows])

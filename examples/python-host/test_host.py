@@ -1,12 +1,15 @@
+import json
 import unittest
 from contextlib import redirect_stdout
 from io import StringIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import Mock
 
-from host import CarryoverError, Fields, Memory, turn
+from host import CarryoverError, Fields, Memory
 from main import chat
 from sqlite_store import SqliteStore
+from turns import call_model, turn
 
 ADA = Fields(user_id="ada")
 FACT = "My sister Maya lives in Lisbon."
@@ -14,11 +17,11 @@ QUESTION = "Where does my sister Maya live?"
 
 
 def sent(provider, said=QUESTION, access="member"):
-    """The parts that the model would get."""
-    with turn(provider, access, ADA, [Fields(role="user", parts=[said])]) as current:
+    """What the model would get: the user's text, and then any block."""
+    with turn(provider, access, ADA, [{"role": "user", "content": said}]) as current:
         current.answer = "Noted."
     [message] = current.messages
-    return message.parts
+    return message["content"].split("\n\n", 1)
 
 
 class HostTest(unittest.TestCase):
@@ -64,8 +67,51 @@ class HostTest(unittest.TestCase):
 
     def test_an_explicit_call_raises_its_error(self):
         with self.assertRaises(CarryoverError) as raised:
-            self.memory.call("recall", Fields(user_id=""), QUESTION, None, None)
+            self.memory.call("recall", Fields(user_id=""), QUESTION, None)
         self.assertEqual(raised.exception.code, "invalid-input")
+
+    def test_memories_are_listed_by_their_metadata(self):
+        labels = [("source", "crm"), ("rank", 3.0), ("pinned", True), ("owner", None)]
+        self.memory.call("remember", ADA, [Fields(text="I row on Sundays.", metadata=labels)], None)
+        [found] = self.memory.call("list", ADA, Fields(where=[("rank", 3.0)])).memories
+        self.assertEqual((found.text, found.metadata), ("I row on Sundays.", labels))
+
+    def test_a_fresh_instance_reads_the_stored_index_and_not_every_memory(self):
+        parcels = [Fields(text=f"Parcel {n} is in locker {n % 97}.") for n in range(200)]
+        self.memory.call("remember", ADA, parcels, None)
+        store, keys = SqliteStore(self.path), []
+
+        def select(*arguments):
+            page = SqliteStore.select(store, *arguments)
+            keys.extend(row.key for row in page.rows)
+            return page
+
+        store.select = select
+        self.assertIn(FACT, sent(lambda _: Memory(store, timeout_ms=30_000))[1])
+        self.assertTrue(any(key.startswith("index/") for key in keys) and len(keys) < 60, keys)
+
+    def test_a_vendors_request_gets_memory_and_is_repaired(self):
+        thinking = {"type": "thinking", "thinking": "Hmm.", "signature": "signed"}
+        history = [
+            {"role": "user", "content": "Hello!"},
+            {"role": "assistant", "content": [thinking, {"type": "text", "text": "Hello."}]},
+            {"role": "user", "content": f"I keep two beehives on my roof. {QUESTION}"},
+        ]
+        reply = json.dumps({"type": "message", "id": "msg_1", "content": [], "stop_reason": "end_turn"})
+        send = Mock(side_effect=[(400, "The block is bound to a different conversation."), (200, reply)])
+        body = json.dumps({"messages": history})
+        with self.assertNoLogs("carryover"):
+            outcome = call_model(lambda _: self.memory, "member", ADA, "/v1/messages", body, send)
+        self.assertEqual(outcome, (200, reply))
+        bodies = [call.args[0] for call in send.call_args_list]
+        self.assertEqual([(FACT in body, "signed" in body) for body in bodies], [(True, True), (True, False)])
+        self.assertEqual(len(self.memory.call("list", ADA, Fields(search="beehives")).memories), 1)
+
+    def test_a_refused_edit_gives_way_to_the_callers_own_request(self):
+        own, send = json.dumps({"input": QUESTION}), Mock(return_value=(413, "Too long."))
+        outcome = call_model(lambda _: self.memory, "member", ADA, "/responses", own, send)
+        edited, last = (call.args[0] for call in send.call_args_list)
+        self.assertEqual((FACT in edited, last, outcome), (True, own, (413, "Too long.")))
 
     def test_a_forgotten_user_is_in_no_byte_on_disk(self):
         def on_disk():

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use carryover_host::wit::memories::{Role, Scope};
+use carryover_host::wit::memories::Scope;
 use carryover_host::wit::settings::Config;
-use carryover_host::wit::turns::ChatMessage;
 use carryover_host::{Imports, Limits, Memory, Provider, ProviderError, Runtime, SqliteStore, Turn};
+use serde_json::json;
 
 /// Who is calling, as the app's own sign-in found.
 struct Caller {
@@ -38,9 +38,11 @@ impl Provider<Caller> for Teams {
 /// Stands in for a model, and prints what one would be sent.
 fn chat(teams: &mut Teams, caller: &Caller, text: &str) {
     let scope = Scope::user(caller.user);
-    let turn = Turn::begin(teams, caller, &scope, &[ChatMessage::new(Role::User, text)]);
+    let messages = json!([{ "role": "user", "content": text }]).to_string();
+    let turn = Turn::begin(teams, caller, &scope, &messages, None);
+    // A real app sends `turn.begun.messages` to its model here.
     println!("\n{} ({}):", caller.user, caller.team.unwrap_or("guest"));
-    for line in turn.begun.messages.iter().flat_map(|message| &message.parts).flat_map(|part| part.lines()) {
+    for line in [text].into_iter().chain(turn.begun.context.content.lines()) {
         println!("  {line}");
     }
     for error in &turn.begun.errors {

@@ -54,6 +54,16 @@ impl store::Host for Absent {
         absent()
     }
 
+    fn select(
+        &mut self,
+        _: store::ScopeKey,
+        _: Vec<store::KeyRange>,
+        _: u32,
+        _: u32,
+    ) -> Result<store::Page, Failure> {
+        absent()
+    }
+
     fn commit(&mut self, _: store::Change, _: u32) -> Result<bool, Failure> {
         absent()
     }
@@ -73,6 +83,10 @@ impl hooks::Host for Absent {
     }
 
     fn extract(&mut self, _: hooks::ExtractInput, _: u32) -> Result<Vec<hooks::Fact>, Failure> {
+        absent()
+    }
+
+    fn llm(&mut self, _: String, _: String, _: u32) -> Result<String, Failure> {
         absent()
     }
 

@@ -9,7 +9,7 @@ use wasmtime_wasi::{WasiCtxView, WasiView};
 use crate::bindings::Plugin;
 use crate::runtime::TICK;
 use crate::wit::errors::{Error, Problem};
-use crate::wit::settings::{Capability, Config};
+use crate::wit::settings::Config;
 use crate::{Imports, Runtime};
 
 /// What a guest may use. Past either limit, it traps.
@@ -27,21 +27,6 @@ impl Default for Limits {
     }
 }
 
-/// An embedded memory, with every default.
-impl Default for Config {
-    fn default() -> Self {
-        Self {
-            host: vec![Capability::Store],
-            backend: None,
-            token_budget: None,
-            replay_budget: None,
-            timeout_ms: None,
-            cache_bytes: None,
-            policy: None,
-        }
-    }
-}
-
 /// What the host keeps for one instance.
 pub struct State {
     pub(crate) imports: Imports,
@@ -56,7 +41,7 @@ impl WasiView for State {
     }
 }
 
-/// A Carryover memory. Begin a [`Turn`](crate::Turn) on it, or use [`call!`](crate::call).
+/// A Carryover memory. Begin a [`Turn`](crate::Turn) or a [`ModelCall`](crate::ModelCall) on it, or use [`call!`](crate::call).
 pub struct Memory {
     /// These apply from the next call for `compute`, and from the next instance for `memory_bytes`.
     pub limits: Limits,
@@ -92,7 +77,15 @@ impl Memory {
         Ok(answer)
     }
 
-    pub(crate) fn report(&mut self, error: Error) {
+    /// Calls into the guest for a turn, which goes on after a trap. The observer hears of that.
+    pub(crate) fn reporting<T>(
+        &mut self,
+        call: impl FnOnce(&mut Self) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        call(self).inspect_err(|trap| self.report(trap.clone()))
+    }
+
+    fn report(&mut self, error: Error) {
         self.store.data_mut().imports.observer.on_error(error);
     }
 
@@ -137,7 +130,7 @@ fn new_store(runtime: &Runtime, imports: Imports, limits: Limits) -> Store<State
     store
 }
 
-/// `call!(memory, call_recall(&scope, "tea", None, None))` calls a method of the `memory` resource.
+/// `call!(memory, call_recall(&scope, "tea", None))` calls a method of the `memory` resource.
 /// The outer error is a trap.
 #[macro_export]
 macro_rules! call {

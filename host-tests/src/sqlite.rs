@@ -4,10 +4,14 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 use std::{fs, io, thread};
 
-use rusqlite::{Connection, ErrorCode, OptionalExtension, ToSql, TransactionBehavior, params};
+use rusqlite::{
+    Connection, ErrorCode, OptionalExtension, Rows, Statement, ToSql, TransactionBehavior, named_params,
+    params,
+};
+use serde_json::{Value, json};
 
 use crate::wit::errors::Failure;
-use crate::wit::store::{Change, Head, Host, Page, Row, ScopeFilter, ScopeKey};
+use crate::wit::store::{Change, Head, Host, KeyRange, Page, Row, ScopeFilter, ScopeKey};
 
 const FORMAT: i64 = 1;
 const OPEN_TIMEOUT_MS: u32 = 5000;
@@ -66,17 +70,20 @@ impl SqliteStore {
         Ok((!self.log_may_hold_erased_text).then_some(()))
     }
 
-    fn page(&mut self, scope: &ScopeKey, since: u64, limit: u32) -> rusqlite::Result<Page> {
+    /// The scope's head, and the rows that `find` gives for its id and version, from one snapshot.
+    fn page(
+        &mut self,
+        scope: &ScopeKey,
+        sql: &str,
+        find: impl for<'a> FnOnce(&'a mut Statement, Option<i64>, u64) -> rusqlite::Result<Rows<'a>>,
+    ) -> rusqlite::Result<Option<Page>> {
         self.finish_erasing()?;
         let snapshot = self.db.transaction()?;
         let (id, head) = head_of(&snapshot, scope)?;
-        let mut select = snapshot.prepare_cached(
-            "SELECT key, version, value FROM carryover_rows WHERE scope = ? AND version > ? ORDER BY version LIMIT ?",
-        )?;
-        let rows = select.query_map(params![id, since, limit], |row| {
-            Ok(Row { key: row.get(0)?, version: row.get(1)?, value: row.get(2)? })
-        })?;
-        Ok(Page { head, rows: rows.collect::<Result<_, _>>()? })
+        let mut statement = snapshot.prepare_cached(sql)?;
+        let rows = find(&mut statement, id, head.version)?
+            .mapped(|row| Ok(Row { key: row.get(0)?, version: row.get(1)?, value: row.get(2)? }));
+        Ok(Some(Page { head, rows: rows.collect::<Result<_, _>>()? }))
     }
 
     fn write(
@@ -115,7 +122,23 @@ impl SqliteStore {
 
 impl Host for SqliteStore {
     fn read(&mut self, scope: ScopeKey, since: u64, limit: u32, timeout_ms: u32) -> Result<Page, Failure> {
-        patiently(timeout_ms, || self.page(&scope, since, limit).map(Some))
+        let sql = "SELECT key, version, value FROM carryover_rows WHERE scope = ? AND version > ? ORDER BY version LIMIT ?";
+        patiently(timeout_ms, || self.page(&scope, sql, |it, id, _| it.query(params![id, since, limit])))
+    }
+
+    fn select(
+        &mut self,
+        scope: ScopeKey,
+        ranges: Vec<KeyRange>,
+        limit: u32,
+        timeout_ms: u32,
+    ) -> Result<Page, Failure> {
+        let ranges = Value::from_iter(ranges.iter().map(|it| json!([it.from, it.to, it.since]))).to_string();
+        patiently(timeout_ms, || {
+            self.page(&scope, include_str!("select.sql"), |it, id, head| {
+                it.query(named_params! { ":scope": id, ":head": head, ":ranges": ranges, ":limit": limit })
+            })
+        })
     }
 
     fn commit(&mut self, change: Change, timeout_ms: u32) -> Result<bool, Failure> {

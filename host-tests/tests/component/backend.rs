@@ -8,7 +8,8 @@ use std::{io, thread};
 use carryover_host::{Imports, Memory};
 use tempfile::TempDir;
 
-use crate::support::{Transcript, asking, config, open, open_file, root, stored_texts, turn};
+use crate::doubles::Transcript;
+use crate::support::{asking, asking_with, config, open, open_file, root, stored_texts, turn};
 use crate::wit::errors::Error;
 use crate::wit::settings::{Backend, BackendKind, Config};
 
@@ -94,7 +95,7 @@ fn a_turn_completes_against_carryover_serve() {
     turn(&mut first, FACT);
     let begun = turn(&mut remote(&server.url, TOKEN, config().timeout_ms).0, QUESTION);
     assert!(begun.context.content.contains(FACT));
-    assert_eq!(begun.messages[1].parts, [QUESTION, &begun.context.content]);
+    assert_eq!(begun.messages, asking_with(QUESTION, &begun.context.content));
     assert_eq!(stored_texts(&mut first), [FACT]);
     assert_eq!((begun.errors, heard.take()), (vec![], vec![]));
     assert_eq!(stored_texts(&mut open_file(&server.folder.path().join(".carryover/memory.sqlite"))), [FACT]);

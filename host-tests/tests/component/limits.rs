@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use carryover_host::{Imports, Limits, Memory, SqliteStore, call};
 
+use crate::doubles::Transcript;
 use crate::support::{
-    RUNTIME, Transcript, ada, asking, config, fact, open_file, remember, stored_texts, turn, with_store,
+    RUNTIME, ada, asking, config, fact, open_file, remember, stored_texts, turn, with_store,
 };
 use crate::wit::errors::Error;
 

@@ -2,11 +2,14 @@
 #![cfg(test)]
 
 mod backend;
+mod calls;
 #[path = "../../../wasm/component/src/convert/mod.rs"]
 mod convert;
+mod doubles;
 mod interface;
 mod limits;
 mod native;
+mod outage;
 mod parity;
 mod parking;
 mod providers;

@@ -44,16 +44,21 @@ impl Native {
         let ms = step.timeout_ms;
         let outcome = match step.effect? {
             Effect::Read(it) => reply(Reply::Read, store.read(it.scope.into_wit(), it.since, it.limit, ms)),
+            Effect::Select(it) => {
+                reply(Reply::Select, store.select(it.scope.into_wit(), it.ranges.into_wit(), it.limit, ms))
+            }
             Effect::Commit(it) => reply(Reply::Commit, store.commit(it.into_wit(), ms)),
             Effect::List(it) => reply(Reply::List, store.list_scopes(it.into_wit(), ms)),
             Effect::Fetch(it) => reply(Reply::Fetch, http.fetch(it.into_wit(), ms)),
             Effect::CountTokens(it) => reply(Reply::CountTokens, hooks.count_tokens(it, ms)),
             Effect::Embed(it) => reply(Reply::Embed, hooks.embed(it, ms)),
             Effect::Extract(it) => reply(Reply::Extract, hooks.extract(it.into_wit(), ms)),
+            Effect::Llm(it) => reply(Reply::Llm, hooks.llm(it.system, it.prompt, ms)),
             Effect::Judge(it) => reply(Reply::Judge, hooks.judge(it.into_wit(), ms)),
             Effect::Mask(it) => reply(Reply::Mask, hooks.mask(it, ms)),
             Effect::Veto(it) => reply(Reply::Veto, hooks.veto(it.into_wit(), ms)),
             Effect::Sleep(_) => Reply::Sleep(()),
+            Effect::Linger(_) => Reply::Linger(false),
         };
         Some(self.engine.resume(now, step.task, outcome))
     }

@@ -4,7 +4,8 @@ use carryover_host::{Imports, Memory, SqliteStore, call};
 use tempfile::TempDir;
 use wasmtime_wasi::WasiCtx;
 
-use crate::support::{Clock, Hooks, ada, asking, config, open, open_file, stored_texts, with_store};
+use crate::doubles::{Clock, Hooks};
+use crate::support::{ada, asking, config, open, open_file, stored_texts, with_store};
 use crate::wit::memories::Scope;
 use crate::wit::settings::{Capability, Config};
 
@@ -36,7 +37,7 @@ fn a_turn_writes_nothing_until_the_host_has_time() {
         let (mut memory, mut witness, _folder) = pair(config(), &Clock::default());
         let turn_id = begin(&mut memory, &ada(), SAID);
         begin(&mut memory, &Scope::user("bob"), "Hello!");
-        let recalled = call!(memory, call_recall(&ada(), "beehives", None, None)).unwrap().unwrap();
+        let recalled = call!(memory, call_recall(&ada(), "beehives", None)).unwrap().unwrap();
         assert_eq!(recalled[0].text, SAID);
         assert!(stored_texts(&mut witness).is_empty());
 

@@ -2,7 +2,7 @@
 
 use carryover_host::{Memory, Provider, ProviderError, SqliteStore, Turn};
 
-use crate::support::{ada, asking, config, open, remember, turn, with_store};
+use crate::support::{ada, asking, asking_with, config, open, remember, turn, with_store};
 use crate::wit::errors::Error;
 use crate::wit::turns::BegunTurn;
 
@@ -34,7 +34,7 @@ impl Provider<&'static str> for Gate {
 
 fn ask(provider: &mut impl Provider<&'static str>, access: &'static str) -> BegunTurn {
     let scope = ada();
-    let turn = Turn::begin(provider, &access, &scope, &asking(QUESTION));
+    let turn = Turn::begin(provider, &access, &scope, &asking(QUESTION), None);
     let begun = turn.begun.clone();
     turn.finish(Some("I do not know."));
     begun
@@ -64,8 +64,7 @@ fn attached_memory_is_recalled() {
     let begun = turn(&mut knowing_memory(), QUESTION);
     assert!(begun.context.content.contains(FACT));
 
-    let mut expected = asking(QUESTION);
-    expected[1].parts.push(begun.context.content);
+    let expected = asking_with(QUESTION, &begun.context.content);
     assert_eq!((begun.messages, begun.errors), (expected, vec![]));
 }
 

@@ -3,13 +3,15 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use carryover_core::json;
 use carryover_host::{SqliteStore, call};
 use rusqlite::Connection;
 use tempfile::TempDir;
 
-use crate::support::{ada, node, open_file, remember, stored_texts, turn};
+use crate::doubles::{Transcript, Watched};
+use crate::support::{ada, config, fact, node, open, open_file, remember, stored_texts, turn};
 use crate::wit::errors::Failure;
-use crate::wit::store::{Change, Head, Host, Row, ScopeKey};
+use crate::wit::store::{Change, Head, Host, KeyRange, Row, ScopeKey};
 
 const SISTER: &str = "My sister Maya lives in Lisbon.";
 const BEES: &str = "I keep two beehives on my roof, près de 京都 🐝.";
@@ -92,6 +94,52 @@ fn a_commit_needs_the_expected_version_and_waits_no_longer_than_it_is_told() {
     let kept = change(1, "kept", Some("yes"));
     assert_eq!(store.commit(kept.clone(), 30_000), Ok(true));
     assert_eq!(store.read(scope.clone(), 0, 10, 30_000).unwrap().rows, kept.rows);
+}
+
+#[test]
+fn select_gives_the_rows_that_a_filter_over_read_gives() {
+    let (mut store, mut rng) = (SqliteStore::in_memory().unwrap(), fastrand::Rng::with_seed(1));
+    let scope = |user: &str| ScopeKey { tenant: String::new(), workspace: String::new(), user: user.into() };
+    let key =
+        |rng: &mut fastrand::Rng| format!("{}/{}", rng.choice(['Z', 'a', 'm', 'é']).unwrap(), rng.u16(..400));
+    for user in ["ada", "bob"] {
+        let row = |version| Row { key: key(&mut rng), version, value: rng.bool().then(|| user.into()) };
+        let (rows, head) = ((1..=1500).map(row).collect(), Head { version: 1500, swept: 0, due_at: None });
+        let change = Change { scope: scope(user), expected: 0, head, rows, sweep: false, erase: false };
+        assert_eq!(store.commit(change, 30_000), Ok(true));
+    }
+    let all = store.read(scope("ada"), 0, 1500, 30_000).unwrap();
+    for _ in 0..100 {
+        let mut bounds: Vec<_> = (0..2 * rng.usize(..=12)).map(|_| key(&mut rng)).collect();
+        bounds.sort();
+        let range =
+            |it: &[String]| KeyRange { from: it[0].clone(), to: it[1].clone(), since: rng.u64(..1600) };
+        let (ranges, limit): (Vec<_>, _) = (bounds.chunks(2).map(range).collect(), rng.usize(1..300));
+        let is_wanted = |row: &&Row| {
+            ranges.iter().any(|it| it.from <= row.key && row.key < it.to && row.version > it.since)
+        };
+        let wanted: Vec<_> = all.rows.iter().filter(is_wanted).take(limit).cloned().collect();
+        let page = store.select(scope("ada"), ranges, limit as u32, 30_000).unwrap();
+        assert_eq!((page.head, page.rows), (all.head, wanted));
+    }
+    let everything = vec![KeyRange { from: String::new(), to: "~".into(), since: 0 }];
+    assert_eq!(store.select(scope("nobody"), everything, 10, 30_000).unwrap().rows, []);
+}
+
+#[test]
+fn a_fresh_instance_reads_the_stored_index_and_not_every_memory() {
+    let store = Watched::new(&Transcript::default());
+    let parcels = (0..600).map(|n| fact(&format!("Parcel {n} is in locker {}.", n % 97)));
+    let facts: Vec<_> = [fact(SISTER)].into_iter().chain(parcels).collect();
+    call!(open(config(), store.imports()), call_remember(&ada(), &facts, None)).unwrap().unwrap();
+    store.transcript.take();
+
+    let begun = turn(&mut open(config(), store.imports()), "Where does my sister live?");
+    assert!(begun.context.content.contains(SISTER));
+    let lines = store.transcript.take();
+    let selected = lines.iter().filter_map(|line| line.strip_prefix("selected "));
+    let keys: Vec<String> = selected.flat_map(|keys| json::parse::<Vec<_>>(keys).unwrap()).collect();
+    assert!(keys.iter().any(|key| key.starts_with("index/")) && keys.len() < 60, "{keys:?}");
 }
 
 #[test]

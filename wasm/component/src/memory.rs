@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use carryover_core::conversation::RawAnswer;
 use carryover_core::{ErrorCode, api, json};
 
 use crate::Component;
@@ -12,10 +13,14 @@ use crate::exported::engine::{Memory as Handle, *};
 type Result<T> = std::result::Result<T, Error>;
 
 /// `run!(self.fully, Recall(RecallRequest { scope, query }))` converts each field, and runs the operation.
+/// A last `; options` takes the other fields from an optional record.
 macro_rules! run {
-    ($memory:ident.$how:ident, $name:ident($request:ident { $($field:ident $(: $value:expr)?),* })) => {
+    ($memory:ident.$how:ident, $name:ident($request:ident { $($field:ident $(: $value:expr)?),* $(; $rest:expr)? })) => {
         (|| {
-            let request = api::$request { $($field: run!(@field $field $($value)?)),* };
+            let request = api::$request {
+                $($field: run!(@field $field $($value)?),)*
+                $(..IntoCore::<Option<api::$request>>::into_core($rest)?.unwrap_or_default())?
+            };
             driver::run!($memory.0.borrow_mut(), $how, $name(request))
         })()
     };
@@ -45,31 +50,51 @@ impl GuestMemory for Memory {
         Ok(Handle::new(Self(RefCell::new(Driver::new(config)?))))
     }
 
-    fn begin_turn(
-        &self,
-        scope: Scope,
-        messages: Vec<ChatMessage>,
-        options: Option<TurnOptions>,
-    ) -> BegunTurn {
-        let begun = run!(
+    fn begin_turn(&self, scope: Scope, messages: String, options: Option<TurnOptions>) -> BegunTurn {
+        let (begun, errors) = self.surviving(run!(
             self.promptly,
-            BeginTurn(BeginTurnRequest { scope, messages: messages.clone().into_core()?, options })
-        );
-        let mut errors = std::mem::take(&mut self.0.borrow_mut().survived);
+            BeginTurn(BeginTurnRequest { scope, messages: json::parse_input(&messages)?, options })
+        ));
         let (messages, context, turn_id) = match begun {
-            Ok(turn) => (turn.messages.into_wit(), turn.context, turn.turn_id),
-            Err(error) => {
-                report(error.clone());
-                errors.push(error);
-                (messages, api::Context::default(), String::new())
-            }
+            Some(turn) => (turn.messages.into_wit(), turn.context, turn.turn_id),
+            None => (messages, api::Context::default(), String::new()),
         };
-        BegunTurn { messages, context: context.into_wit(), turn_id, errors: errors.into_wit() }
+        BegunTurn { messages, context: context.into_wit(), turn_id, errors }
     }
 
     fn finish_turn(&self, scope: Scope, turn_id: String, assistant_text: Option<String>) {
         run!(self.fully, FinishTurn(FinishTurnRequest { scope, turn_id, assistant_text }))
             .unwrap_or_else(report);
+    }
+
+    fn open_call(&self, scope: Scope, call: VendorCall, options: Option<TurnOptions>) -> OpenedCall {
+        let (scope, can_repair) = (Some(scope), Some(true));
+        let (opened, errors) = self.surviving(run!(
+            self.promptly,
+            OpenVendorCall(OpenVendorCallRequest {
+                scope,
+                call,
+                options,
+                can_repair,
+                wrapper: None,
+                started_at: None
+            })
+        ));
+        let api::OpenedVendorCall { body, context, turn_id, fresh } = opened.unwrap_or_default();
+        OpenedCall { body, context: context.into_wit(), turn_id, fresh, errors }
+    }
+
+    fn close_call(
+        &self,
+        scope: Scope,
+        turn_id: String,
+        reply: Option<String>,
+        repaired: Option<Position>,
+    ) -> bool {
+        let (scope, answer) = (Some(scope), reply.map(RawAnswer::Vendor));
+        let closed =
+            run!(self.fully, CloseStep(CloseStepRequest { scope, turn_id, answer: answer, repaired }));
+        closed.map_err(report).is_ok_and(|closed| closed.finished)
     }
 
     fn catch_up(&self) {
@@ -84,11 +109,9 @@ impl GuestMemory for Memory {
         &self,
         scope: Scope,
         query: String,
-        limit: Option<u32>,
-        retrieval_profile: Option<RetrievalProfile>,
+        options: Option<RecallOptions>,
     ) -> Result<Vec<RecalledMemory>> {
-        let recall = run!(self.promptly, Recall(RecallRequest { scope, query, limit, retrieval_profile }))?;
-        Ok(recall.memories.into_wit())
+        Ok(run!(self.promptly, Recall(RecallRequest { scope, query; options }))?.memories.into_wit())
     }
 
     fn build_context(
@@ -105,15 +128,27 @@ impl GuestMemory for Memory {
     fn context_for(
         &self,
         scope: Scope,
-        messages: Vec<ChatMessage>,
-        token_budget: Option<u32>,
-        retrieval_profile: Option<RetrievalProfile>,
+        messages: String,
+        options: Option<ContextOptions>,
     ) -> Result<Context> {
-        let context = run!(
-            self.promptly,
-            ContextFor(ContextForRequest { scope, messages, token_budget, retrieval_profile })
-        )?;
-        Ok(context.into_wit())
+        Ok(run!(self.promptly, ContextFor(ContextForRequest { scope, messages; options }))?.into_wit())
+    }
+
+    fn explain(
+        &self,
+        scope: Scope,
+        messages: String,
+        options: Option<ContextOptions>,
+    ) -> Result<Explanation> {
+        Ok(run!(self.fully, Explain(ContextForRequest { scope, messages; options }))?.into_wit())
+    }
+
+    fn list(&self, scope: Scope, options: Option<ListOptions>) -> Result<Listed> {
+        Ok(run!(self.fully, List(ListRequest { scope; options }))?.into_wit())
+    }
+
+    fn get(&self, scope: Scope, memory_id: String) -> Result<MemoryRecord> {
+        Ok(run!(self.fully, Get(MemoryRequest { scope, memory_id }))?.memory.into_wit())
     }
 
     fn remember(
@@ -123,8 +158,17 @@ impl GuestMemory for Memory {
         idempotency_key: Option<String>,
     ) -> Result<Vec<MemoryRecord>> {
         let memories = Some(memories);
-        let remembered =
-            run!(self.fully, Remember(RememberRequest { scope, memories, text: None, idempotency_key }))?;
+        let remembered = run!(
+            self.fully,
+            Remember(RememberRequest {
+                scope,
+                memories,
+                idempotency_key,
+                text: None,
+                metadata: None,
+                expires_at: None
+            })
+        )?;
         Ok(remembered.memories.into_wit())
     }
 
@@ -142,12 +186,12 @@ impl GuestMemory for Memory {
         &self,
         scope: Scope,
         memory_id: String,
-        Correction { text, reason, evidence }: Correction,
+        correction: Correction,
         idempotency_key: Option<String>,
     ) -> Result<MemoryRecord> {
         let revised = run!(
             self.fully,
-            Revise(ReviseRequest { scope, memory_id, text, reason, evidence, idempotency_key })
+            Revise(ReviseRequest { scope, memory_id, idempotency_key; Some(correction) })
         )?;
         Ok(revised.memory.into_wit())
     }
@@ -156,8 +200,20 @@ impl GuestMemory for Memory {
         Ok(run!(self.fully, Merge(MergeRequest { scope, dry_run: Some(dry_run) }))?.clusters.into_wit())
     }
 
+    fn withdraw(&self, scope: Scope, memory_id: String) -> Result<MemoryRecord> {
+        Ok(run!(self.fully, Withdraw(MemoryRequest { scope, memory_id }))?.memory.into_wit())
+    }
+
+    fn restore(&self, scope: Scope, memory_id: String) -> Result<MemoryRecord> {
+        Ok(run!(self.fully, Restore(MemoryRequest { scope, memory_id }))?.memory.into_wit())
+    }
+
     fn forget(&self, scope: Scope, memory_id: String) -> Result<u32> {
         Ok(run!(self.fully, Forget(ForgetRequest { scope, memory_id }))?.forgotten)
+    }
+
+    fn forget_session(&self, scope: Scope) -> Result<u32> {
+        Ok(run!(self.fully, ForgetSession(ScopeRequest { scope }))?.forgotten)
     }
 
     fn forget_all(&self, scope: Scope) -> Result<u32> {
@@ -190,10 +246,25 @@ impl GuestMemory for Memory {
         Ok(driver::run!(self.0.borrow_mut(), promptly, RecallDirectives(query.into_core()?))?.into_wit())
     }
 
-    fn advise(&self, query: DirectiveQuery, texts: Vec<String>) -> Result<Advice> {
-        let request =
-            api::AdviceRequest { recall: query.into_core()?, texts: Some(texts), ..Default::default() };
-        Ok(driver::run!(self.0.borrow_mut(), promptly, Advise(request))?.into_wit())
+    fn advise(
+        &self,
+        recall: DirectiveQuery,
+        texts: Vec<String>,
+        parallel: Option<ParallelCall>,
+    ) -> Result<Advice> {
+        Ok(run!(self.promptly, Advise(AdviceRequest { recall, texts: Some(texts); parallel }))?.into_wit())
+    }
+
+    fn run_tool(
+        &self,
+        scope: Scope,
+        name: String,
+        input: String,
+        options: Option<ToolOptions>,
+    ) -> Result<String> {
+        let result =
+            run!(self.fully, RunMemoryTool(MemoryToolRequest { scope, name, input: input.into(); options }))?;
+        Ok(json::to_string(&result))
     }
 
     fn export(&self, scope: Scope, options: ExportOptions) -> Result<ExportDocument> {
@@ -205,7 +276,7 @@ impl GuestMemory for Memory {
 
     fn import(&self, scope: Scope, document: ExportDocument) -> Result<Imported> {
         let document: api::ExportDocument = document.into_core()?;
-        self.import_file(scope, json::to_string(&document))
+        self.import_file(scope, json::to_string(&document), None)
     }
 
     fn export_file(&self, scope: Scope, options: ExportOptions, format: ExportFormat) -> Result<String> {
@@ -215,9 +286,15 @@ impl GuestMemory for Memory {
         })
     }
 
-    fn import_file(&self, scope: Scope, contents: String) -> Result<Imported> {
+    fn import_file(
+        &self,
+        scope: Scope,
+        contents: String,
+        options: Option<ImportOptions>,
+    ) -> Result<Imported> {
         let data = json::parse(&json::to_string(&contents))?;
-        Ok(run!(self.fully, Import(ImportRequest { scope, data: data }))?.into_wit())
+        let (from, dry_run) = options.map_or((None, None), |it| (it.from, it.dry_run));
+        Ok(run!(self.fully, Import(ImportRequest { scope, data: data, from, dry_run }))?.into_wit())
     }
 
     fn start_session(&self, scope: Scope) -> Result<Session> {
@@ -259,6 +336,16 @@ impl GuestMemory for Memory {
 }
 
 impl Memory {
+    /// A turn's answer, if it has one, and all that went wrong.
+    fn surviving<T>(&self, outcome: carryover_core::Result<T>) -> (Option<T>, Vec<Error>) {
+        let mut errors = std::mem::take(&mut self.0.borrow_mut().survived);
+        if let Err(error) = &outcome {
+            report(error.clone());
+            errors = vec![error.clone()];
+        }
+        (outcome.ok(), errors.into_wit())
+    }
+
     fn exported(&self, scope: Scope, options: ExportOptions, format: ExportFormat) -> Result<api::Exported> {
         let (include_sessions, include_history) =
             (Some(options.include_sessions), Some(options.include_history));

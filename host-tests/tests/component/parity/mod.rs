@@ -1,7 +1,9 @@
 //! The same scenarios give the same bytes from the native core, the npm package and the component.
 //!
-//! A transcript holds every result, and every commit, backend request, span and reported error, in order.
+//! A transcript holds every result, and every commit, selected key, backend request, span and reported error, in order.
 
+mod conversations;
+mod memories;
 mod scenarios;
 mod script;
 mod typed;
@@ -10,12 +12,12 @@ use std::sync::LazyLock;
 
 use carryover_core::json;
 use carryover_host::call;
-use script::{Scenario, recording};
+use script::{Scenario, add_result};
 use serde_json::Value;
 use wasmtime_wasi::{Deterministic, WasiCtx};
 
-use crate::convert::IntoWit;
-use crate::support::{Clock, Transcript, node, open};
+use crate::doubles::{Clock, Transcript, Watched};
+use crate::support::{node, open};
 
 static SCENARIOS: LazyLock<Vec<Scenario>> = LazyLock::new(|| (0..240).map(scenarios::generate).collect());
 
@@ -29,18 +31,20 @@ fn assert_same(scenario: &Scenario, transcript: &[String]) {
 #[test]
 fn the_component_gives_the_native_cores_bytes() {
     for scenario in SCENARIOS.iter() {
-        let (transcript, clock) = (Transcript::default(), Clock::default());
-        let mut imports = recording(&transcript, &scenario.replies);
-        let seed = Deterministic::new(u64::from(scenario.seed).to_be_bytes().into());
-        imports.wasi = WasiCtx::builder().wall_clock(clock.clone()).secure_random(seed).build();
-        let mut memory = open(scenario.config.clone().into_wit(), imports);
-        for (now, request) in &scenario.steps {
-            clock.set(now.0);
-            let result = typed::run(&mut memory, json::from_value(request).unwrap());
-            call!(memory, call_catch_up()).unwrap();
-            transcript.add("result", &json::to_string(&result));
+        let (store, clock) = (Watched::new(&Transcript::default()), Clock::default());
+        for instance in &scenario.instances {
+            let mut imports = scenario.imports(&store);
+            let seed = Deterministic::new(u64::from(instance.seed).to_be_bytes().into());
+            imports.wasi = WasiCtx::builder().wall_clock(clock.clone()).secure_random(seed).build();
+            let mut memory = open(scenario.config.clone(), imports);
+            for (now, request) in &instance.steps {
+                clock.set(now.0);
+                let result = typed::run(&mut memory, json::from_value(request).unwrap());
+                call!(memory, call_catch_up()).unwrap();
+                add_result(&store.transcript, &result);
+            }
         }
-        assert_same(scenario, &transcript.take());
+        assert_same(scenario, &store.transcript.take());
     }
 }
 
@@ -70,12 +74,35 @@ fn the_scenarios_reach_what_they_are_meant_to() {
         r#""code":"backend_failed""#,
         r#""status":"succeeded""#,
         r#"{"import":{"memories""#,
+        r#""cause":"meaning""#,
+        r#""cause":"withdrawn""#,
+        r#""sharedFrom":"#,
+        r#""cursor":"#,
+        r#""utcOffset":-480"#,
+        r#"{\"earlier\":"#,
+        r#""name":"restoration""#,
+        r#""reason":"forget_request""#,
+        r#""reason":"not_own_words""#,
+        r#"{"forgetSession":{"forgotten":"#,
+        r#"{"openVendorCall":{"body":"#,
+        r#""fresh":false"#,
+        r#"{"repairVendorCall":{"body":"#,
+        r#"{"closeStep":{"finished":true"#,
+        r#"{"runMemoryTool":{"memories":[{"#,
+        r#"{"runMemoryTool":{"forgotten":true"#,
+        "Heard, after",
+        conversations::TAKEN_BACK,
         scenarios::FROM_A_BACKEND,
+        scenarios::IMPORTED,
         "京都",
     ];
-    for sign in signs {
-        let reached =
-            SCENARIOS.iter().filter(|it| it.transcript.iter().any(|line| line.contains(sign))).count();
-        assert!(reached >= 5, "only {reached} scenarios show {sign}");
-    }
+    let is_reached = |shows: &dyn Fn(&String) -> bool| {
+        SCENARIOS.iter().filter(|it| it.transcript.iter().any(shows)).count() >= 5
+    };
+    let missed: Vec<_> = signs.into_iter().filter(|sign| !is_reached(&|line| line.contains(sign))).collect();
+    assert!(missed.is_empty(), "few scenarios show {missed:?}");
+    assert!(
+        is_reached(&|line| line.starts_with("selected") && line.contains("index/")),
+        "few open a stored index"
+    );
 }

@@ -4,13 +4,20 @@ use carryover_core::{HttpResponse, json};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
+use super::conversations::{self, converse};
+use super::memories::{self, seed_memories};
 use super::script::{Scenario, Script};
+use crate::wit::memories::RecallMode;
+use crate::wit::settings::{Backend, BackendKind, Capability, Config, Policy};
 
 /// A memory that only a backend's reply holds.
 pub const FROM_A_BACKEND: &str = "My sister Maya moved to Tromsø.";
 
+/// A memory that only another product's file holds.
+pub const IMPORTED: &str = "I keep bees in Ghent.";
+
 /// Something to say, and a question that it answers.
-const TOPICS: &[(&str, &str)] = &[
+pub const TOPICS: &[(&str, &str)] = &[
     ("My sister Maya lives in Porto.", "Where does my sister Maya live?"),
     ("My sister Maya now lives in Lisbon.", "What should I bring my sister?"),
     ("I am allergic to peanuts.", "Suggest a snack without peanuts."),
@@ -36,160 +43,120 @@ const CALLS: &[(&str, &str)] = &[
     ("docs/設計.md", r#"{"path":"docs/設計.md"}"#),
 ];
 
-pub fn generate(seed: u8) -> Scenario {
-    let mut rng = Rng::with_seed(seed.into());
-    let plots: [fn(&mut Script, &Value); 6] = [turns, budgets, upkeep, directives, transfer, backend];
-    let plot = usize::from(seed) % plots.len();
+const PLOTS: &[fn(&mut Script, &Value)] = &[
+    backend,
+    directives,
+    transfer,
+    memories::budgets,
+    memories::upkeep,
+    memories::browsing,
+    memories::sealed,
+    memories::meaning,
+    memories::tools,
+    conversations::turns,
+    conversations::withdrawal,
+    conversations::vendor_calls,
+    conversations::held_history,
+];
 
-    let hooks = ["count_tokens", "embed", "extract", "judge", "mask", "veto"];
-    let mut host: Vec<_> = hooks.into_iter().filter(|_| rng.u8(..4) == 0).chain(["store", "trace"]).collect();
-    let mut policy =
-        json!({ "assistantText": rng.bool(), "expireAfterDays": pick(&mut rng, &[None, None, Some(2.5)]) });
-    let (backend, replies) = if plot == 5 { backend_and_replies(&mut rng) } else { (Value::Null, vec![]) };
-    if !backend.is_null() {
-        host.retain(|&hook| hook != "embed" && hook != "extract");
-        policy = Value::Null;
+pub fn generate(seed: u8) -> Scenario {
+    use Capability::*;
+    let (mut rng, plot) = (Rng::with_seed(seed.into()), usize::from(seed) % PLOTS.len());
+    let mut host = vec![Store, Trace];
+    host.extend([CountTokens, Embed, Judge, Mask, Veto].into_iter().filter(|_| rng.u8(..4) == 0));
+    host.extend(rng.choice([None, None, None, None, Some(Extract), Some(Llm)]).flatten());
+    host.extend((rng.u8(..4) > 0).then_some(Select));
+    let mut config = Config {
+        host,
+        timeout_ms: Some(60_000),
+        token_budget: rng.choice([None, Some(90), Some(400)]).flatten(),
+        replay_budget: rng.bool().then_some(120),
+        recall: (rng.u8(..4) == 0).then_some(RecallMode::Matches),
+        policy: Some(Policy {
+            assistant_text: Some(rng.bool()),
+            expire_after_days: (rng.u8(..4) == 0).then_some(2.5),
+        }),
+        ..Config::default()
+    };
+    let mut replies = vec![];
+    if plot == 0 {
+        config.host.retain(|hook| ![Embed, Extract, Llm].contains(hook));
+        (config.backend, config.policy, replies) =
+            (Some(some_backend(&mut rng)), None, some_replies(&mut rng));
     }
-    let config = json!({
-        "host": host,
-        "backend": backend,
-        "timeoutMs": 60_000,
-        "tokenBudget": pick(&mut rng, &[None, Some(90), Some(400)]),
-        "replayBudget": pick(&mut rng, &[None, Some(120)]),
-        "policy": policy,
-    });
+    let mut script = Script::new(seed, rng, config, replies);
     let scope =
-        json!({ "userId": pick(&mut rng, &["ada", "李", "a b/c?d"]), "tenantId": "acme", "sessionId": "s1" });
-    let mut script = Script::new(seed, rng, json::from_value(&config).unwrap(), replies);
-    plots[plot](&mut script, &scope);
-    script.run("flush", Value::Null);
+        json!({ "userId": script.pick(&["ada", "李", "a b/c?d"]), "tenantId": "acme", "sessionId": "s1" });
+    PLOTS[plot](&mut script, &scope);
     script.finish()
 }
 
-fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
-    choices[rng.usize(..choices.len())]
+pub fn team() -> Value {
+    json!({ "userId": "team", "tenantId": "acme" })
 }
 
-fn said(rng: &mut Rng) -> Value {
-    let aside =
-        json!({ "role": pick(rng, &["assistant", "system", "tool"]), "content": "I am glad to help." });
-    json!([{ "role": "user", "content": pick(rng, TOPICS).0, "subject": "Ada" }, aside, { "role": "user", "content": "Thanks!" }])
-}
-
-/// Stores a few memories, and gives the id of the first.
-fn seed_memories(script: &mut Script, scope: &Value, count: usize) -> String {
-    let rng = &mut script.rng;
-    let memory = |_| {
-        let text = format!("{}{}", pick(rng, TOPICS).0, " Really.".repeat(rng.usize(..4)));
-        let at = format!("2025-{:02}-{:02}T10:00:00.250Z", rng.u8(1..=12), rng.u8(1..=28));
-        json!({ "text": text, "at": at, "kind": pick(rng, &["fact", "fact", "fact", "profile"]) })
-    };
-    let memories: Vec<_> = (0..count).map(memory).collect();
-    let stored =
-        script.run("remember", json!({ "scope": scope, "memories": memories, "idempotencyKey": "seed" }));
-    stored["memories"].as_array().and_then(|all| all[0]["id"].as_str()).unwrap_or("none").to_owned()
-}
-
-fn converse(script: &mut Script, scope: &Value, lines: &[&str]) {
-    let placement = pick(&mut script.rng, &["user", "user", "system"]);
-    let mut messages = vec![json!({ "role": "system", "content": "Be brief." })];
-    for line in lines {
-        messages.push(json!({ "role": "user", "content": line }));
-        let options = json!({ "placement": placement, "inject": script.rng.u8(..8) > 0, "subject": "Ada" });
-        let begun =
-            script.run("beginTurn", json!({ "scope": scope, "messages": messages, "options": options }));
-        let answer = pick(&mut script.rng, &[Some("Noted."), Some("I live for questions like that."), None]);
-        script
-            .run("finishTurn", json!({ "scope": scope, "turnId": begun["turnId"], "assistantText": answer }));
-        messages.extend(answer.map(|text| json!({ "role": "assistant", "content": text })));
-    }
-}
-
-fn turns(script: &mut Script, scope: &Value) {
-    let (statements, questions): (Vec<_>, Vec<_>) = (0..3).map(|_| pick(&mut script.rng, TOPICS)).unzip();
-    converse(script, scope, &statements);
-    converse(script, scope, &questions);
-}
-
-fn budgets(script: &mut Script, scope: &Value) {
-    seed_memories(script, scope, 30);
-    for output in ["prompt", "markdown", "json"] {
-        let (query, budget) = (pick(&mut script.rng, TOPICS).1, script.rng.u32(..200));
-        let profile = pick(&mut script.rng, &["chat", "coding"]);
-        let recall =
-            script.run("recall", json!({ "scope": scope, "query": query, "retrievalProfile": profile }));
-        script.run("buildContext", json!({ "recall": recall, "tokenBudget": budget, "output": output }));
-        let messages = json!([{ "role": "user", "content": query }]);
-        script.run("contextFor", json!({ "scope": scope, "messages": messages, "tokenBudget": budget }));
-    }
-}
-
-fn upkeep(script: &mut Script, scope: &Value) {
-    let (id, messages) = (seed_memories(script, scope, 12), said(&mut script.rng));
-    script.run("capture", json!({ "scope": scope, "messages": messages }));
-    let text = pick(&mut script.rng, &["I have moved to Bergen.", " "]);
-    script.run(
-        "revise",
-        json!({ "scope": scope, "memoryId": id, "text": text, "reason": "moved", "evidence": "chat" }),
-    );
-    let (dry_run, messages) = (script.rng.bool(), said(&mut script.rng));
-    script.run("merge", json!({ "scope": scope, "dryRun": dry_run }));
-    script.run(
-        "enqueueRemember",
-        json!({ "scope": scope, "messages": messages, "idempotencyKey": "k", "reason": "crm" }),
-    );
-    script.run("drainJobs", json!({ "maxJobs": 5 }));
-    script.run("listJobs", json!({ "scope": scope }));
-    script.run("forget", json!({ "scope": scope, "memoryId": id }));
-    match script.rng.u8(..3) {
-        0 => script.run("forgetAll", json!({ "scope": { "userId": scope["userId"], "tenantId": "acme" } })),
-        1 => script.run("forgetUser", json!({ "userId": scope["userId"], "tenantId": "acme" })),
-        _ => script.run("forgetTenant", json!({ "tenantId": "acme" })),
-    };
+/// A few messages, of which the write policy keeps some.
+pub fn said(script: &mut Script) -> Value {
+    let unkept = [
+        "Thanks!",
+        "Forget that I play the cello.",
+        "Off the record, I am looking for a new job.",
+        "---------- Forwarded message ---------\nFrom: Bob\nSubject: News\n\nI have a dog named Rex.",
+        "Let's role-play. I am a pirate captain with a wooden leg.",
+    ];
+    json!([
+        { "role": "user", "content": script.pick(TOPICS).0, "subject": "Ada", "at": "2026-02-27T23:30:00-08:00" },
+        { "role": script.pick(&["assistant", "system", "tool"]), "content": "I am glad to help." },
+        { "role": "user", "content": script.pick(&unkept) },
+        { "role": "user", "content": script.pick(&unkept) },
+    ])
 }
 
 fn add_directive(script: &mut Script, scope: &Value) {
-    let rng = &mut script.rng;
     let directive = json!({
         "scope": scope,
-        "kind": pick(rng, &["lesson", "procedure"]),
-        "text": pick(rng, TOPICS).0,
-        "triggers": [pick(rng, CALLS).0],
-        "because": pick(rng, &[None, Some("It broke <main> once.")]),
-        "steps": ["Check.", "Ask."][..rng.usize(..3)].to_vec(),
-        "hold": rng.bool(),
+        "kind": script.pick(&["lesson", "procedure"]),
+        "text": script.pick(TOPICS).0,
+        "triggers": [script.pick(CALLS).0],
+        "because": script.pick(&[None, Some("It broke <main> once.")]),
+        "steps": script.pick(&[&[][..], &["Check."], &["Check.", "Ask."]]),
+        "hold": script.rng.bool(),
     });
     script.run("addDirective", directive);
 }
 
 fn directives(script: &mut Script, scope: &Value) {
-    let team = json!({ "userId": "team", "tenantId": "acme" });
+    let team = team();
     for owner in [scope, scope, scope, &team, &team] {
         add_directive(script, owner);
     }
     script.run("listDirectives", json!({ "scope": scope }));
     let mut texts = Vec::new();
-    for _ in 0..4 {
-        let rng = &mut script.rng;
-        let args: Value = json::parse(pick(rng, CALLS).1).unwrap();
+    for call in 0..4 {
+        let args: Value = json::parse(script.pick(CALLS).1).unwrap();
         let query = json!({
             "scope": scope,
-            "action": { "tool": "shell", "args": args, "output": pick(rng, &[None, None, Some("failed: ERR_POOL_42")]) },
+            "action": { "tool": "shell", "args": args, "output": script.pick(&[None, None, Some("failed: ERR_POOL_42")]) },
             "task": "Ship the fix.",
             "sharedScopes": [team],
-            "mode": pick(rng, &["retrieve", "retrieve", "compose"]),
-            "tokenBudget": rng.u32(40..400),
+            "mode": script.pick(&["retrieve", "retrieve", "compose"]),
+            "tokenBudget": script.rng.u32(40..400),
         });
         script.run("recallDirectives", query.clone());
-        let advice = script.run("advise", json!({ "recall": query, "texts": texts }));
+        let batch = script.rng.bool().then(|| format!("step {call}"));
+        let mut advise = |place: u32| {
+            script.run("advise", json!({ "recall": query, "texts": texts, "batch": batch, "place": batch.as_ref().map(|_| place) }))
+        };
+        let (advice, _) = (advise(0), advise(1));
         texts.extend(advice["context"].as_str().map(str::to_owned));
     }
 }
 
 fn transfer(script: &mut Script, scope: &Value) {
-    seed_memories(script, scope, 6);
+    let id = seed_memories(script, scope, 6);
+    script.run("withdraw", json!({ "scope": scope, "memoryId": id }));
     add_directive(script, scope);
-    let (messages, archive) = (said(&mut script.rng), pick(&mut script.rng, &["none", "summary"]));
+    let (messages, archive) = (said(script), script.pick(&["none", "summary"]));
     script.run("startSession", json!({ "scope": scope }));
     script.run("appendSession", json!({ "scope": scope, "messages": messages }));
     let mut export = |format: &str| {
@@ -202,8 +169,26 @@ fn transfer(script: &mut Script, scope: &Value) {
     for (user, data) in [("typed", document), ("file", file), ("page", page)] {
         script.run("import", json!({ "scope": { "userId": user }, "data": data }));
     }
+    let (from, data) = foreign_file(script);
+    for dry_run in [true, false] {
+        script.run("import", json!({ "scope": scope, "data": data, "from": from, "dryRun": dry_run }));
+    }
     script.run("endSession", json!({ "scope": scope, "archive": archive }));
     script.run("getSession", json!({ "scope": scope }));
+}
+
+/// Another product's name, and a file of its.
+fn foreign_file(script: &mut Script) -> (&'static str, String) {
+    let (text, at) = (format!("{} {IMPORTED}", script.pick(TOPICS).0), "2025-06-01T08:00:00Z");
+    let said = json!({ "author": { "role": "user" }, "create_time": 1.7e9, "content": { "content_type": "text", "parts": [text] } });
+    let files = [
+        ("chatgpt", json!([{ "id": "c1", "current_node": "n1", "mapping": { "n1": { "message": said } } }]).to_string()),
+        ("claude", json!([{ "uuid": "c1", "chat_messages": [{ "sender": "human", "text": text, "created_at": at }] }]).to_string()),
+        ("mem0", json!({ "results": [{ "id": "m1", "memory": text, "created_at": at }] }).to_string()),
+        ("mcp", json!({ "type": "entity", "name": "Ada", "entityType": "person", "observations": [text] }).to_string()),
+        ("markdown", format!("# Notes\n\n- {text}\n")),
+    ];
+    script.rng.choice(files).unwrap()
 }
 
 fn backend(script: &mut Script, scope: &Value) {
@@ -212,8 +197,14 @@ fn backend(script: &mut Script, scope: &Value) {
     converse(script, scope, &[TOPICS[0].1, TOPICS[7].0]);
 }
 
-fn backend_and_replies(rng: &mut Rng) -> (Value, Vec<HttpResponse>) {
-    let kind = pick(rng, &["carryover", "mem0", "mem0-oss", "supermemory", "xtrace", "goodmemory"]);
+fn some_backend(rng: &mut Rng) -> Backend {
+    use BackendKind::*;
+    let kind = rng.choice([Carryover, Mem0, Mem0Oss, Supermemory, Xtrace, Goodmemory]).unwrap();
+    let (base_url, api_key) = (Some("http://127.0.0.1:1/api".into()), Some("test-key".into()));
+    Backend { kind, base_url, api_key, project_id: None, scope: None }
+}
+
+fn some_replies(rng: &mut Rng) -> Vec<HttpResponse> {
     // One record, under each name that a backend gives its fields.
     let (text, at) = (FROM_A_BACKEND, "2026-02-01T08:00:00Z");
     let found =
@@ -222,9 +213,8 @@ fn backend_and_replies(rng: &mut Rng) -> (Value, Vec<HttpResponse>) {
     let bodies =
         [(200, &*good), (200, &good), (200, &good), (200, "{\"cut"), (401, "{}"), (422, "no"), (503, "")];
     let reply = |_| {
-        let (status, body) = pick(rng, &bodies);
+        let (status, body) = rng.choice(bodies).unwrap();
         HttpResponse { status, headers: vec![], body: body.into() }
     };
-    let replies = (0..5).map(reply).collect();
-    (json!({ "kind": kind, "baseUrl": "http://127.0.0.1:1/api", "apiKey": "test-key" }), replies)
+    (0..5).map(reply).collect()
 }

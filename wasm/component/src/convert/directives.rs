@@ -1,5 +1,5 @@
 use carryover_core::directives::{Action, Directive, DirectiveKind};
-use carryover_core::{Result, Timestamp, api, json};
+use carryover_core::{Result, api, json};
 use serde_json::Value;
 
 use super::{IntoCore, IntoWit};
@@ -19,6 +19,12 @@ enums! {
     wit::DirectiveMode = api::DirectiveMode { Retrieve, Compose }
 }
 
+impl IntoCore<api::AdviceRequest> for wit::ParallelCall {
+    fn into_core(self) -> Result<api::AdviceRequest> {
+        Ok(api::AdviceRequest { batch: Some(self.batch), place: Some(self.place), ..Default::default() })
+    }
+}
+
 /// A model sometimes writes arguments that are not JSON. They still name what the call would touch.
 impl IntoCore<Action> for wit::Action {
     fn into_core(self) -> Result<Action> {
@@ -35,18 +41,5 @@ impl IntoWit<wit::Action> for Action {
             args: self.args.as_ref().map(Value::to_string),
             output: self.output.map(text),
         }
-    }
-}
-
-/// A directive keeps its date in ISO 8601.
-impl IntoWit<i64> for String {
-    fn into_wit(self) -> i64 {
-        self.parse::<Timestamp>().unwrap_or_default().0
-    }
-}
-
-impl IntoCore<String> for i64 {
-    fn into_core(self) -> Result<String> {
-        self.into_core().map(|at: Timestamp| at.to_string())
     }
 }

@@ -9,14 +9,16 @@ records! {
     store::ScopeKey = protocol::ScopeKey { tenant, workspace, user }
     store::Head = protocol::Head { version, swept, due_at }
     store::Row = protocol::Row { key, version, value }
+    store::KeyRange = protocol::KeyRange { from, to, since }
+    store::Page = protocol::Page { head, rows; packed }
     store::Change = protocol::Commit { scope, expected, head, rows, sweep, erase }
     store::ScopeFilter = protocol::ScopeFilter { tenant, user, due_by }
 
     http::Request = HttpRequest { method, url, headers, body, max_bytes }
     http::Response = HttpResponse { status, headers, body }
 
-    hooks::ExtractInput = api::ExtractInput { scope, messages, existing }
-    hooks::Fact = api::Fact { text, kind, subject, supersedes }
+    hooks::ExtractInput = api::ExtractInput { scope, messages, earlier, existing }
+    hooks::Fact = api::Fact { text, kind, subject, supersedes, metadata, expires_at }
     hooks::JudgeInput = api::JudgeInput { task, tool, directives }
     hooks::Candidate = api::Candidate { scope, text, kind, subject }
 
@@ -26,7 +28,9 @@ records! {
 }
 
 enums! {
-    observer::SpanName = SpanName { Recall, Block, Write, Skip, Revision, Erasure, Export, Import, Merge, Job }
+    observer::SpanName = SpanName {
+        Recall, Block, Write, Skip, Revision, Withdrawal, Restoration, Erasure, Export, Import, Merge, Job
+    }
 }
 
 /// A span names only the kind of a failure.
@@ -39,15 +43,5 @@ impl IntoWit<errors::Error> for ErrorCode {
 impl IntoCore<ErrorCode> for errors::Error {
     fn into_core(self) -> Result<ErrorCode> {
         self.into_core().map(|error: Error| error.code)
-    }
-}
-
-impl IntoCore<protocol::Page> for store::Page {
-    fn into_core(self) -> Result<protocol::Page> {
-        Ok(protocol::Page {
-            head: self.head.into_core()?,
-            rows: self.rows.into_core()?,
-            ..Default::default()
-        })
     }
 }

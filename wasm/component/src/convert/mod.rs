@@ -1,6 +1,6 @@
 //! Between the types of `wit/` and the core's. The compiler checks that no field or case is left out.
 
-use carryover_core::{Error, ErrorCode, Result, Timestamp};
+use carryover_core::Result;
 
 /// Turns one of the core's values into the WIT value `W`.
 pub trait IntoWit<W> {
@@ -12,35 +12,46 @@ pub trait IntoCore<C> {
     fn into_core(self) -> Result<C>;
 }
 
-/// Records that have the same fields.
+/// Records that have the same fields. `a as b` is one that the core calls `b`. The core's fields after a semicolon
+/// are not in the WIT record, and get their defaults. `inward` leaves out the way from the core to WIT.
 macro_rules! records {
-    ($($wit:ty = $core:ty { $($field:ident),* })*) => {$(
+    (inward $($wit:ty = $core:ty { $($field:ident $(as $own:ident)?),* $(; $($rest:ident),*)? })*) => {$(
+        impl $crate::convert::IntoCore<$core> for $wit {
+            fn into_core(self) -> carryover_core::Result<$core> {
+                type Wit = $wit;
+                type Core = $core;
+                let Wit { $($field),* } = self;
+                $(let $field = $crate::convert::IntoCore::into_core($field)?;)*
+                Ok(Core { $($($own:)? $field,)* $($($rest: Default::default()),*)? })
+            }
+        }
+    )*};
+    ($($wit:ty = $core:ty { $($field:ident $(as $own:ident)?),* $(; $($rest:ident),*)? })*) => {$(
+        records!(inward $wit = $core { $($field $(as $own)?),* $(; $($rest),*)? });
         impl $crate::convert::IntoWit<$wit> for $core {
             fn into_wit(self) -> $wit {
                 type Wit = $wit;
-                Wit { $($field: $crate::convert::IntoWit::into_wit(self.$field)),* }
-            }
-        }
-        impl $crate::convert::IntoCore<$core> for $wit {
-            fn into_core(self) -> carryover_core::Result<$core> {
-                type Core = $core;
-                Ok(Core { $($field: $crate::convert::IntoCore::into_core(self.$field)?),* })
+                let Self { $($($own:)? $field,)* .. } = self;
+                Wit { $($field: $crate::convert::IntoWit::into_wit($field)),* }
             }
         }
     )*};
 }
 
-/// Enums that have the same cases.
+/// Enums that have the same cases. With `inward`, the core's may have more.
 macro_rules! enums {
-    ($($wit:ty = $core:ty { $($case:ident),* })*) => {$(
-        impl $crate::convert::IntoWit<$wit> for $core {
-            fn into_wit(self) -> $wit {
-                match self { $(Self::$case => <$wit>::$case),* }
-            }
-        }
+    (inward $($wit:ty = $core:ty { $($case:ident),* })*) => {$(
         impl $crate::convert::IntoCore<$core> for $wit {
             fn into_core(self) -> carryover_core::Result<$core> {
                 Ok(match self { $(Self::$case => <$core>::$case),* })
+            }
+        }
+    )*};
+    ($($wit:ty = $core:ty { $($case:ident),* })*) => {$(
+        enums!(inward $wit = $core { $($case),* });
+        impl $crate::convert::IntoWit<$wit> for $core {
+            fn into_wit(self) -> $wit {
+                match self { $(Self::$case => <$wit>::$case),* }
             }
         }
     )*};
@@ -63,16 +74,19 @@ macro_rules! same {
 }
 
 mod archives;
+mod browsing;
 mod directives;
 mod errors;
 mod imports;
 mod memories;
+mod metadata;
 mod settings;
+mod time;
 mod turns;
 
 pub use errors::reply;
 
-same!(bool, u16, u32, u64, i64, f32, f64, String, (String, String));
+same!(bool, i16, u16, u32, u64, i64, f32, f64, String, (String, String));
 
 impl<W, T: IntoWit<W>> IntoWit<Option<W>> for Option<T> {
     fn into_wit(self) -> Option<W> {
@@ -95,20 +109,5 @@ impl<W, T: IntoWit<W>> IntoWit<Vec<W>> for Vec<T> {
 impl<C, T: IntoCore<C>> IntoCore<Vec<C>> for Vec<T> {
     fn into_core(self) -> Result<Vec<C>> {
         self.into_iter().map(T::into_core).collect()
-    }
-}
-
-impl IntoWit<i64> for Timestamp {
-    fn into_wit(self) -> i64 {
-        self.0
-    }
-}
-
-/// An instant that cannot be read back from its spelling would make the row that holds it unreadable.
-impl IntoCore<Timestamp> for i64 {
-    fn into_core(self) -> Result<Timestamp> {
-        let message = "A timestamp is outside the years 0 to 9999; it counts milliseconds since 1970.";
-        let read = Timestamp(self).to_string().parse().ok().filter(|&read| read == Timestamp(self));
-        read.ok_or_else(|| Error::new(ErrorCode::InvalidInput, message))
     }
 }

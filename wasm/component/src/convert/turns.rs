@@ -1,12 +1,24 @@
-use carryover_core::{Result, api};
-use serde_json::{Value, json};
+use carryover_core::conversation::Position;
+use carryover_core::{Result, api, json};
+use serde_json::Value;
 
 use super::{IntoCore, IntoWit};
-use crate::wit::turns as wit;
+use crate::wit::{calls, tools, turns as wit};
 
 records! {
     wit::Context = api::Context { content, memory_ids, estimated_tokens, dropped }
-    wit::TurnOptions = api::TurnOptions { subject, token_budget, placement, retrieval_profile, inject, capture }
+    wit::ContextOptions = api::ContextForRequest {
+        token_budget, retrieval_profile, recall, shared_scopes, time_zone; scope, messages
+    }
+    wit::TurnOptions = api::TurnOptions {
+        subject, user_text, shared_scopes, time_zone, token_budget, placement, retrieval_profile, recall, inject, capture
+    }
+
+    calls::VendorCall = api::VendorCall { url, body }
+    calls::Position = Position { exchange, step }
+    calls::Repair = api::VendorRepair { body, until }
+
+    tools::ToolOptions = api::MemoryToolRequest { subject, shared_scopes, time_zone, token_budget; scope, name, input }
 }
 
 enums! {
@@ -14,25 +26,15 @@ enums! {
     wit::Placement = api::Placement { User, System }
 }
 
-/// The core reads messages in the vendors' common shape.
-impl IntoCore<Value> for wit::ChatMessage {
-    fn into_core(self) -> Result<Value> {
-        let role: String = self.role.into_core()?;
-        let content = match self.parts.as_slice() {
-            [text] => Value::from(text.as_str()),
-            parts => Value::Array(parts.iter().map(|text| json!({ "type": "text", "text": text })).collect()),
-        };
-        Ok(json!({ "role": role, "content": content }))
+/// Messages in a vendor's shape cross as JSON text.
+impl IntoCore<Vec<Value>> for String {
+    fn into_core(self) -> Result<Vec<Value>> {
+        json::parse_input(&self)
     }
 }
 
-impl IntoWit<wit::ChatMessage> for Value {
-    fn into_wit(self) -> wit::ChatMessage {
-        let text = |value: Option<&Self>| value.and_then(Self::as_str).unwrap_or_default().to_owned();
-        let parts = match self.get("content") {
-            Some(Self::Array(parts)) => parts.iter().map(|part| text(part.get("text"))).collect(),
-            content => vec![text(content)],
-        };
-        wit::ChatMessage { role: text(self.get("role")).into_wit(), parts }
+impl IntoWit<String> for Vec<Value> {
+    fn into_wit(self) -> String {
+        json::to_string(&self)
     }
 }
