@@ -1,4 +1,4 @@
-//! Decides how many matches to show.
+//! Decides how much to show.
 //!
 //! Scores grow with the scope, so no threshold on them can hold. The gate asks instead what share of the request one
 //! memory covers, or how close in meaning it is, and wants less when the request is about the user.
@@ -8,6 +8,7 @@ use super::flags::*;
 use super::matches::Matches;
 use super::query::Clause;
 use super::sweep::Sweep;
+use super::{Breadth, Extent, Reason};
 
 /// The shares of a clause that one memory must cover for weak and for strong evidence.
 const GENERAL_SHARES: (f32, f32) = (0.55, 0.75);
@@ -21,6 +22,13 @@ const GENERAL_COSINES: (f32, f32) = (0.62, 0.75);
 const PERSONAL_COSINES: (f32, f32) = (0.33, 0.45);
 /// How many of the best matches are examined.
 const WITNESSES: usize = 24;
+/// How many matches weak evidence shows.
+const WEAK_LINES: usize = 3;
+/// A request that mentions nobody gets at most this many matches, and this share of what else it would get.
+const IMPERSONAL_LINES: usize = 6;
+const IMPERSONAL_SHARE: f32 = 0.6;
+/// A scope fits a block if its memories' least sizes come to this share of it.
+const FITTING_SHARE: f32 = 0.7;
 
 /// How sure a search is that its matches are to the point.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,13 +46,37 @@ impl Evidence {
             _ => Evidence::None,
         }
     }
+}
 
-    /// How many matches deserve a place in a block.
-    pub fn lines(self) -> usize {
-        match self {
+/// How much a block may have.
+#[derive(Clone, Copy)]
+pub(super) struct Allowance {
+    /// The tokens that may go to memories that do not match, and the reason for which they are then taken.
+    pub spare: usize,
+    pub filling: Option<Reason>,
+    strong_lines: usize,
+}
+
+impl Allowance {
+    pub fn new(matches: &Matches, Extent { breadth, room, .. }: Extent) -> Allowance {
+        let (need, generosity) = (&matches.query.need, matches.generosity());
+        let names_someone = need.speaks_of_self || need.is_about_self() || matches.names_speaker();
+        let spare = if breadth == Breadth::Helpful { generosity * room as f32 } else { 0.0 };
+        let fits = matches.index.size as f32 <= FITTING_SHARE * spare;
+        let spare = (spare * when(!names_someone && !fits, IMPERSONAL_SHARE)) as usize;
+        Allowance {
+            spare,
+            filling: (spare > 0).then_some(if fits { Reason::WholeScope } else { Reason::Worth }),
+            strong_lines: if names_someone || matches.familiar != 0 { usize::MAX } else { IMPERSONAL_LINES },
+        }
+    }
+
+    /// How many matches deserve a place.
+    pub fn lines(&self, evidence: Evidence) -> usize {
+        match evidence {
             Evidence::None => 0,
-            Evidence::Weak => 3,
-            Evidence::Strong => usize::MAX,
+            Evidence::Weak => WEAK_LINES,
+            Evidence::Strong => self.strong_lines,
         }
     }
 }

@@ -9,13 +9,13 @@ use super::words::flags_of;
 /// How likely a request must be to depend on who asks, to be shown anything that does not match it, and to be shown
 /// a full block. Both are low, since a withheld fact costs more than a few hundred tokens.
 const SOME_FROM: f32 = 0.25;
-const ALL_FROM: f32 = 0.6;
+const ALL_FROM: f32 = 0.65;
 /// Grammar is a second opinion on the model. This is added for a request in the first person.
 const FIRST_PERSON: f32 = 0.2;
 /// This is taken off for one that is not, and that no facet bears on.
-const IMPERSONAL: f32 = 0.4;
+const IMPERSONAL: f32 = 0.55;
 /// A longer statement may well hold a request too.
-const PLAIN_FACT_WORDS: usize = 6;
+const SHORT_STATEMENT_WORDS: usize = 6;
 
 /// The sentence model's reading of a message, as probabilities.
 #[derive(Clone, Copy, Default)]
@@ -24,7 +24,7 @@ pub(super) struct Need {
     advice: f32,
     /// That it asks what the user has said, or what is true of them.
     about_self: f32,
-    speaks_of_self: bool,
+    pub speaks_of_self: bool,
     /// From 0 to 1: the share of a block that may go to memories that do not match.
     pub generosity: f32,
     /// That the memories of each facet would help most. [`Facet::Other`] stays at 0.
@@ -36,16 +36,19 @@ impl Need {
         if words.is_empty() {
             return Need::default();
         }
-        if is_plain_fact(text, words) {
+        let read = request(text);
+        let advice = read.kind.of(Kind::Personal);
+        // "I teach piano" asks for nothing, where "I'm hungry" does.
+        if is_short_statement(words) && (advice < SOME_FROM || statement(text).worth.of(Worth::Lasting) > 0.5)
+        {
             return Need { speaks_of_self: true, ..Need::default() };
         }
-        let read = request(text);
         let mut facets = [0.0; _];
         for (chance, &facet) in facets.iter_mut().zip(Facet::ALL).filter(|(_, facet)| **facet != Facet::Other)
         {
             *chance = read.facet.of(facet);
         }
-        let (advice, about_self) = (read.kind.of(Kind::Personal), read.kind.of(Kind::AboutSelf));
+        let about_self = if asks_about_nobody(words) { 0.0 } else { read.kind.of(Kind::AboutSelf) };
         let speaks_of_self = speaks_of_self(words);
         let grammar = if speaks_of_self { FIRST_PERSON } else { -IMPERSONAL * read.facet.of(Facet::Other) };
         let generosity =
@@ -77,19 +80,25 @@ impl Need {
     }
 }
 
-/// "I teach piano" asks for nothing, where "I need a gift" and "I'm hungry" do.
-fn is_plain_fact(text: &str, words: &[Word]) -> bool {
-    words.len() <= PLAIN_FACT_WORDS
+/// In the first person, with no question and no word such as "need".
+fn is_short_statement(words: &[Word]) -> bool {
+    words.len() <= SHORT_STATEMENT_WORDS
         && words.first().is_some_and(|word| word.is(SELF | OWN))
         && flags_of(words) & (QUESTION | VAGUE) == 0
-        && statement(text).worth.of(Worth::Lasting) > 0.5
+}
+
+/// "How long do elephants live?" An English question about the user names them, or a time in their past.
+fn asks_about_nobody(words: &[Word]) -> bool {
+    words.first().is_some_and(|word| word.is(WHAT | WHICH))
+        && flags_of(words) & (SELF | OWN | LISTENER | REFERS_BACK | TIME) == 0
+        && !words.iter().any(|word| word.is_one_of("me"))
 }
 
 /// The "I" of "how do I undo a commit" is anyone.
 pub(super) fn speaks_of_self(words: &[Word]) -> bool {
     let is_anyone =
-        |three: &[Word]| matches!(three, [how, _, i] if i.is(SELF) && how.is(WHAT) && how.is_one_of("how"));
-    flags_of(words) & OWN != 0 || flags_of(words) & SELF != 0 && !words.windows(3).any(is_anyone)
+        |at: usize| at.checked_sub(2).and_then(|at| words.get(at)).is_some_and(|it| it.is_one_of("how"));
+    words.iter().enumerate().any(|(at, word)| word.is(OWN) || word.is(SELF) && !is_anyone(at))
 }
 
 /// "Hi", "ok thanks", "that sounds great": a pleasantry, with no request beside it.

@@ -13,7 +13,7 @@ const FROM_QUESTION: f32 = 0.8;
 const FROM_NEAR: f32 = 0.35;
 const FROM_FAR: f32 = 0.15;
 /// The share that it gets of the best score in its thread.
-const FROM_THREAD: f32 = 0.5;
+const FROM_THREAD: f32 = 0.6;
 /// Memories that share only a day are less surely one conversation.
 const NO_SESSION: f32 = 0.7;
 /// A taste stands alone, and context would bury it under talk of the same topic.

@@ -20,7 +20,7 @@ const ABOUT_LISTENER: f32 = 0.85;
 const WORTHLESS_FOR_ADVICE: f32 = 0.3;
 const WORTHLESS: f32 = 0.7;
 /// What is added to the factor for a memory of today, and after how many days half of that is left.
-const RECENCY: f32 = 0.15;
+const RECENCY: f32 = 0.3;
 const RECENCY_DAYS: f32 = 60.0;
 /// What is added to the factor for a date inside the period asked about.
 const IN_PERIOD: f32 = 2.0;

@@ -3,7 +3,7 @@
 use carryover_classify::{Facet, Label};
 
 use super::best::{Scored, best};
-use super::gate::{self, Evidence};
+use super::gate::{self, Allowance, Evidence};
 use super::index::Group;
 use super::matches::Matches;
 use super::neighbours::rescore;
@@ -23,8 +23,8 @@ pub(super) fn rank(mut matches: Matches, extent: Extent, only: Option<&dyn Fn(Do
         only.inspect(|is_wanted| scored.retain(|it| is_wanted(it.doc)));
         best(&scored, index, count, least, room)
     };
-    let spare = if breadth == Breadth::Helpful { (matches.generosity() * room as f32) as usize } else { 0 };
-    matches.is_by_meaning_alone &= spare == 0;
+    let allowance = Allowance::new(&matches, extent);
+    matches.is_by_meaning_alone &= allowance.spare == 0;
 
     let mut seeds = choose(matches.all(), limit.max(SEEDS), SEEDS);
     let mut evidence = gate::of_matches(&matches, &seeds);
@@ -34,7 +34,7 @@ pub(super) fn rank(mut matches: Matches, extent: Extent, only: Option<&dyn Fn(Do
     let sweeps_all = index.live <= ALWAYS_SWEPT || !words_suffice;
     if !matches.is_by_meaning_alone
         && (sweeps_all || matches.generosity() > 0.0)
-        && let Some(mut sweep) = Sweep::new(&matches, spare)
+        && let Some(mut sweep) = Sweep::new(&matches, allowance)
     {
         let scored = if sweeps_all {
             (0..index.summaries.len() as DocId).for_each(|doc| sweep.score(&mut matches, doc));
@@ -52,7 +52,7 @@ pub(super) fn rank(mut matches: Matches, extent: Extent, only: Option<&dyn Fn(Do
         choose(rescore(&mut matches, &seeds, evidence == Evidence::Strong), limit, 0)
     };
     if breadth != Breadth::Search {
-        admit(&matches, &mut ranked, evidence, spare);
+        admit(&matches, &mut ranked, allowance.lines(evidence), allowance.spare);
     }
     let mut hits = with_companions(&mut matches, &ranked, breadth);
     only.inspect(|is_wanted| hits.retain(|hit| is_wanted(hit.doc)));
@@ -75,9 +75,8 @@ fn sweep_some(matches: &mut Matches, sweep: &mut Sweep, seeds: &[Scored]) -> Vec
     scored
 }
 
-/// Keeps the matches that the evidence deserves, and whatever else comes within the first `spare` tokens.
-fn admit(matches: &Matches, ranked: &mut Vec<Scored>, evidence: Evidence, mut spare: usize) {
-    let mut lines = evidence.lines();
+/// Keeps the first `lines` matches, and whatever else comes within the first `spare` tokens.
+fn admit(matches: &Matches, ranked: &mut Vec<Scored>, mut lines: usize, mut spare: usize) {
     ranked.retain(|&Scored { doc, .. }| {
         let (reason, memory) = (matches.tally(doc).reason, matches.index.summary(doc));
         let is_deserved = lines > 0 && !matches!(reason, Reason::WholeScope | Reason::Worth);

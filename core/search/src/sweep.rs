@@ -2,7 +2,8 @@
 
 use carryover_classify::Facet;
 
-use super::flags::{LIVE, OWN, SELF};
+use super::flags::LIVE;
+use super::gate::Allowance;
 use super::matches::Matches;
 use super::sketch::Probe;
 use super::{DocId, Reason, Standing};
@@ -18,14 +19,12 @@ const GENERAL_FLOOR: f32 = 0.25;
 /// The score for a lasting memory of the facet that a request needs.
 const FACET: f32 = 4.0;
 /// The score for being worth knowing, whatever is asked.
-const WORTH: f32 = 1.0;
+const WORTH: f32 = 1.5;
 /// The cosine from which meaning alone makes a match, for a personal request and for any other.
 const PERSONAL_MATCH: f32 = 0.33;
 const GENERAL_MATCH: f32 = 0.6;
 /// The cosine from which task talk may help.
 const RELATED: f32 = 0.2;
-/// A scope fits a block if its memories' least sizes come to this share of it.
-const FITTING_SHARE: f32 = 0.7;
 
 pub(super) struct Sweep {
     /// The host's embedding is better than the table's, so where there is one, this is `None`.
@@ -45,11 +44,10 @@ pub(super) struct Sweep {
 }
 
 impl Sweep {
-    /// `spare` is the room in tokens that may go to memories that do not match. `None` if it could find nothing.
-    pub fn new(matches: &Matches, spare: usize) -> Option<Sweep> {
+    /// `None` if it could find nothing.
+    pub fn new(matches: &Matches, allowance: Allowance) -> Option<Sweep> {
         let Matches { index, query, .. } = *matches;
         let table = index.table.filter(|_| matches.closeness.is_none());
-        let fits = index.size as f32 <= FITTING_SHARE * spare as f32;
         let sweep = Sweep {
             probe: table.and_then(|table| table.vector(query.text())).map(|it| Probe::new(it.as_bytes())),
             closeness: if query.need.wants_advice() { CLOSENESS_FOR_ADVICE } else { CLOSENESS },
@@ -64,7 +62,7 @@ impl Sweep {
                 .need
                 .facet()
                 .filter(|_| query.need.is_about_self() && !matches.names_speaker()),
-            filling: (spare > 0).then_some(if fits { Reason::WholeScope } else { Reason::Worth }),
+            filling: allowance.filling,
             closest: 0.0,
             found_facet: false,
         };
@@ -86,11 +84,7 @@ impl Sweep {
             self.filling.filter(|&reason| match memory.standing(query.today) {
                 Standing::Current => true,
                 Standing::Past => false,
-                Standing::TaskTalk => {
-                    // The sentence model misses some facts, so the first person or a related meaning earns a place.
-                    memory.is(if reason == Reason::WholeScope { LIVE } else { SELF | OWN })
-                        || cosine >= RELATED
-                }
+                Standing::TaskTalk => reason == Reason::WholeScope && memory.is(LIVE) || cosine >= RELATED,
             })
         };
         if reason.is_some() || matches.tally(doc).score > 0.0 {

@@ -48,6 +48,7 @@ pub async fn candidates(op: &Op, cached: &CachedScope, wanted: &Wanted<'_>) -> V
     }
     matches.retain(|it| !has(&found, &it.stored));
     found.append(&mut matches);
+    found.iter_mut().for_each(yield_to_quoting_correction);
     found
 }
 
@@ -121,6 +122,13 @@ impl Wanted<'_> {
     }
 }
 
+/// A captured correction repeats the words that it corrects, so it can stand for both.
+fn yield_to_quoting_correction(found: &mut Found) {
+    if let Some(whole) = found.successor.take_if(|it| it.memory.text.contains(&found.stored.memory.text)) {
+        found.stored = whole;
+    }
+}
+
 fn has(found: &[Found], stored: &StoredMemory) -> bool {
     found.iter().any(|it| it.stored.memory.id == stored.memory.id)
 }
@@ -135,7 +143,7 @@ pub fn leave_out(found: &mut Vec<Found>, is_shown: impl Fn(&StoredMemory) -> boo
     });
 }
 
-/// The profile memories that fit a quarter of the budget: health and safety first, then the newest. Allergies may
+/// The profile memories that fit a quarter of the budget: health first, then the name, then the newest. Allergies may
 /// take all of it. True if there are allergies, and the budget is too small for any.
 fn profile(op: &Op, cached: &CachedScope, budget: u32) -> (Vec<Found>, bool) {
     let queued = cached.queued_memories();
@@ -145,11 +153,13 @@ fn profile(op: &Op, cached: &CachedScope, budget: u32) -> (Vec<Found>, bool) {
         return (Vec::new(), false);
     }
     let urgency = |facet| match facet {
-        Facet::Allergy => 2,
-        Facet::Health | Facet::Diet => 1,
+        Facet::Allergy => 3,
+        Facet::Health | Facet::Diet => 2,
+        Facet::Name => 1,
         _ => 0,
     };
-    ranked.sort_by_key(|(facet, it)| Reverse((urgency(*facet), it.stored.memory.at, it.stored.order)));
+    ranked
+        .sort_unstable_by_key(|(facet, it)| Reverse((urgency(*facet), it.stored.memory.at, it.stored.order)));
     let allergies = ranked.iter().take_while(|(facet, _)| *facet == Facet::Allergy).count();
     let mut ranked: Vec<Found> = ranked.into_iter().map(|(_, found)| found).collect();
 
