@@ -26,7 +26,7 @@ const WITNESSES: usize = 24;
 const WEAK_LINES: usize = 3;
 /// A request that mentions nobody gets at most this many matches, and this share of what else it would get.
 const IMPERSONAL_LINES: usize = 6;
-const IMPERSONAL_SHARE: f32 = 0.6;
+const IMPERSONAL_SHARE: f32 = 0.35;
 /// A scope fits a block if its memories' least sizes come to this share of it.
 const FITTING_SHARE: f32 = 0.7;
 

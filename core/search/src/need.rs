@@ -11,9 +11,9 @@ use super::words::flags_of;
 const SOME_FROM: f32 = 0.25;
 const ALL_FROM: f32 = 0.65;
 /// Grammar is a second opinion on the model. This is added for a request in the first person.
-const FIRST_PERSON: f32 = 0.2;
+const FIRST_PERSON: f32 = 0.4;
 /// This is taken off for one that is not, and that no facet bears on.
-const IMPERSONAL: f32 = 0.55;
+const IMPERSONAL: f32 = 0.35;
 /// A longer statement may well hold a request too.
 const SHORT_STATEMENT_WORDS: usize = 6;
 
@@ -62,7 +62,7 @@ impl Need {
     }
 
     pub fn is_about_self(&self) -> bool {
-        self.about_self >= 0.5
+        self.about_self >= 0.4 && !self.wants_advice()
     }
 
     pub fn wants_advice(&self) -> bool {

@@ -18,7 +18,7 @@ const LINE_TOKENS: usize = 2;
 /// A memory that is less likely than this to tell of the user is task talk, in percent.
 const LEAST_WORTH: u8 = 35;
 /// The share of its doubt that a memory in the first person is spared.
-const FIRST_PERSON_WORTH: f32 = 0.1;
+const FIRST_PERSON_WORTH: f32 = 0.25;
 /// For how many days a plan or a passing state is current: if it is for about today, if it names a month, otherwise.
 const IMMINENT_DAYS: i32 = 3;
 const DISTANT_DAYS: i32 = 60;
