@@ -28,6 +28,8 @@ export async function sendOrResend<Request, Outcome>(
   try {
     const first = await sendOrRepair(call, sending, sending.edited ?? sending.own);
     if (first.refusal === undefined || sending.edited === undefined) return first.outcome;
+    call.isUnedited = true;
+    delete call.repaired;
     const second = await sendOrRepair(call, sending, sending.own);
     if (second.refusal === undefined) call.report(editRefused(first.refusal));
     return second.outcome;

@@ -26,6 +26,8 @@ export interface OpenCall<Result> {
   opened?: Result;
   /** Where the signed thinking that a repair left out ends. */
   repaired?: Position;
+  /** Whether the caller's own request took the place of ours. */
+  isUnedited?: boolean;
   report: Report;
   /** Call it with no answer if the call failed or was aborted. Only the first call counts. */
   close(answer?: RawAnswer): void;
@@ -73,7 +75,8 @@ export class Turns<Access> {
       }
 
       const waitUntil = currentWaitUntil();
-      const close = (answer?: RawAnswer): void => {
+      const close = (given?: RawAnswer): void => {
+        const answer = given && open.isUnedited ? { unedited: given } : given;
         driver
           .run("closeStep", { scope, turnId: opened.turnId, answer, repaired: open.repaired }, waitUntil)
           .then(endTurn, report);

@@ -80,6 +80,27 @@ for (const marksLatest of [true, false]) {
   });
 }
 
+test("a block that was refused is not replayed, so the thinking made without it stays valid", async () => {
+  await using models = await startModels();
+  const { memory, errors } = await knowing();
+  const client = withAnthropic(anthropicAt(models.url), memory, { scope });
+  const send = (messages) =>
+    client.messages.create({ model: "m", max_tokens: 9, thinking: { type: "adaptive" }, messages });
+
+  models.script({ status: 400 });
+  const { content } = await send(messages);
+  await send([
+    ...messages,
+    { role: "assistant", content },
+    { role: "user", content: "What is my dog called?" },
+  ]);
+
+  const [, own, next, ...resent] = models.requests;
+  assertExtends(own, next);
+  assertOneBlockEach([next]);
+  assert.deepEqual([resent, errors.length], [[], 1]);
+});
+
 test("what a compaction has dropped is shown again", async () => {
   const { memory } = await knowing();
   const sent = [];

@@ -178,7 +178,7 @@ test("directiveContextForToolCall holds, leaves out what was shown and never rej
   assert.equal((await ask({ ...forced, output: "done" })).held, undefined);
 
   store.fault = "throw";
-  assert.deepEqual(await ask(forced), nothing);
+  assert.deepEqual(await ask(action), nothing);
   assert.deepEqual(
     errors.map(({ code }) => code),
     ["store_failed"],

@@ -22,7 +22,8 @@ pub struct AiSdkCall {
 impl AiSdkCall {
     pub fn read(&self, messages: &[Value]) -> (Conversation, Layout) {
         let options = &self.provider_options;
-        let thread = &options["anthropic"]["thread"];
+        let anthropic = &options["anthropic"];
+        let thread = &anthropic["thread"];
         let ids = [&openai(options)["previousResponseId"], stored_as(options), &thread["previousMessageId"]];
         let (mut conversation, mut layout) =
             Conversation::read(messages, ids.into_iter().find_map(Value::as_str));

@@ -18,6 +18,8 @@ pub enum RawAnswer {
     Vendor(String),
     /// Already read.
     Read(Answer),
+    /// The answer to the caller's own request, which was sent because the edited one was refused.
+    Unedited(Box<RawAnswer>),
 }
 
 /// An answer, whatever its shape.
@@ -30,6 +32,9 @@ pub struct Answer {
     pub ending: Ending,
     /// The mark of the id under which the provider holds it.
     pub id: Option<Digest>,
+    /// Whether the request that it answers had none of our edits.
+    #[serde(default)]
+    pub is_unedited: bool,
 }
 
 #[apply(Names!)]
@@ -51,6 +56,7 @@ impl Answer {
             Some(RawAnswer::AiSdk(parts)) => Self::from_ai_sdk(parts),
             Some(RawAnswer::Vendor(body)) => super::vendor_reply::read(body),
             Some(RawAnswer::Read(answer)) => answer.clone(),
+            Some(RawAnswer::Unedited(raw)) => Self { is_unedited: true, ..Self::read(Some(raw)) },
             None => Self::default(),
         }
     }
@@ -58,7 +64,7 @@ impl Answer {
     /// An answer with this text, and these marks besides its text's own.
     pub fn new(text: String, mut marks: Vec<Digest>, ending: Ending) -> Self {
         marks.extend(text_mark(&text));
-        Self { text, marks, ending, id: None }
+        Self { text, marks, ending, ..Self::default() }
     }
 
     fn from_ai_sdk(parts: &[Value]) -> Self {
