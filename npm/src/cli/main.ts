@@ -7,12 +7,14 @@ import { type Command, Misuse, type Option } from "./command.ts";
 import { explain } from "./explain.ts";
 import { forget } from "./forget.ts";
 import { importFile } from "./import.ts";
+import { mcp } from "./mcp.ts";
 import { printable } from "./output.ts";
 import { exportScope, search } from "./read.ts";
 import { serve } from "./serve.ts";
 
 const COMMANDS = new Map<string, Command>([
   ["serve", serve],
+  ["mcp", mcp],
   ["list", list],
   ["get", get],
   ["search", search],

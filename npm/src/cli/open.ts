@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import { MemoryError } from "../error.ts";
 import type { ErrorCode } from "../generated/types.ts";
@@ -10,6 +9,7 @@ import { postgresStore } from "../stores/postgres.ts";
 import { defaultSqliteStore, sqliteStore } from "../stores/sqlite.ts";
 import { type Arguments, Misuse, type Option } from "./command.ts";
 import { readText } from "./files.ts";
+import { optionalPackage } from "./optional.ts";
 
 const DEFAULT_DB = ".carryover/memory.sqlite";
 const CONNECT_MS = 10_000;
@@ -85,20 +85,9 @@ async function sourceOf(args: Arguments, create: Create): Promise<MemoryOptions>
     return { store: db === undefined ? defaultSqliteStore() : sqliteStore({ path: db }) };
   }
   if (!/^postgres(ql)?:/.test(db)) throw new Misuse("--db takes a path or a postgres:// URL.");
-  const pool = new (loadPg().Pool)({ connectionString: db, connectionTimeoutMillis: CONNECT_MS });
+  const { Pool } = optionalPackage<typeof import("pg")>("pg", "Postgres");
+  const pool = new Pool({ connectionString: db, connectionTimeoutMillis: CONNECT_MS });
   // An idle connection that breaks is replaced, and a query that fails is reported by its operation.
   pool.on("error", () => {});
   return { store: { ...postgresStore({ pool }), close: () => pool.end() } };
-}
-
-/** The package has no dependencies, so `pg` comes from the project in which the command runs. */
-function loadPg(): typeof import("pg") {
-  for (const from of [resolve("package.json"), import.meta.url]) {
-    try {
-      return createRequire(from)("pg");
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "MODULE_NOT_FOUND") throw error;
-    }
-  }
-  throw new Error("Postgres needs the `pg` package. Run `npm install pg` in this folder.");
 }
