@@ -25,6 +25,7 @@ HOST := --locked -p carryover-host
 VENV := target/python
 FUZZ_VENV := target/schemathesis
 OLDEST_NODE := npm/test/runtimes/oldest-node
+FRAMEWORKS := npm/test/frameworks
 
 .PHONY: build package demo web test test-all lint clean component plugin test-component bench-component
 .PHONY: bench bench-lives bench-recall bench-speed bench-directives bench-server openapi
@@ -47,7 +48,7 @@ test: build npm/test/tools/node_modules/.package-lock.json
 	$(NODE) --test --test-concurrency=2 $(JS_TESTS)
 
 # Also needs Chromium, a Postgres server's binaries, Python 3, Go and the .NET 10 SDK.
-test-all: test test-component $(FUZZ_VENV)/installed $(OLDEST_NODE)/node_modules/.package-lock.json
+test-all: test test-component $(FUZZ_VENV)/installed $(OLDEST_NODE)/node_modules/.package-lock.json $(FRAMEWORKS)/node_modules/.package-lock.json
 	$(NODE) --test --test-concurrency=1 $(FULL_TESTS)
 
 component:
@@ -104,6 +105,10 @@ node_modules/.package-lock.json: package-lock.json
 
 npm/test/tools/node_modules/.package-lock.json: npm/test/tools/package-lock.json
 	cd npm/test/tools && npm ci
+	@touch $@
+
+$(FRAMEWORKS)/node_modules/.package-lock.json: $(FRAMEWORKS)/package-lock.json
+	cd $(FRAMEWORKS) && npm ci
 	@touch $@
 
 $(OLDEST_NODE)/node_modules/.package-lock.json: $(OLDEST_NODE)/package-lock.json

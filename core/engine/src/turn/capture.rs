@@ -92,6 +92,10 @@ pub async fn close_here(
     };
     turn.add_marks(&answer.marks);
     turn.finished |= answer.ending == Ending::Final;
+    if answer.is_unedited {
+        // The next request must extend the one that was really sent.
+        (turn.block, turn.erased, turn.carried, turn.gaps) = Default::default();
+    }
     repaired.inspect(|&until| turn.drop_thinking(0, until));
     let since = turn.since.unwrap_or_else(|| Since::read(&cached.state()));
     let (is_over, is_kept) = (turn.capture && answer.ending != Ending::ToolCalls, turn.keeps_answer);
