@@ -23,7 +23,12 @@ pub struct Runtime(pub PluginPre<State>);
 impl Runtime {
     /// Loads the component at `path`. Its machine code is kept in `cache`, which only this user may write to.
     pub fn new(path: &Path, cache: &Path) -> Result<Self> {
-        let engine = Engine::new(Config::new().epoch_interruption(true))?;
+        Self::with_config(&mut Config::new(), path, cache)
+    }
+
+    /// The same, with your own settings for wasmtime.
+    pub fn with_config(config: &mut Config, path: &Path, cache: &Path) -> Result<Self> {
+        let engine = Engine::new(config.epoch_interruption(true))?;
         let wasm = fs::read(path).with_context(|| format!("Cannot read {}", path.display()))?;
         let component = compile(&engine, &wasm, cache)?;
 

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use carryover_host::{Imports, Limits, Memory, Runtime, SqliteStore, Turn, call};
 use serde_json::json;
+use wasmtime::{OptLevel, RegallocAlgorithm};
 
 use crate::wit::archives::ExportOptions;
 use crate::wit::errors::Failure;
@@ -17,8 +18,12 @@ use crate::wit::turns::BegunTurn;
 
 pub const EVERYTHING: ExportOptions = ExportOptions { include_sessions: true, include_history: true };
 
+/// Compiled with little effort, since optimising would take the tests longer than it saves them.
 pub static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
-    Runtime::new(&root().join("dist/carryover.component.wasm"), &root().join("target/tmp")).unwrap()
+    let mut config = wasmtime::Config::new();
+    config.cranelift_opt_level(OptLevel::None).cranelift_regalloc_algorithm(RegallocAlgorithm::SinglePass);
+    let component = root().join("dist/carryover.component.wasm");
+    Runtime::with_config(&mut config, &component, &root().join("target/tmp")).unwrap()
 });
 
 pub fn root() -> PathBuf {

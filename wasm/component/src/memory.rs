@@ -166,7 +166,8 @@ impl GuestMemory for Memory {
                 idempotency_key,
                 text: None,
                 metadata: None,
-                expires_at: None
+                expires_at: None,
+                age_ms: None
             })
         )?;
         Ok(remembered.memories.into_wit())
@@ -178,8 +179,11 @@ impl GuestMemory for Memory {
         messages: Vec<Message>,
         idempotency_key: Option<String>,
     ) -> Result<Captured> {
-        Ok(run!(self.fully, Capture(CaptureRequest { scope, messages, idempotency_key, queued_at: None }))?
-            .into_wit())
+        Ok(run!(
+            self.fully,
+            Capture(CaptureRequest { scope, messages, idempotency_key, queued_at: None, age_ms: None })
+        )?
+        .into_wit())
     }
 
     fn revise(
