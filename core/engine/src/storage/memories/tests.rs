@@ -67,7 +67,9 @@ fn observe(memories: &mut Memories, seed: u64) -> Vec<String> {
     )];
     for _ in 0..5 {
         let mut query = Query::new(&sentence(rng), &[], 1 << 33, RetrievalProfile::Chat);
-        Vector::quantize(&[rng.f32(), 1.0, 0.0]).filter(|_| rng.bool()).map(|it| query.set_vector(it));
+        if rng.bool() {
+            query.set_vector(Vector::quantize(&[rng.f32(), 1.0, 0.0]).unwrap());
+        }
         let found = memories.search(&query, Extent { breadth: Breadth::Helpful, limit: 20, room: 200 }, None);
         seen.extend(found.iter().map(|it| json::to_string(&it.recalled())));
     }
