@@ -67,6 +67,17 @@ test("a request to forget reaches what the file said before it, and nothing else
   assert.deepEqual(await stored(), [...kept, OBOE]);
 });
 
+test("a request that only points back stays within its conversation", async () => {
+  const { memory, stored } = setUp();
+  const earlier = "I row at Henley every July.";
+  const file = [
+    chat("c2", "2024-06-01", ["I row at Henley every July. Forget I said that."]),
+    chat("c1", "2024-01-01", [earlier]),
+  ];
+  await memory.import({ scope, from, data: file });
+  assert.deepEqual(await stored(), [earlier]);
+});
+
 test("an import calls no model, and keeps to the mask, the veto and the lifetime", async () => {
   let calls = 0;
   const { memory } = setUp({

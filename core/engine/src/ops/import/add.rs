@@ -32,12 +32,10 @@ pub async fn add(op: &Op, scope: &Scope, mut batch: Batch, is_dry: bool) -> Resu
         return Ok(imported);
     }
     op.trace(SpanName::Import, &cached.key, &ids);
-    for request in &batch.forget_requests {
-        let ids = carry_out(op, &cached, request).await?;
-        if !ids.is_empty() {
-            op.trace(SpanName::Withdrawal, &cached.key, &ids);
-            *imported.withdrawn.get_or_insert(0) += ids.len() as u32;
-        }
+    let withdrawn = carry_out(op, &cached, &batch.forget_requests).await?;
+    if !withdrawn.is_empty() {
+        op.trace(SpanName::Withdrawal, &cached.key, &withdrawn);
+        imported.withdrawn = Some(withdrawn.len() as u32);
     }
     op.later_index(&cached);
     Ok(imported)
@@ -121,14 +119,22 @@ fn add_session(draft: &mut Draft, old: &MemoryRecord, mut new: StoredMemory) {
     }
 }
 
-/// Withdraws the imported memories that a message asked to forget and that were said before it, and gives their ids.
-async fn carry_out(op: &Op, cached: &CachedScope, message: &Message) -> Result<Vec<String>> {
-    let Some(request) = Reader::default().user(&message.content).forget else { return Ok(Vec::new()) };
-    let mut meant = withdraw::meant_by(op, cached, &request, &[], Vec::new()).await?.unwrap_or_default();
-    meant.retain(|stored| {
-        stored.memory.metadata.as_ref().is_some_and(|it| it.0.contains_key(IMPORTED_FROM))
-            && message.at.is_some_and(|asked| stored.memory.at < asked.instant)
-    });
+/// Withdraws the imported memories that these messages ask to forget and that were said before them, and gives
+/// their ids. It takes one commit, since each would write the index again.
+async fn carry_out(op: &Op, cached: &CachedScope, messages: &[Message]) -> Result<Vec<String>> {
+    let mut meant = Vec::new();
+    for message in messages {
+        let Some(request) = Reader::default().user(&message.content).forget else { continue };
+        let found = withdraw::meant_by(op, cached, &request, &[], Vec::new()).await?.unwrap_or_default();
+        meant.extend(found.into_iter().filter(|stored| {
+            stored.memory.metadata.as_ref().is_some_and(|it| it.0.contains_key(IMPORTED_FROM))
+                && message.at.is_some_and(|asked| stored.memory.at < asked.instant)
+        }));
+        op.sleep(0).await;
+    }
+    if meant.is_empty() {
+        return Ok(Vec::new());
+    }
     let withdrawing = cached.transact_on(op, &[], |draft| {
         let mut ids = Vec::new();
         for stored in &meant {

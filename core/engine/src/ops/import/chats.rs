@@ -51,10 +51,7 @@ impl Reader<'_> {
             let is_barred = distilled.skipped.iter().any(|it| {
                 it.index == index && !matches!(it.reason, SkipReason::ForgetRequest | SkipReason::Forgotten)
             });
-            if message.is_user()
-                && !is_barred
-                && carryover_policy::Reader::default().user(&message.content).forget.is_some()
-            {
+            if message.is_user() && !is_barred && names_what_to_forget(&message) {
                 self.cursor.forget_requests.push(message);
             }
         }
@@ -76,6 +73,11 @@ impl Reader<'_> {
         }
         Ok(())
     }
+}
+
+/// Only such a request can mean something from another conversation. "Forget that" cannot.
+fn names_what_to_forget(message: &Message) -> bool {
+    carryover_policy::Reader::default().user(&message.content).forget.is_some_and(|it| !it.points_back())
 }
 
 /// The messages that the user last saw, newest first. An edit or a retry leaves the others on a dead branch.

@@ -120,7 +120,7 @@ pub fn items<'a>(value: &'a Value, path: &str) -> &'a [Value] {
 pub fn time(value: &Value, path: &str) -> Result<Option<Timestamp>> {
     let from_epoch = |count: f64| {
         let millis = if count < LEAST_MILLIS { count * SECOND as f64 } else { count };
-        (LEAST_MILLIS..MOST_MILLIS).contains(&millis).then(|| Timestamp(millis as i64))
+        (LEAST_MILLIS..MOST_MILLIS).contains(&millis).then_some(Timestamp(millis as i64))
     };
     let read = match field(value, path) {
         Value::Null => return Ok(None),
