@@ -52,10 +52,13 @@ pub fn words(text: &str) -> Vec<Word> {
         let is_word = is_spaced_letter(first) || first.is_alphabetic();
         let listed = is_word.then(|| listed(rest).or_else(|| listed_after_article(rest))).flatten();
         let (_, after) = rest.split_at(listed.map_or(unbroken(rest).max(1), |(length, _)| length));
+        // A piece of `user_name` or `NAME_1` is not the word that it is spelt as.
+        let is_in_identifier = text.get(..start).is_some_and(|before| before.ends_with('_'))
+            != after.first().is_some_and(|&(_, c)| c == '_');
         if is_word {
             words.push(Word {
                 span: start..after.first().map_or(text.len(), |&(end, _)| end),
-                class: listed.map(|(_, class)| class),
+                class: listed.filter(|_| !is_in_identifier).map(|(_, class)| class),
             });
         }
         rest = after;
@@ -113,6 +116,7 @@ mod tests {
         assert_eq!(read("Off-the-record, Zoë"), [("Off-the-record", Some(Class::Secret)), ("Zoë", None)]);
         assert_eq!(read("I’m ALLERGIC"), [("I’m", Some(Class::I)), ("ALLERGIC", Some(Class::Allergy))]);
         assert_eq!(read("我的鹦鹉"), [("我的", Some(Class::My)), ("鹦", None), ("鹉", None)]);
+        assert_eq!(read("NAME_1 _name_"), [("NAME", None), ("name", Some(Class::Name))]);
         assert_eq!(read("الربو"), [("الربو", Some(Class::Condition))]);
     }
 }

@@ -13,6 +13,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         ("Requests to forget that were read as such", 0, 0),
         ("Look-alikes that gave a request to forget", 0, 0),
         ("Look-alikes that were taken to be private", 0, 0),
+        ("Requests to forget that gave a doubtful one", 0, 0),
+        ("Look-alikes that gave a doubtful one", 0, 0),
     ];
     for entry in fs::read_dir(FOLDER)? {
         let path = entry?.path();
@@ -24,13 +26,17 @@ fn main() -> Result<(), Box<dyn Error>> {
                 continue;
             }
             let reading = Reader::default().user(line);
-            let (forgets, is_request) = (reading.forget.is_some(), matches!(act, "forget" | "private"));
+            let is_doubtful = reading.forget.as_ref().is_some_and(|it| it.is_doubtful());
+            let (forgets, is_request) =
+                (reading.forget.is_some() && !is_doubtful, matches!(act, "forget" | "private"));
             let is_lookalike = has_lookalikes && !is_request;
             let outcomes = [
                 (is_request, forgets || reading.private),
                 (act == "forget", forgets),
                 (is_lookalike, forgets),
                 (is_lookalike, reading.private),
+                (act == "forget", is_doubtful),
+                (is_lookalike, is_doubtful),
             ];
             for ((_, hits, cases), (counts, hit)) in figures.iter_mut().zip(outcomes) {
                 *hits += u32::from(counts && hit);

@@ -28,6 +28,8 @@ pub struct ForgetRequest {
     bans_topic: bool,
     /// It points at what was just said, and any topic is a guess from the words around it.
     points_back: bool,
+    /// It may ask only that its own message is not kept.
+    is_doubtful: bool,
 }
 
 /// A memory that a request may mean.
@@ -122,6 +124,7 @@ impl ForgetRequest {
             terms: named.iter().map(term).collect(),
             about_self: topic.words.windows(2).any(claims) && !topic.has(&PEOPLE),
             sweeping,
+            is_doubtful: false,
             bans_topic: request.has(&[Class::Mention]),
             points_back: (named.is_empty() || is_aside)
                 && if sweeping {
@@ -130,6 +133,15 @@ impl ForgetRequest {
                     true
                 },
         }
+    }
+
+    pub(crate) fn in_doubt(self) -> Self {
+        Self { is_doubtful: true, points_back: false, ..self }
+    }
+
+    /// Whether it counts as a request only if some memory says just what it names.
+    pub fn is_doubtful(&self) -> bool {
+        self.is_doubtful
     }
 
     /// What to search the memories for. It is empty for "forget that".
@@ -155,8 +167,9 @@ impl ForgetRequest {
         let fits: Vec<Option<Fit>> = candidates.iter().map(|suspect| self.fit(suspect)).collect();
         let best = fits.iter().flatten().copied().reduce(|best, fit| if fit > best { fit } else { best });
         let Some(best) = best else {
-            let is_meant =
-                |it: &Suspect| self.points_back || !self.about_self && it.closeness >= Some(RELATED);
+            let is_meant = |it: &Suspect| {
+                self.points_back || !self.about_self && !self.is_doubtful && it.closeness >= Some(RELATED)
+            };
             return match those(&|_, it| it.just_said && is_meant(it)) {
                 meant if !meant.is_empty() => Pick::These(meant),
                 _ if candidates.iter().any(|it| self.terms.is_empty() || it.closeness >= Some(CLOSE)) => {
@@ -171,6 +184,7 @@ impl ForgetRequest {
         let is_whole = best.particulars == particulars && best.particulars + best.aspects == self.terms.len();
         let alone = fitting.first().and_then(|&index| candidates.get(index)).filter(|_| fitting.len() == 1);
         match alone {
+            _ if self.is_doubtful && !(is_whole && particulars > 0) => Pick::Unclear,
             _ if !best.right_person && just_said.is_empty() => Pick::Unclear,
             _ if is_whole && (alone.is_some() || self.sweeping || particulars > 0 && self.bans_topic) => {
                 Pick::These(fitting)

@@ -12,6 +12,7 @@ use crate::wording::Wording;
 
 /// A request in a role-play is more likely a line of it.
 const FORGET_IN_FICTION: f32 = 0.97;
+const DOUBTFUL_FORGET: f32 = 0.3;
 /// A longer sentence with none of the usual words is chat, which the model knows less well.
 const TERSE_BYTES: usize = 90;
 const FEW_SENTENCES: usize = 2;
@@ -55,7 +56,7 @@ pub fn wishes(message: &Message, voices: &[Voice]) -> Wishes {
     let mut wishes = Wishes { private: private.is_some(), ..Wishes::default() };
     if let Some((index, _)) = forgets {
         forget(message, index, &mut wishes);
-    } else if let Some((_, (Sentence { whole, .. }, voice))) = private {
+    } else if let Some((index, (Sentence { whole, .. }, voice))) = private {
         let told =
             message.sentences.iter().flat_map(|it| &it.whole.words).filter(|word| is_topic(word)).count();
         let points_ahead = whole.has(&[Class::Next]);
@@ -66,6 +67,10 @@ pub fn wishes(message: &Message, voices: &[Voice]) -> Wishes {
             wishes.forget = (*voice == Voice::Own).then(|| ForgetRequest::new(message.text, whole, whole));
         } else if told <= usize::from(points_ahead) && !message.has_bulk {
             wishes.later = Privacy::Next;
+        } else if *voice == Voice::Own && whole.act(Act::Forget) >= DOUBTFUL_FORGET {
+            // "I'd rather you didn't keep that I have lupus" may mean a memory as well as this message.
+            forget(message, index, &mut wishes);
+            wishes.forget = wishes.forget.take().map(ForgetRequest::in_doubt);
         }
     }
     wishes

@@ -139,7 +139,8 @@ async fn begin(
         }
     }
 
-    let asks = hearing.half.iter().any(|spoken| spoken.reading.forget.is_some());
+    let asks =
+        hearing.half.iter().any(|spoken| spoken.reading.forget.as_ref().is_some_and(|it| !it.is_doubtful()));
     if options.capture == Some(false) {
         return Ok(Turn { outcome: asks.then_some(Outcome::ReadOnly), ..turn });
     }

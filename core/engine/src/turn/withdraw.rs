@@ -40,6 +40,7 @@ pub async fn requested(
                     cached.queue(op, Rc::new(done).into_record(), since);
                     Some(Outcome::Withdrawn(so_far.unwrap_or(0) + meant.len() as u32))
                 }
+                Err(_) if request.is_doubtful() => outcome,
                 Err(why) => Some(so_far.map_or(why, Outcome::Withdrawn)),
             };
         }
