@@ -47,7 +47,7 @@ test: build npm/test/tools/node_modules/.package-lock.json
 	cargo test --locked --all-features
 	$(NODE) --test --test-concurrency=2 $(JS_TESTS)
 
-# Also needs Chromium, a Postgres server's binaries, Python 3, Go and the .NET 10 SDK.
+# Also needs Chromium, Firefox, a Postgres server's binaries, Python 3, Go and the .NET 10 SDK.
 test-all: test test-component $(FUZZ_VENV)/installed $(OLDEST_NODE)/node_modules/.package-lock.json $(FRAMEWORKS)/node_modules/.package-lock.json
 	$(NODE) --test --test-concurrency=1 $(FULL_TESTS)
 

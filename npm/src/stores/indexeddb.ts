@@ -55,6 +55,14 @@ export function indexedDbStore({ name: database = "carryover" }: { name?: string
     return (await Promise.all([working, committed]))[0];
   }
 
+  /** After a write that found no room, Firefox lets the next transaction only delete. The one after it may write. */
+  function write<T>(work: (tables: Tables) => Promise<T>): Promise<T> {
+    return transact("readwrite", work).catch((error) => {
+      if (error?.name !== "InvalidStateError") throw error;
+      return transact("readwrite", work);
+    });
+  }
+
   return builtIn({
     read: (scope, since, limit) =>
       transact("readonly", async ({ scopes, rows }) => {
@@ -73,7 +81,7 @@ export function indexedDbStore({ name: database = "carryover" }: { name?: string
         return { head, rows: records.map(toRow).sort(byVersion) };
       }),
     commit: (commit) =>
-      transact("readwrite", async ({ scopes, rows }) => {
+      write(async ({ scopes, rows }) => {
         const { scope, head } = commit;
         const name = nameOf(scope);
         if ((await headOf(scopes, name)).version !== commit.expected) return false;
