@@ -1,5 +1,7 @@
 //! The one table of operations. A row that ends with a [`Reach`] is served over HTTP, and no other is.
 
+use std::pin::Pin;
+
 use carryover_engine::runtime::Op;
 use carryover_engine::write::{self, upkeep};
 use carryover_engine::{ops, turn};
@@ -8,6 +10,7 @@ use carryover_model::{Error, ErrorCode, Reach, Result, Route, json};
 use carryover_text::Digest;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 use crate::{memory_tools, server};
 
@@ -22,25 +25,15 @@ macro_rules! answer {
     };
 }
 
-/// Offers a served operation to the engine's home, and otherwise runs it here.
-async fn serve<Request: Serialize, Answer: DeserializeOwned>(
-    op: &Op,
-    route: Route,
-    request: &Request,
-    here: impl Future<Output = Result<Answer>>,
-) -> Result<Answer> {
-    let wrong_shape = |_| Error::new(ErrorCode::BackendBadReply, "The backend's reply has the wrong shape.");
-    match op.home().forward(op, route, &|| json::to_string(request)).await {
-        Some(answer) => json::from_value(&answer?).map_err(wrong_shape),
-        None => here.await,
-    }
+type Running<'a> = Pin<Box<dyn Future<Output = Result<Response>> + 'a>>;
+
+/// Reads what the engine's home answered in the engine's place.
+fn read_answer<Answer: DeserializeOwned>(answer: &Value) -> Result<Answer> {
+    json::from_value(answer)
+        .map_err(|_| Error::new(ErrorCode::BackendBadReply, "The backend's reply has the wrong shape."))
 }
 
 macro_rules! operations {
-    (@run $op:ident, $name:ident, $request:ident, $run:path) => { $run($op, $request) };
-    (@run $op:ident, $name:ident, $request:ident, $run:path, $reach:ident) => {
-        serve($op, Route::new(stringify!($name), Reach::$reach), $request, $run($op, $request))
-    };
     ($($(#[doc = $doc:literal])* $name:ident($request:ty) -> $response:ty = $run:path $(, $reach:ident)?;)*) => {
         /// Something to do, by name: `{ "recall": { … } }` in JSON.
         #[derive(Clone, Debug, Serialize, serde::Deserialize)]
@@ -66,13 +59,35 @@ macro_rules! operations {
             $(paths.add::<$request, $response>(stringify!($name), &[$($doc),*]);)*
         }
 
+        /// How a request is handed to a home, and its answer read.
+        type Forwarding<'a> = (Route, Box<dyn Fn() -> String + 'a>, fn(&Value) -> Result<Response>);
+
         impl Request {
+            /// Offers the operation to the engine's home, and otherwise runs it here.
             pub(crate) async fn run(&self, op: &Op) -> Result<Response> {
+                if let Some((route, body, read)) = self.forwarding()
+                    && let Some(answer) = op.home().forward(op, route, &body).await
+                {
+                    return read(&answer?);
+                }
+                self.run_here(op).await
+            }
+
+            fn forwarding(&self) -> Option<Forwarding<'_>> {
                 match self {
-                    // Boxed, since some operations run others.
-                    $(Self::$name(request) => {
-                        Box::pin(operations!(@run op, $name, request, $run $(, $reach)?)).await.map(Response::$name)
-                    })*
+                    $($(Self::$name(request) if const { Reach::$reach.is_forwarded() } => Some((
+                        Route::new(stringify!($name), Reach::$reach),
+                        Box::new(move || json::to_string(request)),
+                        |answer| read_answer(answer).map(Response::$name),
+                    )),)?)*
+                    _ => None,
+                }
+            }
+
+            /// Each is a function of its own, so that a cold runtime compiles only the one that it runs.
+            fn run_here<'a>(&'a self, op: &'a Op) -> Running<'a> {
+                match self {
+                    $(Self::$name(request) => Box::pin(async { $run(op, request).await.map(Response::$name) }),)*
                 }
             }
         }

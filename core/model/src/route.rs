@@ -21,7 +21,7 @@ pub enum Reach {
 
 impl Reach {
     /// Whether a client sends the whole request to its server.
-    pub fn is_forwarded(self) -> bool {
+    pub const fn is_forwarded(self) -> bool {
         matches!(self, Self::Scope | Self::Directives | Self::Tenant)
     }
 }

@@ -8,6 +8,7 @@ use carryover_model::{Result, SpanName, json};
 
 use crate::recall::markdown_text;
 use crate::runtime::Op;
+use crate::sort::sort_by;
 use crate::storage::{CachedScope, Kept, MEMORIES, StoredMemory};
 
 pub const FORMAT: &str = "carryover";
@@ -32,7 +33,7 @@ pub async fn export(op: &Op, request: &ExportRequest) -> Result<Exported> {
 fn stored(op: &Op, cached: &CachedScope, request: &ExportRequest) -> ExportDocument {
     let state = cached.state();
     let mut memories: Vec<_> = state.memories.iter().filter(|it| !it.is_expired(op.now())).cloned().collect();
-    memories.sort_unstable_by_key(|stored| stored.order);
+    sort_by(&mut memories, |stored| [stored.order.cast_signed()]);
     let view = |it: &StoredMemory| {
         if request.include_history == Some(true) { it.memory.clone() } else { it.view() }
     };

@@ -133,9 +133,6 @@ impl Home for Server {
     }
 
     async fn forward(&self, op: &Op, route: Route, request: &dyn Fn() -> String) -> Option<Result<Value>> {
-        if !route.reach.is_forwarded() {
-            return None;
-        }
         Some(async { self.call(op, &route, json::parse(&request())?).await }.await)
     }
 
