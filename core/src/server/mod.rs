@@ -97,12 +97,20 @@ fn admit(grant: &Grant, call: &HttpCall) -> Result<Admitted, Refusal> {
     };
     let access = json::to_string(access);
     let request = json::parse_input(&["{\"", &route.name, "\":", text, "}"].concat())?;
-    // A turn would only report a bad id, and its caller cannot hear the server's `onError`.
-    if let Some(scope) = scope {
-        json::from_value::<Scope>(scope)?.key()?;
-    }
+    check_ids(&body)?;
     if !is_allowed {
         return Err(Refusal::forbidden());
     }
     if call.dry_run == Some(true) { waiting(access) } else { Ok(Admitted::Ready(Box::new(request))) }
+}
+
+/// Checks every scope in a request. A turn would only report a bad id, and its caller cannot hear `onError`.
+fn check_ids(body: &Value) -> Result<()> {
+    let check =
+        |scope: &Value| json::from_value::<Option<Scope>>(scope)?.map_or(Ok(()), |it| it.key().map(drop));
+    let items = |holder: &str, list: &str| body.get(holder)?.get(list)?.as_array();
+    check(&body["scope"])?;
+    let shared = body["sharedScopes"].as_array().or(items("options", "sharedScopes"));
+    limits::each("sharedScopes", shared.into_iter().flatten(), check)?;
+    limits::each("memories", items("recall", "memories").into_iter().flatten(), |it| check(&it["sharedFrom"]))
 }

@@ -21,6 +21,9 @@ function endless() {
 
 test("a turn with a bad scope is refused, and does not pass for one with no memories", async () => {
   assert.equal(await served("all").status(post("beginTurn", { scope: { userId: "" }, messages: [] })), 400);
+  const options = { sharedScopes: [bob, { userId: "" }] };
+  const response = await served("all").handler(post("beginTurn", { scope: ada, messages: [], options }));
+  assert.match((await response.json()).error.message, /userId` is empty.*`sharedScopes\[1\]`/);
 });
 
 test("only the served operations have a path, and only for a JSON POST", async () => {
