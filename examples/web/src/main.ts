@@ -1,146 +1,168 @@
-import type { ModelMessage } from "ai";
-import { type Context, createMemory, type MemoryError } from "carryover";
-import { FakeBackend, type Health, SLOW_MS, TIMEOUT_MS } from "./backend.ts";
-import { seed } from "./sample.ts";
+// The state, and what each control does. The page only ever draws `chat` and its user.
+import type { MemoryRecord } from "carryover";
+import { Conversation, type Exchange } from "./conversation.ts";
+import type { Health } from "./faults.ts";
+import { actions, faults, inspector, turns } from "./memory.ts";
+import { Receipts } from "./receipts.ts";
+import { seed, USERS } from "./sample.ts";
 import { TOUR } from "./tour.ts";
-import { runTurn } from "./turn.ts";
 import * as budget from "./views/budget.ts";
-import * as chat from "./views/chat.ts";
-import { byId, choose, download, onChoice } from "./views/dom.ts";
-import * as list from "./views/memories.ts";
+import * as messages from "./views/chat.ts";
+import { byId, choose, download, ignoreRepeats, onChoice } from "./views/dom.ts";
+import { MemoryList } from "./views/memories.ts";
+import { showNotice, showRefusal } from "./views/notices.ts";
 import { showPrompt } from "./views/prompt.ts";
 import { showSteps } from "./views/steps.ts";
 import * as trace from "./views/trace.ts";
+import { inPlainWords, nameOf } from "./wording.ts";
 
-const NOTICES: Record<Health, string> = {
-  healthy: "",
-  slow: `The backend now takes ${SLOW_MS / 1000} s. A turn waits ${TIMEOUT_MS / 1000} s at most.`,
-  failing: "The backend now answers 503. The chat carries on.",
-  garbled: "The backend now sends broken JSON. The chat carries on.",
-};
-
-let scope = { userId: "ada" };
-let history: ModelMessage[] = [];
-/** The latest turn's block, and its failure if it had one. */
-let latest: { context?: Context; failure?: MemoryError } = {};
-
-const backend = new FakeBackend((span) => {
-  trace.showSpan(span);
-  if (span.name === "write") void refresh();
-});
-
-/** What the app uses. All that it knows comes through the backend's `fetch`. */
-const memory = createMemory({
-  backend: { kind: "carryover", baseUrl: "https://memory.invalid", apiKey: "demo" },
-  fetch: backend.fetch,
-  timeoutMs: TIMEOUT_MS,
-  onError(error) {
-    latest.failure = error;
-    trace.showError(error);
-  },
-});
-
-/** A second instance on the backend's IndexedDB, so that the list shows what is stored even in an outage. */
-const database = createMemory();
+let chat: Conversation;
+let list: MemoryList;
+/** Why the latest try at a write failed. */
+let writeFailure: unknown;
+const receipts = new Receipts(draw);
 
 let queue = Promise.resolve();
-/** Actions take turns, so that a reply never lands in another user's chat. */
-function act(action: () => Promise<void>): void {
-  queue = queue
-    .then(() => list.showRefusal(""))
-    .then(action)
-    .catch((error) => list.showRefusal(error.message));
+/** Turns run one at a time, in the order in which they were asked for. */
+function enqueue(work: () => Promise<void>): void {
+  queue = queue.then(work).catch((error) => showRefusal(inPlainWords(error)));
 }
 
-async function refresh(): Promise<void> {
-  const asked = scope;
-  const { memories, directives } = await database.export({ scope: asked });
-  if (asked !== scope) return;
-  list.showMemories(memories, directives, latest.context, { revise, forget });
-  budget.showFit(memories, latest.context);
+function draw(): void {
+  messages.showChat(chat);
+  showPrompt(chat.latest?.prompt);
+  budget.showFit(chat.latest, Boolean(chat.repeatable));
+  list.showPlaces(chat.latest?.placed);
+  const waiting = receipts.waiting.filter(({ userId }) => userId === chat.userId);
+  showNotice(faults.health, waiting.length, writeFailure);
 }
 
-async function newChat(): Promise<void> {
-  await seed(database, scope.userId);
-  history = [];
-  latest = {};
-  chat.clear(scope.userId);
-  showPrompt([]);
-  await refresh();
+async function refreshList(): Promise<void> {
+  const [asking, scope] = [list, { userId: chat.userId }];
+  const memories: MemoryRecord[] = [];
+  for (const withdrawn of [false, true]) {
+    let cursor: string | undefined;
+    do {
+      const page = await inspector.list({ scope, withdrawn, cursor, limit: 1000 });
+      memories.push(...page.memories);
+      cursor = page.cursor;
+    } while (cursor);
+  }
+  const { directives } = await inspector.listDirectives({ scope });
+  if (asking === list) list.show(memories, directives);
 }
 
-async function answer(isRerun: boolean): Promise<void> {
-  const reply = chat.startReply(isRerun);
-  latest = {};
-  const turn = { scope, messages: history, tokenBudget: budget.value(), isRerun };
-  const added = await runTurn(memory, turn, {
-    ...reply,
-    onContext(context) {
-      latest.context = context;
-      void refresh();
-    },
-    onPrompt(prompt) {
-      showPrompt(prompt);
-      reply.showOutcome(latest.context, latest.failure);
-    },
+function refreshListSoon(): void {
+  refreshList().catch((error) => showRefusal(inPlainWords(error)));
+}
+
+function newChat(userId = chat.userId): void {
+  chat = new Conversation(userId, (command) => {
+    if (command && userId === chat.userId) trace.showCommand(command);
+    draw();
   });
-  history = [...history, ...added];
-  await refresh();
+  draw();
 }
 
-function send(text: string): void {
-  act(async () => {
-    history = [...history, { role: "user", content: text }];
-    chat.showSaid(text);
-    await answer(false);
+/** Replaces everything on the page that belongs to a user. */
+function showUser(userId: string): void {
+  const scope = { userId };
+  list = new MemoryList({
+    revise: (memoryId, text) =>
+      actions.memory.revise({ scope, memoryId, text, reason: "Edited in the demo" }),
+    withdraw: (memoryId) => actions.memory.withdraw({ scope, memoryId }),
+    restore: (memoryId) => actions.memory.restore({ scope, memoryId }),
+    erase: (memoryId) => actions.memory.forget({ scope, memoryId }),
   });
-}
-
-function revise(memoryId: string, text: string): void {
-  const request = { scope, memoryId, text, reason: "Edited in the demo" };
-  act(() => memory.revise(request).then(refresh));
-}
-
-function forget(memoryId: string): void {
-  const request = { scope, memoryId };
-  act(() => memory.forget(request).then(refresh));
-}
-
-chat.onSend(send);
-
-showSteps(TOUR, ({ text, inNewChat, health = "healthy" }) => {
-  act(async () => {
+  showSteps(TOUR, ({ text, inNewChat, health = "healthy" }) => {
     choose("health", health);
-    if (inNewChat) await newChat();
+    if (inNewChat) newChat();
+    send(text);
   });
-  send(text);
+  messages.clearDraft();
+  trace.clear();
+  showRefusal("");
+  newChat(userId);
+  refreshListSoon();
+  enqueue(() => seed(inspector, userId).then(refreshList));
+}
+
+function send(said: string): void {
+  const [asked, exchange]: [Conversation, Exchange] = [chat, { said }];
+  asked.exchanges.push(exchange);
+  draw();
+  messages.reveal();
+  enqueue(() => {
+    exchange.receipt = receipts.open(asked.userId);
+    return asked.answer(exchange, budget.value());
+  });
+}
+
+function reset(): void {
+  const { userId } = chat;
+  if (!confirm(`Erase all of ${nameOf(userId)}'s memories, and bring back the samples?`)) return;
+  enqueue(async () => {
+    await turns.memory.forgetAll({ scope: { userId } });
+    receipts.discard(userId);
+    await seed(inspector, userId);
+    if (userId === chat.userId) showUser(userId);
+  });
+}
+
+for (const { onSpan, onError } of [turns, actions]) {
+  onError(trace.showError);
+  onSpan((span) => {
+    if (span.scope?.user !== chat.userId) return;
+    trace.showSpan(span);
+    if (!["recall", "block", "skip"].includes(span.name)) refreshListSoon();
+  });
+}
+turns.onSpan((span) => void receipts.hear(span));
+turns.onError((error) => {
+  writeFailure = error;
+  draw();
 });
 
+messages.onSend(send);
+
 budget.onChange((chosen) =>
-  act(async () => {
-    if (history.length === 0 || chosen !== budget.value()) return;
-    history = history.slice(0, history.findLastIndex(({ role }) => role === "user") + 1);
-    await answer(true);
+  enqueue(async () => {
+    if (chat.repeatable && chosen === budget.value()) await chat.answer(chat.repeatable, chosen);
   }),
 );
 
 onChoice<Health>("health", (health) => {
-  backend.health = health;
-  byId("notice").textContent = NOTICES[health];
+  faults.health = health;
+  writeFailure = undefined;
+  // Carryover retries a refused write for some seconds. After that, it waits for a turn or for this.
+  if (health === "healthy") void turns.memory.flush();
+  showRefusal("");
+  draw();
 });
 
-onChoice("user", (userId) =>
-  act(async () => {
-    scope = { userId };
-    await newChat();
-  }),
-);
+onChoice("user", (userId) => {
+  const url = new URL(location.href);
+  url.searchParams.set("user", userId);
+  history.replaceState(null, "", url);
+  showUser(userId);
+});
 
-byId("new-chat").onclick = () => act(newChat);
-byId("reset").onclick = () => act(() => database.forgetAll({ scope }).then(newChat));
-byId("export").onclick = () =>
-  act(async () => download(`${scope.userId}-memories.json`, await memory.export({ scope })));
+byId("new-chat").onclick = () => newChat();
+byId("retry").onclick = () => turns.memory.flush();
+byId("reset").onclick = reset;
+byId("export").onclick = () => {
+  const { userId } = chat;
+  actions.memory.export({ scope: { userId } }).then(
+    (data) => download(`${userId}-memories.json`, data),
+    (error) => showRefusal(inPlainWords(error)),
+  );
+};
 
+// A write that waits lives only in this tab.
+addEventListener("beforeunload", (event) => void (receipts.waiting.length > 0 && event.preventDefault()));
 // Another tab may have written meanwhile.
-addEventListener("focus", () => void refresh());
-act(newChat);
+addEventListener("focus", refreshListSoon);
+ignoreRepeats();
+
+const named = new URLSearchParams(location.search).get("user");
+choose("user", USERS.find((userId) => userId === named) ?? "ada");

@@ -6,7 +6,7 @@ const MEMORIES: Record<string, Sample[]> = {
   ada: [
     [96, "I'm allergic to sesame.", "profile"],
     [96, "I live in Lisbon, near the river."],
-    [61, "I'm vegetarian, and I love spicy food."],
+    [61, "I'm vegetarian.", "profile"],
     [61, "On weeknights I have half an hour to cook dinner."],
     [40, "I work on a billing service written in Rust."],
     [40, "My favourite dinner is mushroom risotto."],
@@ -24,6 +24,8 @@ const MEMORIES: Record<string, Sample[]> = {
     [5, "I like to grill fish for dinner at the weekend."],
   ],
 };
+
+export const USERS = Object.keys(MEMORIES);
 
 /** Gives a user the sample data, unless they have had it: the page offers no way to forget the directive. */
 export async function seed(memory: Memory, userId: string): Promise<void> {

@@ -1,4 +1,4 @@
-import type { Health } from "./backend.ts";
+import type { Health } from "./faults.ts";
 
 /** Something to try: a message, and the state in which to send it. */
 export interface Step {
@@ -12,7 +12,8 @@ export interface Step {
 export const TOUR: Step[] = [
   { label: "Recall", text: "What should I cook for dinner?", inNewChat: true },
   { label: "Remember", text: "I have a dog called Pixel." },
-  { label: "Ask in a new chat", text: "What is my dog called?", inNewChat: true },
-  { label: "Trip a directive", text: "Push my branch." },
-  { label: "Break the backend", text: "Are you still there?", health: "failing" },
+  { label: "Ask in other words", text: "Which pet is mine?", inNewChat: true },
+  { label: "Take it back", text: "Please forget my dog." },
+  { label: "Trip a directive", text: "Push my branch.", inNewChat: true },
+  { label: "Break the store", text: "My husband is called Tom.", health: "failing" },
 ];

@@ -1,24 +1,37 @@
 // The part that a real app would have: a model with the middleware, and tools with directives.
 import { type ModelMessage, stepCountIs, streamText, tool, wrapLanguageModel } from "ai";
-import { type Context, type Memory, memoryMiddleware, type Scope, withDirectiveRecall } from "carryover";
+import {
+  type Context,
+  type Directive,
+  type MemoryError,
+  memoryMiddleware,
+  type Scope,
+  withDirectiveRecall,
+} from "carryover";
 import { z } from "zod";
-import { type Prompt, scriptedModel } from "./model.ts";
+import { actions, turns } from "./memory.ts";
+import type { Model } from "./model.ts";
 
 export interface Turn {
+  model: Model;
   scope: Scope;
   messages: ModelMessage[];
   tokenBudget: number;
-  /** The same message again, under another budget. It is answered at once, and not captured twice. */
-  isRerun: boolean;
+  capture: boolean;
+  onContext(context: Context): void;
+  onText(text: string): void;
+  onCommand(command: Command): void;
 }
 
-export interface TurnListener {
-  onContext(context: Context): void;
-  onPrompt(prompt: Prompt): void;
-  onText(text: string): void;
-  /** `heldBecause` is set if a directive stopped the command. */
-  onCommand(command: string, heldBecause?: string): void;
+export interface Command {
+  line: string;
+  /** The advice of the directives that stopped it. */
+  heldBecause?: string;
+  /** Why the directives could not be read. The command then runs, since memory never breaks a turn. */
+  unchecked?: MemoryError;
 }
+
+export const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
 
 const shell = tool({
   inputSchema: z.object({ command: z.string() }),
@@ -26,15 +39,19 @@ const shell = tool({
 });
 
 /** Runs one turn, and gives the messages that it adds to the conversation. */
-export async function runTurn(memory: Memory, turn: Turn, listener: TurnListener): Promise<ModelMessage[]> {
-  const { scope, messages, tokenBudget, isRerun } = turn;
-  const { onContext, onPrompt, onText, onCommand } = listener;
+export async function runTurn(turn: Turn): Promise<ModelMessage[]> {
+  const { model, scope, messages, tokenBudget, capture, onContext, onText, onCommand } = turn;
+  let unchecked: MemoryError | undefined;
+  const stopListening = actions.onError((error) => {
+    unchecked = error;
+  });
+
   const result = streamText({
     model: wrapLanguageModel({
-      model: scriptedModel(onPrompt, isRerun ? null : 14),
-      middleware: memoryMiddleware(memory, { scope, tokenBudget, capture: !isRerun, onContext }),
+      model,
+      middleware: memoryMiddleware(turns.memory, { scope, tokenBudget, timeZone, capture, onContext }),
     }),
-    tools: withDirectiveRecall({ shell }, memory, { scope }),
+    tools: withDirectiveRecall({ shell }, actions.memory, { scope }),
     stopWhen: stepCountIs(4),
     instructions: "You are a helpful assistant.",
     messages,
@@ -42,13 +59,12 @@ export async function runTurn(memory: Memory, turn: Turn, listener: TurnListener
 
   for await (const part of result.stream) {
     if (part.type === "text-delta") onText(part.text);
-    if (part.type === "tool-result" && !part.dynamic) onCommand(part.input.command);
-    if (part.type === "tool-error" && !part.dynamic) onCommand(part.input.command, adviceIn(part.error));
+    if (part.type === "tool-result" && !part.dynamic) onCommand({ line: part.input.command, unchecked });
+    if (part.type === "tool-error" && !part.dynamic) {
+      const { directives = [] } = part.error as { directives?: Directive[] };
+      onCommand({ line: part.input.command, heldBecause: directives.map(({ text }) => text).join(" ") });
+    }
   }
+  stopListening();
   return result.responseMessages;
-}
-
-function adviceIn(error: unknown): string {
-  const { directives } = error as { directives?: { text: string }[] };
-  return directives?.map(({ text }) => text).join(" ") ?? String(error);
 }

@@ -1,6 +1,8 @@
-import type { Context, MemoryRecord } from "carryover";
-import { byId, h } from "./dom.ts";
+import type { Reply } from "../conversation.ts";
+import { shortened } from "../wording.ts";
+import { byId, h, update } from "./dom.ts";
 
+const LONGEST_SEGMENT = 300;
 const slider = byId<HTMLInputElement>("budget");
 
 export function value(): number {
@@ -14,24 +16,27 @@ export function onChange(changed: (tokens: number) => void): void {
   slider.onchange = () => changed(value());
 }
 
-/** One segment for each memory that matched the latest message, as wide as its text is long. */
-export function showFit(memories: MemoryRecord[], context: Context | undefined): void {
-  const { memoryIds = [], dropped = [], estimatedTokens = 0 } = context ?? {};
-  const segments = (ids: string[], className: string) =>
-    memories
-      .filter(({ id }) => ids.includes(id))
+/** One segment for each memory that the latest message deserved, as wide as its text is long. */
+export function showFit(reply: Reply | undefined, canRerun: boolean): void {
+  const segments = (className: string) =>
+    (reply?.placed ?? [])
+      .filter(({ place }) => place === className)
       .map(({ text }) => {
-        const segment = h("span", { className, title: text });
-        segment.style.flexGrow = String(text.length);
+        const segment = h("span", { className, title: shortened(text) });
+        segment.style.flexGrow = String(Math.min(text.length, LONGEST_SEGMENT));
         return segment;
       });
-  byId("bar").replaceChildren(...segments(memoryIds, "fitted"), ...segments(dropped, "dropped"));
+  const [shown, dropped] = [segments("shown"), segments("dropped")];
+  update(byId("bar"), [...shown, ...dropped]);
 
+  const tokens = reply?.context?.estimatedTokens ?? 0;
   const legend = [
-    h("span", { className: "key fitted" }, `${memoryIds.length} fitted in ${estimatedTokens} tokens`),
+    h("span", { className: "key shown" }, `${shown.length} fitted in ${tokens} tokens`),
     h("span", { className: "key dropped" }, `${dropped.length} dropped`),
   ];
-  const hint = h("span", { className: "hint" }, "The slider reruns the turn");
-  const nothing = h("span", { className: "hint" }, "No new memories to fit");
-  byId("fit").replaceChildren(...(memoryIds.length + dropped.length > 0 ? [...legend, hint] : [nothing]));
+  const hint = canRerun ? "The slider reruns the turn" : "Applies to the next turn";
+  update(byId("fit"), [
+    ...(shown.length + dropped.length > 0 ? legend : [h("span", {}, "No new memories to fit")]),
+    h("span", { className: "hint" }, hint),
+  ]);
 }

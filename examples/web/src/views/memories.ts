@@ -1,96 +1,61 @@
-import type { Context, Directive, MemoryRecord } from "carryover";
+import type { Directive, MemoryRecord } from "carryover";
+import type { Placed } from "../reasons.ts";
 import { byId, h } from "./dom.ts";
+import { type Actions, MemoryRow } from "./memory-row.ts";
 
-export interface Actions {
-  revise(memoryId: string, text: string): void;
-  forget(memoryId: string): void;
-}
+/** One user's memories. A row stays where it first appeared, so that nothing moves under the pointer. */
+export class MemoryList {
+  readonly #element = byId("memories");
+  readonly #rows = new Map<string, MemoryRow>();
+  readonly #directives = new Set<string>();
+  readonly #actions: Actions;
+  #placed: Placed[] | undefined;
 
-const list = byId("memories");
-const day = new Intl.DateTimeFormat("en", { day: "numeric", month: "short", timeZone: "UTC" });
-/** Rows that have not changed are kept, and with them the focus and any edit under way. */
-let rows = new Map<string, HTMLElement>();
-
-export function showMemories(
-  memories: MemoryRecord[],
-  directives: Directive[],
-  context: Context | undefined,
-  actions: Actions,
-): void {
-  const next = new Map<string, HTMLElement>();
-  for (const memory of memories.toSorted((a, b) => Date.parse(a.at) - Date.parse(b.at)).reverse()) {
-    const key = JSON.stringify(memory);
-    const row = rows.get(key) ?? memoryRow(memory, actions);
-    showPlace(row, memory.id, context);
-    next.set(key, row);
+  constructor(actions: Actions) {
+    this.#actions = actions;
+    this.#element.replaceChildren();
+    byId("memory-count").textContent = "";
   }
-  for (const directive of directives)
-    next.set(directive.id, rows.get(directive.id) ?? directiveRow(directive));
 
-  const hadFocus = list.contains(document.activeElement);
-  for (const [key, row] of rows) if (!next.has(key)) row.remove();
-  for (const [index, row] of [...next.values()].entries()) {
-    if (list.children[index] !== row) list.insertBefore(row, list.children[index] ?? null);
+  show(memories: MemoryRecord[], directives: Directive[]): void {
+    const ids = new Set(memories.map(({ id }) => id));
+    for (const [id, { element }] of this.#rows) {
+      if (ids.has(id)) continue;
+      if (element.contains(document.activeElement)) byId("memories-title").focus();
+      element.remove();
+      this.#rows.delete(id);
+    }
+    for (const memory of memories.toReversed().sort((a, b) => Date.parse(a.at) - Date.parse(b.at))) {
+      (this.#rows.get(memory.id) ?? this.#add(memory)).show(memory);
+    }
+    for (const directive of directives.filter(({ id }) => !this.#directives.has(id))) {
+      this.#directives.add(directive.id);
+      this.#element.append(directiveRow(directive));
+    }
+
+    const withdrawn = memories.filter(({ withdrawnAt }) => withdrawnAt).length;
+    const inUse = `${memories.length - withdrawn} in use`;
+    byId("memory-count").textContent = withdrawn > 0 ? `${inUse}, ${withdrawn} withdrawn` : inUse;
   }
-  if (hadFocus && !list.contains(document.activeElement)) byId("memories-title").focus();
-  rows = next;
-  byId("memory-count").textContent = `${memories.length} in IndexedDB`;
-}
 
-export function showRefusal(message: string): void {
-  byId("refusal").textContent = message;
-}
+  /** Marks each row with what the latest turn did with it. */
+  showPlaces(placed: Placed[] | undefined): void {
+    if (placed === this.#placed) return;
+    this.#placed = placed;
+    for (const [id, row] of this.#rows) row.showPlace(placed?.find((it) => it.id === id));
+  }
 
-function showPlace(row: HTMLElement, id: string, context: Context | undefined): void {
-  const place = context?.memoryIds.includes(id) ? "fitted" : context?.dropped.includes(id) ? "dropped" : "";
-  row.querySelector(".key")?.remove();
-  if (place) row.querySelector(".facts")?.append(h("span", { className: `key ${place}` }, place));
-}
-
-function memoryRow({ id, text, at, kind }: MemoryRecord, { revise, forget }: Actions): HTMLElement {
-  const shown = h("p", {}, text);
-  const edit = action("Edit", text, () => {
-    const input = h("input", { value: text, ariaLabel: "Memory text", required: true });
-    const form = h("form", {}, input, h("button", { className: "primary" }, "Save"));
-    const leave = () => {
-      form.replaceWith(shown);
-      edit.focus();
-    };
-    form.onkeydown = ({ key }) => void (key === "Escape" && leave());
-    form.onsubmit = (event) => {
-      event.preventDefault();
-      if (input.value !== text) revise(id, input.value);
-      leave();
-    };
-    shown.replaceWith(form);
-    input.focus();
-  });
-  const facts = h("span", { className: "facts" }, h("time", { dateTime: at }, day.format(new Date(at))));
-  if (kind === "profile") facts.append(h("span", { className: "tag" }, "profile"));
-  return h(
-    "li",
-    {},
-    shown,
-    h(
-      "footer",
-      {},
-      facts,
-      edit,
-      action("Forget", text, () => forget(id)),
-    ),
-  );
+  #add(memory: MemoryRecord): MemoryRow {
+    const row = new MemoryRow(memory, this.#actions);
+    row.showPlace(this.#placed?.find(({ id }) => id === memory.id));
+    this.#rows.set(memory.id, row);
+    this.#element.prepend(row.element);
+    return row;
+  }
 }
 
 function directiveRow({ text, triggers }: Directive): HTMLElement {
   const tag = h("span", { className: "tag" }, "directive");
   const facts = h("span", { className: "facts" }, tag, h("code", {}, triggers.join(", ")));
   return h("li", {}, h("p", {}, text), h("footer", {}, facts));
-}
-
-function action(label: string, subject: string, onclick: () => void): HTMLElement {
-  return h(
-    "button",
-    { type: "button", className: "quiet", ariaLabel: `${label}: ${subject}`, onclick },
-    label,
-  );
 }

@@ -1,5 +1,7 @@
 import type { MemoryError, Span } from "carryover";
-import { byId, countMemories, h } from "./dom.ts";
+import type { Command } from "../turn.ts";
+import { countMemories, inPlainWords } from "../wording.ts";
+import { byId, h } from "./dom.ts";
 
 const MOST_EVENTS = 100;
 const trace = byId("trace");
@@ -15,8 +17,22 @@ export function showSpan({ name, count, tokens, dropped, reason, durationMs }: S
 }
 
 /** What `onError` hears. */
-export function showError({ code, message, hint }: MemoryError): void {
-  add("error", "error", `${code} · ${message.replace(hint, "").trim()}`, "");
+export function showError(error: MemoryError): void {
+  add("error", "error", `${error.code} · ${inPlainWords(error)}`, "");
+}
+
+/** What the check before a command came to. */
+export function showCommand({ heldBecause, unchecked }: Command): void {
+  const outcome = heldBecause
+    ? "held a command"
+    : unchecked
+      ? "could not be checked"
+      : "none held the command";
+  add(unchecked ? "error" : "span", "directive", outcome, "");
+}
+
+export function clear(): void {
+  trace.replaceChildren();
 }
 
 function add(className: string, name: string, details: string, duration: string): void {
