@@ -1,12 +1,34 @@
+import Link from "next/link";
 import type { ReactNode } from "react";
+import { chatsOf } from "../lib/chats";
+import { currentUserId } from "../lib/user";
+import "./styles.css";
 
-export const metadata = { title: "Carryover on Next.js" };
+export const metadata = { title: "Kitchen chat" };
 
-export default function Layout({ children }: { children: ReactNode }) {
+export default async function Layout({ children }: { children: ReactNode }) {
+  const chats = chatsOf(await currentUserId()).list();
   return (
-    <html lang="en" style={{ colorScheme: "light dark" }}>
-      <body style={{ font: "1rem/1.5 system-ui", maxWidth: "40rem", margin: "2rem auto", padding: "0 1rem" }}>
-        {children}
+    <html lang="en">
+      <head>
+        <link rel="icon" href="data:," />
+      </head>
+      <body>
+        <nav>
+          <Link href="/" prefetch={false}>
+            New chat
+          </Link>
+          <Link href="/temporary">Temporary chat</Link>
+          <Link href="/memory">Manage memory</Link>
+          <ul aria-label="Chats">
+            {chats.map(({ id, title }) => (
+              <li key={id}>
+                <Link href={`/chat/${id}`}>{title || "Untitled chat"}</Link>
+              </li>
+            ))}
+          </ul>
+        </nav>
+        <main>{children}</main>
       </body>
     </html>
   );
