@@ -23,6 +23,9 @@ pub async fn recall(op: &Op, request: &RecallRequest) -> Result<Recall> {
 }
 
 pub async fn build_context(op: &Op, request: &BuildContextRequest) -> Result<Context> {
+    limits::each("memories", &request.recall.memories, |memory| {
+        memory.metadata.iter().try_for_each(|metadata| metadata.check_flat("metadata"))
+    })?;
     let (found, budget) = (recall::from_recall(&request.recall)?, op.config().budget(request.token_budget));
     let fitted = recall::fit(op, &found, budget, request.output.unwrap_or_default().into()).await?;
     op.trace_block(None, &fitted.context);

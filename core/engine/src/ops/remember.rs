@@ -16,6 +16,7 @@ pub async fn remember(op: &Op, request: &RememberRequest) -> Result<Remembered> 
     }
     let memories = memories.as_ref().unwrap_or(&single);
     limits::at_most("memories", memories.len(), limits::BATCH, "memories")?;
+    metadata.iter().try_for_each(|metadata| metadata.check("metadata"))?;
     let with_defaults = |it: &NewMemory| NewMemory {
         metadata: it.metadata.clone().or_else(|| metadata.clone()),
         expires_at: it.expires_at.or(*expires_at),

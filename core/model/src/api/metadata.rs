@@ -20,14 +20,17 @@ impl Metadata {
         for (key, value) in &self.0 {
             limits::text(&format!("{field} key"), key, limits::METADATA_KEY_CHARS)?;
             let field = format!("{field}.{key}");
-            if value.is_array() || value.is_object() {
-                return Err(Error::invalid(&format!(
-                    "`{field}` must be a string, a number, a boolean or null."
-                )));
-            }
             limits::short_enough(&field, value.as_str().unwrap_or(""), limits::METADATA_VALUE_CHARS)?;
         }
-        Ok(())
+        self.check_flat(field)
+    }
+
+    /// Checks only the values' types, for metadata that masking may have lengthened.
+    pub fn check_flat(&self, field: &str) -> Result<()> {
+        let Some((key, _)) = self.0.iter().find(|(_, it)| it.is_array() || it.is_object()) else {
+            return Ok(());
+        };
+        Err(Error::invalid(&format!("`{field}.{key}` must be a string, a number, a boolean or null.")))
     }
 
     /// Whether `metadata` has each of these values. A key that it lacks counts as null.
