@@ -33,30 +33,31 @@ def call_model(provider, access, scope, url, body, send, **options):
 
     `send(body)` makes the request, and gives the reply's status and text. So does this.
     """
-    own, memory, repaired, answer = body, None, None, None
+    own, memory, outcome = body, None, Fields(unedited=False)
     with _logging("This call has no memory"):
         if chosen := provider and provider(access):
             opened = chosen.call("open-call", scope, Fields(url=url, body=body), Fields(**options))
             body, memory = opened.body or body, chosen
-    # Refused thinking is left out. After any other refusal, the caller's own request is tried.
-    untried = [own] if body != own else []
     try:
         status, text = send(body)
+        # Refused thinking is left out. After any other refusal, the caller's own request is tried.
         while memory and status in REFUSALS:
+            repair = None
             with _logging("This call could not be repaired"):
-                if repair := memory.pure("repair-call", Fields(url=url, body=body), text):
-                    untried.append(repair.body)
-                    repaired = repair.until
-            if not untried:
+                repair = memory.pure("repair-call", Fields(url=url, body=body), text)
+            if repair:
+                body, outcome.repaired = repair.body, repair.until
+            elif opened.body and not outcome.unedited:
+                body, outcome = own, Fields(unedited=True)
+            else:
                 break
-            body = untried.pop()
             status, text = send(body)
-        answer = text if status == 200 else None
+        outcome.reply = text if status == 200 else None
         return status, text
     finally:
         if memory:
             with _logging("This call was not saved"):
-                memory.call("close-call", scope, getattr(opened, "turn-id"), answer, repaired)
+                memory.call("close-call", scope, getattr(opened, "turn-id"), outcome)
 
 
 @contextmanager

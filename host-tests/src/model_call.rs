@@ -1,7 +1,7 @@
 //! A request to OpenAI or Anthropic that goes on whatever happens to its memory.
 
 use crate::provider::with_memory;
-use crate::wit::calls::{OpenedCall, Position, VendorCall};
+use crate::wit::calls::{CallOutcome, OpenedCall, VendorCall};
 use crate::wit::memories::Scope;
 use crate::wit::turns::TurnOptions;
 use crate::{Memory, Provider, call};
@@ -15,7 +15,7 @@ pub struct ModelCall<'a> {
     pub opened: OpenedCall,
     /// The caller's own body, while another is being tried.
     own: Option<String>,
-    repaired: Option<Position>,
+    outcome: CallOutcome,
     memory: Option<&'a mut Memory>,
     scope: &'a Scope,
 }
@@ -35,14 +35,21 @@ impl<'a> ModelCall<'a> {
                 Err(errors) => (None, OpenedCall { errors, ..OpenedCall::default() }),
             };
         let own = opened.body.take().map(|body| std::mem::replace(&mut request.body, body));
-        Self { request, opened, own, repaired: None, memory, scope }
+        let outcome = CallOutcome { reply: None, repaired: None, unedited: false };
+        Self { request, opened, own, outcome, memory, scope }
     }
 
     /// Takes the body of a 400, 413 or 422. True if `request` has changed, and should be sent again.
     ///
     /// Refused thinking is left out. After any other refusal, the caller's own request is tried.
     pub fn retry(&mut self, refusal: &str) -> bool {
-        self.repair(refusal) || self.own.take().map(|own| self.request.body = own).is_some()
+        if self.repair(refusal) {
+            return true;
+        }
+        let Some(own) = self.own.take() else { return false };
+        self.request.body = own;
+        self.outcome = CallOutcome { reply: None, repaired: None, unedited: true };
+        true
     }
 
     fn repair(&mut self, refusal: &str) -> bool {
@@ -53,15 +60,17 @@ impl<'a> ModelCall<'a> {
             })
         });
         let Ok(Some(repair)) = repair else { return false };
-        (self.request.body, self.repaired) = (repair.body, Some(repair.until));
+        (self.request.body, self.outcome.repaired) = (repair.body, Some(repair.until));
         true
     }
 
     /// Takes the whole body of the reply, or `None` if the request failed. It may block on the store.
     pub fn close(self, reply: Option<&str>) {
         if let Some(memory) = self.memory {
-            let turn_id = &self.opened.turn_id;
-            memory.reporting(|it| call!(it, call_close_call(self.scope, turn_id, reply, self.repaired))).ok();
+            let outcome = CallOutcome { reply: reply.map(Into::into), ..self.outcome };
+            memory
+                .reporting(|it| call!(it, call_close_call(self.scope, &self.opened.turn_id, &outcome)))
+                .ok();
         }
     }
 }

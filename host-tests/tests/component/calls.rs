@@ -122,14 +122,21 @@ fn history_that_the_vendor_holds_is_not_shown_the_same_memory_twice() {
 }
 
 #[test]
-fn a_refused_edit_gives_way_to_the_callers_own_request() {
+fn a_refused_edit_gives_way_to_the_callers_own_request_and_is_not_replayed() {
     let ((mut memory, _), scope) = (knowing_memory(), ada());
-    let own = VendorCall { url: "/responses".into(), body: json!({ "input": QUESTION }).to_string() };
+    let mut history = vec![json!({ "role": "user", "content": "Where does my sister live?" })];
+    let own = VendorCall { url: "/v1/messages".into(), body: json!({ "messages": history }).to_string() };
     let mut call = ModelCall::open(&mut memory, &(), &scope, own.clone(), None);
     assert!(call.request.body.contains(FACT));
     assert!(call.retry("The prompt is too long."));
     assert_eq!(call.request, own);
     assert!(!call.retry("The prompt is too long."));
+
+    let reply = anthropic(&own.body).unwrap();
+    call.close(Some(&reply.to_string()));
+    history.push(json!({ "role": "assistant", "content": reply["content"] }));
+    let sent = send(&mut memory, &mut history, "Thanks!".into());
+    assert!(matches!(&sent[..], [body] if body.contains("signature")), "{sent:?}");
 }
 
 #[test]

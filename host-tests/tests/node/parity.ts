@@ -38,6 +38,8 @@ const hooks = {
 
 const methodsOf = (memory) => ({
   ...memory,
+  // The method reads a file in an operation of its own first, and so draws other random ids.
+  import: undefined,
   startSession: memory.sessions.start,
   appendSession: memory.sessions.append,
   getSession: memory.sessions.get,

@@ -84,14 +84,10 @@ impl GuestMemory for Memory {
         OpenedCall { body, context: context.into_wit(), turn_id, fresh, errors }
     }
 
-    fn close_call(
-        &self,
-        scope: Scope,
-        turn_id: String,
-        reply: Option<String>,
-        repaired: Option<Position>,
-    ) -> bool {
-        let (scope, answer) = (Some(scope), reply.map(RawAnswer::Vendor));
+    fn close_call(&self, scope: Scope, turn_id: String, outcome: CallOutcome) -> bool {
+        let CallOutcome { reply, repaired, unedited } = outcome;
+        let marked = |answer| if unedited { RawAnswer::Unedited(Box::new(answer)) } else { answer };
+        let (scope, answer) = (Some(scope), reply.map(RawAnswer::Vendor).map(marked));
         let closed =
             run!(self.fully, CloseStep(CloseStepRequest { scope, turn_id, answer: answer, repaired }));
         closed.map_err(report).is_ok_and(|closed| closed.finished)

@@ -123,10 +123,13 @@ fn call_model(script: &mut Script, scope: &Value, options: &Value, mut call: Val
     if opened["body"].is_string() {
         call["body"] = opened["body"].clone();
     }
-    let error =
-        script.pick(&["Overloaded.", "Overloaded.", "The block is bound to a different conversation."]);
+    let error = script.pick(&["Overloaded.", "The block is bound to a different conversation."]);
     let repair = script.run("repairVendorCall", json!({ "call": call, "error": error }));
-    let answer = (script.rng.u8(..8) > 0).then(|| json!({ "vendor": reply }));
+    let answer = match script.rng.u8(..8) {
+        0 => Value::Null,
+        1 => json!({ "unedited": { "vendor": reply } }),
+        _ => json!({ "vendor": reply }),
+    };
     let closing =
         json!({ "scope": scope, "turnId": opened["turnId"], "answer": answer, "repaired": repair["until"] });
     script.run("closeStep", closing);

@@ -55,6 +55,8 @@ const PLOTS: &[fn(&mut Script, &Value)] = &[
     memories::tools,
     conversations::turns,
     conversations::withdrawal,
+    // Twice, since it has the most ways to go.
+    conversations::vendor_calls,
     conversations::vendor_calls,
     conversations::held_history,
 ];
@@ -210,8 +212,16 @@ fn some_replies(rng: &mut Rng) -> Vec<HttpResponse> {
     let found =
         json!([{ "id": "m1", "text": text, "memory": text, "at": at, "created_at": at, "score": 0.75 }]);
     let good = json!({ "memories": found, "results": found, "data": found }).to_string();
-    let bodies =
-        [(200, &*good), (200, &good), (200, &good), (200, "{\"cut"), (401, "{}"), (422, "no"), (503, "")];
+    let bodies = [
+        (200, &*good),
+        (200, &good),
+        (200, &good),
+        (200, "{\"cut"),
+        (401, "{}"),
+        (422, "no"),
+        (500, "{}"),
+        (503, ""),
+    ];
     let reply = |_| {
         let (status, body) = rng.choice(bodies).unwrap();
         HttpResponse { status, headers: vec![], body: body.into() }

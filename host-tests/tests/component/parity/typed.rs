@@ -7,7 +7,7 @@ use carryover_host::{Memory, call};
 
 use crate::convert::{IntoCore, IntoWit};
 use crate::wit::archives::{ExportFormat, ExportOptions, ImportOptions};
-use crate::wit::calls::OpenedCall;
+use crate::wit::calls::{CallOutcome, OpenedCall};
 use crate::wit::directives::{NewDirective, ParallelCall};
 
 fn wit<W>(value: impl IntoWit<W>) -> W {
@@ -68,10 +68,13 @@ pub fn run(memory: &mut Memory, request: Request) -> Result<Response> {
             Response::RepairVendorCall(repair.unwrap().into_core()?)
         }
         Request::CloseStep(it) => {
-            let reply =
-                if let Some(RawAnswer::Vendor(body)) = &it.answer { Some(body.as_str()) } else { None };
-            let closed =
-                call!(memory, call_close_call(&wit(it.scope.unwrap()), &it.turn_id, reply, wit(it.repaired)));
+            let (answer, unedited) = match it.answer {
+                Some(RawAnswer::Unedited(answer)) => (Some(*answer), true),
+                answer => (answer, false),
+            };
+            let reply = if let Some(RawAnswer::Vendor(body)) = answer { Some(body) } else { None };
+            let outcome = CallOutcome { reply, repaired: wit(it.repaired), unedited };
+            let closed = call!(memory, call_close_call(&wit(it.scope.unwrap()), &it.turn_id, &outcome));
             Response::CloseStep(api::ClosedStep { finished: closed.unwrap(), next_key: None })
         }
         Request::Flush(()) => {
