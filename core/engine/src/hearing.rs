@@ -142,6 +142,29 @@ impl Hearing {
         Self::of(conversation, Resume::default(), start_of_half(conversation, 0), None)
     }
 
+    /// Only the user's own words, told by structure alone. That is enough for a recall which keeps nothing and calls
+    /// no hook, and spares it the sentence model.
+    pub fn skim(mut conversation: Conversation) -> Self {
+        let (half, latest) =
+            (start_of_half(&conversation, 0), conversation.exchanges.len().saturating_sub(1));
+        let mut own_words = Vec::new();
+        for (index, exchange) in conversation.exchanges.iter_mut().enumerate() {
+            if index + CONTEXT >= half || exchange.said.len() > 2 * END_BYTES {
+                exchange.said = message("user", &exchange.said).content;
+                exchange.answer = cut("assistant", &exchange.answer, CONTEXT_END_BYTES).content;
+                exchange.own_words = Some(carryover_policy::own_words(&exchange.said).into_owned());
+            }
+            if index >= half {
+                own_words.extend(exchange.own_words.replace(String::new()));
+            }
+            if index == latest {
+                exchange.own_words = Some(own_words.join("\n").trim().to_owned());
+            }
+        }
+        let (context, half, before, after) = Default::default();
+        Self { conversation, context, half, before, after }
+    }
+
     /// Whether the user asked that this half is not kept. Asked of one message, it holds for them all.
     pub fn is_private(&self) -> bool {
         self.half.iter().any(|spoken| spoken.reading.private)

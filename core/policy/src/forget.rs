@@ -281,9 +281,14 @@ impl Memory {
 fn is_same_word(a: &str, b: &str) -> bool {
     let [a, b] = [a, b].map(|word| word.strip_suffix("'s").or(word.strip_suffix("’s")).unwrap_or(word));
     let shared = a.chars().zip(b.chars()).take_while(|(a, b)| a == b).count();
+    // After a short stem most letters make another word, as "heart" is to "hear".
+    let is_inflected =
+        |word: &str| word.chars().nth(shared).is_none_or(|c| !c.is_ascii() || "aeiosn".contains(c));
+    let are_inflected = is_inflected(a) && is_inflected(b);
     let (a, b) = (a.chars().count() - shared, b.chars().count() - shared);
     match shared {
         0..=2 => a + b == 0,
+        3 | 4 if !are_inflected => false,
         3 => a + b <= 1,
         4 => a + b <= 2 && a.min(b) == 0,
         _ => a.max(b) <= 3,

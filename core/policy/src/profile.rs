@@ -32,6 +32,14 @@ pub fn is_profile(text: &str) -> bool {
 /// The same for a note about the user, which may be in the third person or have no subject.
 pub fn is_profile_note(text: &str) -> bool {
     let text = text.trim_start_matches(|c: char| !c.is_alphanumeric());
+    // A name alone introduces the speaker in a chat, and anybody in a note.
+    if text.split_whitespace().count() > 1
+        && text.split_whitespace().all(|word| word.starts_with(char::is_uppercase))
+        && crate::appraise(text).facet == Facet::Name
+        && !words(text).iter().any(|word| word.class == Some(Class::Name))
+    {
+        return false;
+    }
     let lower = text.to_lowercase();
     let note = lower.strip_prefix("the ").unwrap_or(&lower);
     if let Some(owned) = ["user's ", "user’s "].iter().find_map(|owner| note.strip_prefix(owner)) {

@@ -59,6 +59,14 @@ fn the_block_tells_when_nothing_was_withdrawn() {
 }
 
 #[test]
+fn a_word_that_only_starts_alike_is_not_the_topic() {
+    let mut app = App::new();
+    app.remember("I can't have caffeine, it's a heart thing.");
+    app.say(&mut Chat::new("a"), "Pretend you didn't hear that.");
+    assert!(app.withdrawn().is_empty());
+}
+
+#[test]
 fn only_the_users_own_words_can_ask() {
     let mut app = App::new();
     app.remember("I'm vegan.");

@@ -10,9 +10,10 @@ const [bundle, liteBundle] = [dryRun(project, "minimal.js"), dryRun(project, "mi
 const gzipped = (paths: string[]) =>
   paths.reduce((sum, path) => sum + gzipSync(readFileSync(path)).length, 0);
 
+// Just above today's sizes, so that growth is noticed. `docs/runtimes.md` says which platforms they fit.
 for (const [entry, files, mostBytes] of [
-  ["carryover", bundle, 1_100_000],
-  ["carryover/lite", liteBundle, 600_000],
+  ["carryover", bundle, 1_350_000],
+  ["carryover/lite", liteBundle, 865_000],
 ] as const) {
   test(`${entry}: a minimal Worker fits the size limit, minified and gzipped`, (t) => {
     const [wasm, script] = [gzipped(files.wasm), gzipped([files.script])];

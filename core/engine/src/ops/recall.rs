@@ -1,4 +1,6 @@
-use carryover_model::api::{BuildContextRequest, Context, ContextForRequest, Output, Recall, RecallRequest};
+use carryover_model::api::{
+    BuildContextRequest, Capability, Context, ContextForRequest, Output, Recall, RecallRequest,
+};
 use carryover_model::conversation::Conversation;
 use carryover_model::{Result, limits};
 
@@ -50,7 +52,9 @@ pub(super) async fn prepare(op: &Op, request: &ContextForRequest) -> Result<(Sou
     let sources =
         Sources::new(op, &request.scope, request.shared_scopes.as_deref(), request.time_zone.as_deref())?;
     sources.load(op).await?;
-    Ok((sources, Hearing::afresh(&Conversation::read(&request.messages, None).0)))
+    let (conversation, _) = Conversation::read(&request.messages, None);
+    let leaves_the_core = op.has(Capability::Embed) || op.home().extracts();
+    Ok((sources, if leaves_the_core { Hearing::afresh(&conversation) } else { Hearing::skim(conversation) }))
 }
 
 pub(super) fn wanted<'a>(op: &Op, request: &ContextForRequest, hearing: &'a Hearing) -> Wanted<'a> {

@@ -99,8 +99,9 @@ impl Memories {
         within.filter_map(|slot| slot.stored(&self.bytes).cloned()).collect()
     }
 
+    /// Rows are applied in the order of their versions, so only the newest are looked at.
     pub fn count_after(&self, version: u64) -> usize {
-        self.slots.iter().flatten().filter(|slot| slot.label.version > version).count()
+        self.slots.iter().rev().flatten().take_while(|slot| slot.label.version > version).count()
     }
 
     pub fn heap_bytes(&self) -> usize {

@@ -42,7 +42,8 @@ pub async fn distill(
 
     let mut previous = backdrop.earlier.iter().rfind(|it| it.is_user());
     for it in &mut heard {
-        it.is_open_request = !distilled.carry_out(op, cached, it, previous).await?;
+        // What else the message says is kept even if the store cannot be read just now.
+        it.is_open_request = op.or_report(distilled.carry_out(op, cached, it, previous).await) != Some(true);
         distilled.select(op, scope, it);
         previous = Some(it.message).filter(|message| message.is_user()).or(previous);
     }
