@@ -67,6 +67,13 @@ pub(super) const CORRECTS: Flags = 1 << 27;
 /// The word table gave it a meaning.
 pub(super) const SKETCHED: Flags = 1 << 28;
 
+// These matter only in a message, and are not stored.
+
+/// "me", which may only be who is to be told.
+pub(super) const ME: Flags = 1 << 29;
+/// A common word that is a sign of English.
+pub(super) const ENGLISH: Flags = 1 << 30;
+
 /// `factor` if it `applies`, and otherwise 1.
 pub(super) fn when(applies: bool, factor: f32) -> f32 {
     if applies { factor } else { 1.0 }

@@ -26,7 +26,7 @@ const WITNESSES: usize = 24;
 const WEAK_LINES: usize = 3;
 /// A request that mentions nobody gets at most this many matches, and this share of what else it would get.
 const IMPERSONAL_LINES: usize = 6;
-const IMPERSONAL_SHARE: f32 = 0.35;
+const IMPERSONAL_SHARE: f32 = 0.4;
 /// A scope fits a block if its memories' least sizes come to this share of it.
 const FITTING_SHARE: f32 = 0.7;
 
@@ -63,7 +63,7 @@ impl Allowance {
         let names_someone = need.speaks_of_self || need.is_about_self() || matches.names_speaker();
         let spare = if breadth == Breadth::Helpful { generosity * room as f32 } else { 0.0 };
         let fits = matches.index.size as f32 <= FITTING_SHARE * spare;
-        let spare = (spare * when(!names_someone && !fits, IMPERSONAL_SHARE)) as usize;
+        let spare = (spare * when(need.is_impersonal && !names_someone && !fits, IMPERSONAL_SHARE)) as usize;
         Allowance {
             spare,
             filling: (spare > 0).then_some(if fits { Reason::WholeScope } else { Reason::Worth }),
@@ -108,6 +108,17 @@ pub(super) fn of_matches(matches: &Matches, seeds: &[Scored]) -> Evidence {
         Evidence::of(lift, if query.need.is_personal() { PERSONAL_LIFTS } else { GENERAL_LIFTS })
     });
     by_words.chain(by_embedding).max().unwrap_or(Evidence::None)
+}
+
+/// Whether the best match is a lasting fact of the facet that is asked about, and has every telling word.
+pub(super) fn is_answered(matches: &Matches, seeds: &[Scored]) -> bool {
+    let Matches { index, query, .. } = *matches;
+    let terms = query.clauses.iter().fold(0, |all, it| all | it.terms);
+    seeds.first().is_some_and(|best| {
+        let memory = index.summary(best.doc);
+        let missed = terms & !query.having(VAGUE) & !matches.tally(best.doc).terms;
+        missed == 0 && memory.is_lasting() && query.need.facet() == Some(memory.facet)
+    })
 }
 
 /// The evidence of the word table and of facets.

@@ -1,6 +1,6 @@
 //! What a message needs from memory.
 
-use carryover_classify::{Facet, Kind, Label, Worth, request, statement};
+use carryover_classify::{Class, Facet, Kind, Label, Worth, request, statement};
 
 use super::flags::*;
 use super::lexicon::Word;
@@ -14,6 +14,10 @@ const ALL_FROM: f32 = 0.65;
 const FIRST_PERSON: f32 = 0.4;
 /// This is taken off for one that is not, and that no facet bears on.
 const IMPERSONAL: f32 = 0.35;
+/// Many other languages leave "I" out, and the model knows them less well. There its chance of advice is added again,
+/// this many times, to raise the sum by at most so much.
+const FOREIGN_DOUBT: f32 = 5.0;
+const MOST_DOUBT: f32 = 0.25;
 /// A longer statement may well hold a request too.
 const SHORT_STATEMENT_WORDS: usize = 6;
 
@@ -25,6 +29,8 @@ pub(super) struct Need {
     /// That it asks what the user has said, or what is true of them.
     about_self: f32,
     pub speaks_of_self: bool,
+    /// It is in English, which cannot leave "I" out, and has no word for the user.
+    pub is_impersonal: bool,
     /// From 0 to 1: the share of a block that may go to memories that do not match.
     pub generosity: f32,
     /// That the memories of each facet would help most. [`Facet::Other`] stays at 0.
@@ -39,9 +45,13 @@ impl Need {
         let read = request(text);
         let advice = read.kind.of(Kind::Personal);
         // "I teach piano" asks for nothing, where "I'm hungry" does.
-        if is_short_statement(words) && (advice < SOME_FROM || statement(text).worth.of(Worth::Lasting) > 0.5)
-        {
-            return Need { speaks_of_self: true, ..Need::default() };
+        if is_short_statement(words) {
+            let worth = statement(text).worth;
+            // "My code does not work" is not about its writer, unless it clearly wants advice.
+            let is_task = advice < 0.5 && worth.of(Worth::Task) > 0.5 && flags_of(words) & SELF == 0;
+            if advice < SOME_FROM || is_task || worth.of(Worth::Lasting) > 0.5 {
+                return Need { speaks_of_self: !is_task, ..Need::default() };
+            }
         }
         let mut facets = [0.0; _];
         for (chance, &facet) in facets.iter_mut().zip(Facet::ALL).filter(|(_, facet)| **facet != Facet::Other)
@@ -49,11 +59,18 @@ impl Need {
             *chance = read.facet.of(facet);
         }
         let about_self = if asks_about_nobody(words) { 0.0 } else { read.kind.of(Kind::AboutSelf) };
-        let speaks_of_self = speaks_of_self(words);
-        let grammar = if speaks_of_self { FIRST_PERSON } else { -IMPERSONAL * read.facet.of(Facet::Other) };
+        let is_english = flags_of(words) & ENGLISH != 0;
+        let speaks_of_self = speaks_of_self(words) || !is_english && has_first_person(text);
+        let doubt = if is_english { 0.0 } else { FOREIGN_DOUBT * advice };
+        let grammar = if speaks_of_self {
+            FIRST_PERSON
+        } else {
+            (doubt - IMPERSONAL * read.facet.of(Facet::Other)).min(MOST_DOUBT)
+        };
+        let is_impersonal = is_english && !speaks_of_self;
         let generosity =
             ((advice + about_self + grammar - SOME_FROM) / (ALL_FROM - SOME_FROM)).clamp(0.0, 1.0);
-        Need { advice, about_self, speaks_of_self, generosity, facets }
+        Need { advice, about_self, speaks_of_self, is_impersonal, generosity, facets }
     }
 
     /// Whether a weak match is likely to be to the point.
@@ -90,8 +107,7 @@ fn is_short_statement(words: &[Word]) -> bool {
 /// "How long do elephants live?" An English question about the user names them, or a time in their past.
 fn asks_about_nobody(words: &[Word]) -> bool {
     words.first().is_some_and(|word| word.is(WHAT | WHICH))
-        && flags_of(words) & (SELF | OWN | LISTENER | REFERS_BACK | TIME) == 0
-        && !words.iter().any(|word| word.is_one_of("me"))
+        && flags_of(words) & (SELF | OWN | ME | LISTENER | REFERS_BACK | TIME) == 0
 }
 
 /// The "I" of "how do I undo a commit" is anyone.
@@ -99,6 +115,13 @@ pub(super) fn speaks_of_self(words: &[Word]) -> bool {
     let is_anyone =
         |at: usize| at.checked_sub(2).and_then(|at| words.get(at)).is_some_and(|it| it.is_one_of("how"));
     words.iter().enumerate().any(|(at, word)| word.is(OWN) || word.is(SELF) && !is_anyone(at))
+        || words.windows(2).any(|pair| matches!(pair, [a, b] if b.is(ME) && a.is_one_of("for near")))
+}
+
+/// In any language that the model knows.
+fn has_first_person(text: &str) -> bool {
+    let is_first = |class| matches!(class, Class::I | Class::My | Class::We);
+    carryover_classify::words(text).iter().any(|word| word.class.is_some_and(is_first))
 }
 
 /// "Hi", "ok thanks", "that sounds great": a pleasantry, with no request beside it.

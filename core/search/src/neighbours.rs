@@ -17,7 +17,7 @@ const FROM_THREAD: f32 = 0.6;
 /// Memories that share only a day are less surely one conversation.
 const NO_SESSION: f32 = 0.7;
 /// A taste stands alone, and context would bury it under talk of the same topic.
-const FOR_ADVICE: f32 = 0.3;
+const FOR_ADVICE: f32 = 0.2;
 /// People open a session with their news.
 const OPENING: f32 = 1.1;
 /// For variety, each memory of a thread counts for this much less than the one before.

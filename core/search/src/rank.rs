@@ -31,10 +31,11 @@ pub(super) fn rank(mut matches: Matches, extent: Extent, only: Option<&dyn Fn(Do
     // A large scope is swept whole only for a search or a personal request that words leave unanswered.
     let words_suffice = evidence == Evidence::Strong && seeds.len() >= SEEDS
         || breadth != Breadth::Search && !matches.query.need.is_personal();
+    let is_answered = breadth != Breadth::Helpful && gate::is_answered(&matches, &seeds);
     let sweeps_all = index.live <= ALWAYS_SWEPT || !words_suffice;
     if !matches.is_by_meaning_alone
         && (sweeps_all || matches.generosity() > 0.0)
-        && let Some(mut sweep) = Sweep::new(&matches, allowance)
+        && let Some(mut sweep) = Sweep::new(&matches, allowance, is_answered)
     {
         let scored = if sweeps_all {
             (0..index.summaries.len() as DocId).for_each(|doc| sweep.score(&mut matches, doc));

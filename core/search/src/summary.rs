@@ -69,7 +69,7 @@ impl Summary {
     pub fn new(document: &Document, words: &[Word], speaker: u32) -> Summary {
         let count = |flags| words.iter().filter(|word| word.is(flags)).count();
         let flag = |applies, flag| if applies { flag } else { 0 };
-        let flags = flags_of(words);
+        let flags = flags_of(words) & !(ME | ENGLISH);
         let flags = flags
             | LIVE
             | flag(document.session.is_some(), IN_SESSION)

@@ -19,7 +19,7 @@ const GENERAL_FLOOR: f32 = 0.25;
 /// The score for a lasting memory of the facet that a request needs.
 const FACET: f32 = 4.0;
 /// The score for being worth knowing, whatever is asked.
-const WORTH: f32 = 1.5;
+const WORTH: f32 = 2.0;
 /// The cosine from which meaning alone makes a match, for a personal request and for any other.
 const PERSONAL_MATCH: f32 = 0.33;
 const GENERAL_MATCH: f32 = 0.6;
@@ -44,8 +44,8 @@ pub(super) struct Sweep {
 }
 
 impl Sweep {
-    /// `None` if it could find nothing.
-    pub fn new(matches: &Matches, allowance: Allowance) -> Option<Sweep> {
+    /// `None` if it could find nothing. Once a question `is_answered`, its facet alone makes no match.
+    pub fn new(matches: &Matches, allowance: Allowance, is_answered: bool) -> Option<Sweep> {
         let Matches { index, query, .. } = *matches;
         let table = index.table.filter(|_| matches.closeness.is_none());
         let sweep = Sweep {
@@ -61,7 +61,7 @@ impl Sweep {
             asked_facet: query
                 .need
                 .facet()
-                .filter(|_| query.need.is_about_self() && !matches.names_speaker()),
+                .filter(|_| query.need.is_about_self() && !is_answered && !matches.names_speaker()),
             filling: allowance.filling,
             closest: 0.0,
             found_facet: false,

@@ -4,7 +4,7 @@
 use super::flags::*;
 
 /// Words matched exactly as written, after folding.
-pub(super) const FUNCTION_WORDS: [(Flags, &str); 13] = [
+pub(super) const FUNCTION_WORDS: [(Flags, &str); 15] = [
     (
         STOP,
         "a about above after again all along already also although always am among an and another any anything around \
@@ -52,6 +52,12 @@ pub(super) const FUNCTION_WORDS: [(Flags, &str); 13] = [
     ),
     (STOP | CONTINUES, "and but also y et und а"),
     (STOP | LISTENER, "you your yours"),
+    (STOP | ME, "me"),
+    (
+        STOP | ENGLISH,
+        "the and of to for with from about is are does did can could should would what whats how why when where which \
+         who you your my it this that some any",
+    ),
     (STOP | WHAT, "what whats how why"),
     (STOP | NEGATION, "not never dont doesnt cant cannot"),
     (STOP | WHEN, "when cuando quand wann quando когда"),
@@ -63,16 +69,16 @@ pub(super) const FUNCTION_WORDS: [(Flags, &str); 13] = [
 ];
 
 /// Words matched in any of their forms.
-pub(super) const CONTENT_WORDS: [(Flags, &str); 3] = [
+pub(super) const CONTENT_WORDS: [(Flags, &str); 4] = [
     (
-        VAGUE,
+        VAGUE | ENGLISH,
         "get give go make take put say tell ask know think want need try use find look see show come keep let help \
          explain describe write list create thing stuff way kind type sort bit good great well new like mean call \
          likely possible able happen feel start time people continue mind wrong right shorter rewrite redo retry \
          answer reply question example detail remember recall remind mention earlier previously recommend suggest \
-         advice advise idea tip option best suitable love enjoy prefer favorite \
-         recomienda recommande empfehlen посоветуй 推荐",
+         advice advise idea tip option best suitable love enjoy prefer favorite",
     ),
+    (VAGUE, "recomienda recommande empfehlen посоветуй 推荐"),
     (VAGUE | TIME, "ago last next recently lately day week weekend month year"),
     (
         VAGUE | TIME | IMMINENT,

@@ -79,3 +79,24 @@ fn an_allergy_comes_before_a_dish_however_small_the_budget() {
         User::new().said(&["I'm allergic to peanuts.", "My favourite dinner is pad thai."]).budget(60);
     user.assert_shown("What should I have for dinner?", &["peanuts"]);
 }
+
+#[test]
+fn the_strict_setting_needs_more_than_a_facet_or_a_word_in_another_sense() {
+    let facts = ["My dog is called Biscuit.", "My sister lives in Lisbon.", "I work at Acme."];
+    let mut user = User::new().told(&facts).strict();
+    let block = user.ask("What is my dog called?");
+    assert!(block.contains("Biscuit") && !block.contains("Lisbon"), "{block}");
+    assert_eq!(user.ask("My code does not work"), "");
+}
+
+#[test]
+fn advice_is_personal_without_the_word_i() {
+    let mut user = User::new().told(&FACTS);
+    for message in [
+        "What are some top culinary experiences in San Francisco you would suggest for me?",
+        "quiero hacer algo este fin de semana, alguna idea?",
+        "Was können wir am Wochenende unternehmen?",
+    ] {
+        user.assert_shown(message, &FACTS);
+    }
+}
