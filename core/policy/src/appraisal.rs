@@ -3,6 +3,9 @@
 use carryover_classify::{Act, Facet, Statement, Worth, statement};
 use serde::{Deserialize, Serialize};
 
+/// A facet with this share of the best one's chance is nearly as likely.
+const CLOSE_CALL: f32 = 0.8;
+
 /// It is stored with the memory.
 #[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
 pub struct Appraisal {
@@ -27,8 +30,15 @@ impl From<&Statement> for Appraisal {
         Self {
             lasting: percent(Worth::Lasting),
             passing: percent(Worth::Passing),
-            facet: read.facet.best().0,
+            facet: facet(read),
             corrects: read.act.best().0 == Act::Correct,
         }
     }
+}
+
+/// In a close call, home or work wins, since a move or a new job that is missed leaves the old one standing.
+fn facet(read: &Statement) -> Facet {
+    let (best, chance) = read.facet.best();
+    let is_close = |facet: &Facet| read.facet.of(*facet) >= CLOSE_CALL * chance;
+    [Facet::Work, Facet::Home].into_iter().find(is_close).filter(|_| chance < 0.5).unwrap_or(best)
 }

@@ -16,6 +16,7 @@ const DOUBTFUL_FORGET: f32 = 0.3;
 /// A longer sentence with none of the usual words is chat, which the model knows less well.
 const TERSE_BYTES: usize = 90;
 const FEW_SENTENCES: usize = 2;
+const RAMBLING_WORDS: usize = 14;
 
 /// Which later messages are not to be kept.
 #[derive(Clone, Copy, Default, PartialEq, Debug, Serialize, Deserialize)]
@@ -96,12 +97,16 @@ fn asks_to_forget(sentence: &Sentence) -> bool {
 fn asks_not_to_keep(sentence: &Sentence, is_among_many: bool) -> bool {
     let whole = &sentence.whole;
     let doubtful_forget = if asks_to_forget(sentence) { 0.0 } else { whole.act(Act::Forget) };
+    // A long sentence may have "not" and "keep" by chance, unless it points at the listener or at what is said.
+    let rambles = whole.words.len() > RAMBLING_WORDS
+        && !whole.has(&[Class::You, Class::This, Class::Please, Class::Memory]);
     let needed = match Wording::of(whole) {
         Wording::NotThis => 0.2,
         _ if whole.has(&[Class::Secret]) => 0.3,
         // Each sentence of a long message is one more chance of a false alarm.
         Wording::Plain if is_among_many => 0.7,
         Wording::Loose | Wording::None if is_among_many => 0.95,
+        Wording::Plain | Wording::Loose if rambles => 0.7,
         Wording::Plain => 0.35,
         Wording::Loose => 0.55,
         Wording::None if whole.worth() >= 0.3 => return false,

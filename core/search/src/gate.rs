@@ -27,6 +27,7 @@ const WEAK_LINES: usize = 3;
 /// A request that mentions nobody gets at most this many matches, and this share of what else it would get.
 const IMPERSONAL_LINES: usize = 6;
 const IMPERSONAL_SHARE: f32 = 0.4;
+const KEYWORDS: usize = 3;
 /// A scope fits a block if its memories' least sizes come to this share of it.
 const FITTING_SHARE: f32 = 0.7;
 
@@ -54,6 +55,8 @@ pub(super) struct Allowance {
     /// The tokens that may go to memories that do not match, and the reason for which they are then taken.
     pub spare: usize,
     pub filling: Option<Reason>,
+    /// Whether it is a search by a few keywords, which can only be about the user.
+    pub is_lookup: bool,
     strong_lines: usize,
 }
 
@@ -66,6 +69,8 @@ impl Allowance {
         let spare = (spare * when(need.is_impersonal && !names_someone && !fits, IMPERSONAL_SHARE)) as usize;
         Allowance {
             spare,
+            is_lookup: breadth == Breadth::Search
+                && matches.query.text().split_whitespace().count() <= KEYWORDS,
             filling: (spare > 0).then_some(if fits { Reason::WholeScope } else { Reason::Worth }),
             strong_lines: if names_someone || matches.familiar != 0 { usize::MAX } else { IMPERSONAL_LINES },
         }

@@ -53,7 +53,7 @@ impl Sweep {
             closeness: if query.need.wants_advice() { CLOSENESS_FOR_ADVICE } else { CLOSENESS },
             floor: if matches.generosity() > 0.0 { PERSONAL_FLOOR } else { GENERAL_FLOOR },
             generosity: matches.generosity(),
-            least_match: if query.need.is_personal() && !matches.names_speaker() {
+            least_match: if (query.need.is_personal() || allowance.is_lookup) && !matches.names_speaker() {
                 PERSONAL_MATCH
             } else {
                 GENERAL_MATCH

@@ -65,7 +65,8 @@ scenario(
 scenario("a conversation goes on after a turn that got no answer", everywhere, async (app) => {
   await app.remember(dog.fact, car.fact);
   const chat = app.chat(withTool(app));
-  app.models.script({ status: 400 }, toolCall);
+  // The second refusal is of the caller's own request.
+  app.models.script({ status: 400 }, { status: 400 }, toolCall);
 
   await assert.rejects(chat.say(dog.question));
   chat.messages.push({ role: "user", content: dog.question });

@@ -23,7 +23,7 @@ scenario("a fact is found in other words, and `matches` shows nothing beside it"
   await app.remember("We adopted a beagle last spring.", car.fact);
   const question = "What breed is my dog?";
 
-  const generous = await app.ask(question);
+  const generous = await app.ask(question, { model: app.wrap({ recall: "auto" }) });
   const strict = await app.ask(question, { model: app.wrap({ recall: "matches" }) });
 
   assert.deepEqual(generous.shown.match(/beagle|Volvo/g), ["beagle", "Volvo"]);

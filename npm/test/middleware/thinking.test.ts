@@ -212,9 +212,10 @@ scenario("a refusal that no repair cures reaches the caller", claude, async (app
   const { chat } = await converse(app);
   await loseRecords(app);
   const before = app.models.requests.length;
-  app.models.script({ status: 400 });
+  app.models.script({ status: 400 }, { status: 400 });
 
   await assert.rejects(chat.say(sister.question), /Scripted HTTP 400/);
 
-  assert.ok(app.models.requests.length - before <= 2);
+  // Ours, at most one repair, and the caller's own.
+  assert.ok(app.models.requests.length - before <= 3);
 });

@@ -11,10 +11,13 @@ scenario("what is said in one conversation is recalled in the next", everywhere,
   assert.equal(text, "Biscuit.");
   assert.equal(blocks.length, 1);
   assert.match(blocks[0], /Biscuit/);
-  assert.deepEqual(request.prompt, [
-    { role: "user", type: "text", text: dog.question },
-    { role: "user", type: "text", text: blocks[0] },
-  ]);
+  assert.deepEqual(
+    request.prompt.map(({ joined, ...part }) => part),
+    [
+      { role: "user", type: "text", text: dog.question },
+      { role: "user", type: "text", text: blocks[0] },
+    ],
+  );
   assert.doesNotMatch(JSON.stringify(added), /<memory>/);
 });
 

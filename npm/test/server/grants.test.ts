@@ -69,15 +69,19 @@ test("what spans scopes needs a grant that spans them", async () => {
 });
 
 /** Every place below a schema where a scope can be named, such as `["options", "sharedScopes"]`. */
-function scopePlaces(schema, path = []): string[][] {
+function scopePlaces(schema, path = [], inside = []): string[][] {
   if (typeof schema !== "object") return [];
   const name = schema.$ref?.split("/").pop();
-  if (name) return name === "Scope" ? [path] : scopePlaces(openapi.components.schemas[name], path);
+  if (name === "Scope") return [path];
+  if (inside.includes(name)) return [];
+  if (name) return scopePlaces(openapi.components.schemas[name], path, [...inside, name]);
   return [
     ...[schema.items ?? [], schema.anyOf ?? [], schema.oneOf ?? []]
       .flat()
-      .flatMap((it) => scopePlaces(it, path)),
-    ...Object.entries(schema.properties ?? {}).flatMap(([field, it]) => scopePlaces(it, [...path, field])),
+      .flatMap((it) => scopePlaces(it, path, inside)),
+    ...Object.entries(schema.properties ?? {}).flatMap(([field, it]) =>
+      scopePlaces(it, [...path, field], inside),
+    ),
   ];
 }
 

@@ -158,8 +158,7 @@ fn profile(op: &Op, cached: &CachedScope, budget: u32) -> (Vec<Found>, bool) {
         Facet::Name => 1,
         _ => 0,
     };
-    ranked
-        .sort_unstable_by_key(|(facet, it)| Reverse((urgency(*facet), it.stored.memory.at, it.stored.order)));
+    ranked.sort_unstable_by_key(|(facet, it)| Reverse((urgency(*facet), it.stored.place())));
     let allergies = ranked.iter().take_while(|(facet, _)| *facet == Facet::Allergy).count();
     let mut ranked: Vec<Found> = ranked.into_iter().map(|(_, found)| found).collect();
 

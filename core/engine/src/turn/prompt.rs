@@ -160,7 +160,15 @@ impl<'a> Prompt<'a> {
             .filter_map(|(turn, content)| Some(size(content, turn.block.as_ref()?.tokens)));
         let used = sizes.fold(0, u32::saturating_add);
         let limit = self.call.client_limit.unwrap_or(op.config().replay_budget(budget));
-        let mut fitted = self.pack(&found, allowance(budget, used, limit)).await?;
+        let unshown = self.unshown(&found);
+        let mut allowed = allowance(budget, used, limit);
+        let mut fitted = self.pack(&unshown, allowed).await?;
+        // A block that is too small for its best memory would answer nothing.
+        let best = unshown.first().map(|best| &best.stored.memory.id);
+        while allowed < budget && best.is_some_and(|id| !fitted.context.memory_ids.contains(id)) {
+            allowed = allowed.saturating_mul(2).min(budget);
+            fitted = self.pack(&unshown, allowed).await?;
+        }
         let is_over =
             used.saturating_add(size(&fitted.context.content, fitted.context.estimated_tokens)) > limit;
         if let Some(&(first, _)) = self.turn.carried.first().filter(|_| is_over) {
@@ -176,15 +184,19 @@ impl<'a> Prompt<'a> {
         Ok(fitted)
     }
 
-    /// The block, without the memories that earlier blocks have shown.
-    async fn pack(&self, found: &[Found], budget: u32) -> Result<Fitted> {
+    /// The memories that earlier blocks have not shown.
+    fn unshown(&self, found: &[Found]) -> Vec<Found> {
         let in_view =
             self.carried.iter().filter(|(turn, _)| turn.exchange >= self.call.conversation.compacted);
         let blocks = in_view.filter_map(|(turn, _)| turn.block.as_ref());
         let shown: FxHashSet<&String> = blocks.flat_map(|block| &block.memory_ids).collect();
         let mut found = found.to_vec();
         leave_out(&mut found, |stored| shown.contains(&stored.memory.id));
-        fit(self.op, &found, budget, Renderer { output: Output::Prompt, outcome: self.turn.outcome }).await
+        found
+    }
+
+    async fn pack(&self, found: &[Found], budget: u32) -> Result<Fitted> {
+        fit(self.op, found, budget, Renderer { output: Output::Prompt, outcome: self.turn.outcome }).await
     }
 
     fn system_block(&self) -> Option<String> {
