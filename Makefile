@@ -49,6 +49,7 @@ test: build npm/test/tools/node_modules/.package-lock.json
 
 # Also needs Chromium, Firefox, a Postgres server's binaries, Python 3, Go and the .NET 10 SDK.
 test-all: test test-component $(FUZZ_VENV)/installed $(OLDEST_NODE)/node_modules/.package-lock.json $(FRAMEWORKS)/node_modules/.package-lock.json
+	SIMULATION_RUNS=100000 cargo test --locked --release -p carryover-core --test engine simulation
 	$(NODE) --test --test-concurrency=1 $(FULL_TESTS)
 
 component:

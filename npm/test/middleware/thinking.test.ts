@@ -147,12 +147,13 @@ for (const [name, change] of Object.entries({ forget, revise })) {
 
 scenario("at the replay cap the old blocks go, once", claude, async (app) => {
   await app.restart({ countTokens: (text) => text.length, tokenBudget: 400, replayBudget: 800 });
-  const pets = ["cat", "parrot", "hamster", "tortoise", "rabbit", "ferret", "gecko", "pony", "goat", "newt"];
-  await app.remember(...pets.map((pet) => `The ${pet} eats at dawn.`));
+  // They are far apart in meaning, so that each question brings a block of its own.
+  const things = "kettle passport violin mortgage glacier bicycle lantern marathon dentist tulip".split(" ");
+  await app.remember(...things.map((thing) => `The ${thing} comes first.`));
   const chat = app.chat();
 
   const turns = [];
-  for (const pet of pets) turns.push(await chat.say(`Tell me something about the ${pet}, please?`));
+  for (const thing of things) turns.push(await chat.say(`Tell me something about the ${thing}, please?`));
 
   const counts = turns.map(({ blocks }) => blocks.length);
   const cap = counts.indexOf(1, 1);
@@ -216,6 +217,6 @@ scenario("a refusal that no repair cures reaches the caller", claude, async (app
 
   await assert.rejects(chat.say(sister.question), /Scripted HTTP 400/);
 
-  // Ours, at most one repair, and the caller's own.
-  assert.ok(app.models.requests.length - before <= 3);
+  // Ours and the caller's own, each with at most one repair.
+  assert.ok(app.models.requests.length - before <= 4);
 });

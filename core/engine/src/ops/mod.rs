@@ -29,7 +29,10 @@ async fn list_scopes(op: &Op, filter: ScopeFilter) -> Result<Vec<ScopeKey>> {
     if op.home().is_per_instance() {
         return Ok(Vec::new());
     }
-    ask!(op, List(filter)).await
+    let keys = ask!(op, List(filter)).await?;
+    // A long list takes a while to fetch and to read.
+    op.sleep(0).await;
+    Ok(keys)
 }
 
 /// Lets the host's other work run during a pass over many scopes, which a synchronous store would never pause.
