@@ -13,7 +13,7 @@ const LEFT_BY_A_RUN = new Set(["node_modules", "dist", ".next", ".wrangler", ".c
 export function pack(folder: string): string {
   const args = ["pack", "--ignore-scripts", "--json", "--pack-destination", folder];
   const printed = execFileSync("npm", args, { cwd: root, encoding: "utf8" });
-  // npm 10 runs `prepare` regardless, whose output comes first.
+  // npm 10 runs scripts regardless, whose output comes first.
   return join(folder, JSON.parse(printed.slice(printed.search(/^\[$/m)))[0].filename);
 }
 
