@@ -28,7 +28,9 @@ test("a Vite build remembers from two tabs at once, and recalls once both are cl
   const { memories } = await tab.evaluate((scope) => memory.export({ scope }), scope);
   assert.equal(memories.length, 40);
   const recall = await tab.evaluate((scope) => memory.recall({ scope, query: "parrot trick 17" }), scope);
-  assert.equal(recall.memories[0].text, "My parrot knows trick 17.");
+  // The newest statement that differs only in its number counts as an update, and goes first.
+  const [update, asked] = recall.memories.map((memory) => memory.text);
+  assert.deepEqual([update, asked], ["My parrot knows trick 19.", "My parrot knows trick 17."]);
 });
 
 test("if the wasm does not arrive, the turn goes ahead, and a later call loads it", async () => {
