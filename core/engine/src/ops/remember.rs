@@ -65,9 +65,14 @@ pub(crate) async fn remember_here(
 ) -> Result<Vec<MemoryRecord>> {
     cached.settle(op).await?;
     let parts = Idempotency::parts(idempotency);
+    let mut first_read = None;
     let writing = cached.transact_on(op, &parts, |draft| {
+        // An earlier attempt may have landed unacknowledged, and been wiped since.
+        let since = *first_read.get_or_insert_with(|| Since::read(draft.state));
+        let is_wiped = draft.state.was_wiped_since(since);
         Idempotency::once(idempotency, draft, |draft| {
-            let memories: Vec<_> = new.iter().map(|stored| write::keep(draft, stored).view()).collect();
+            let due = new.iter().filter(|_| !is_wiped);
+            let memories: Vec<_> = due.map(|stored| write::keep(draft, stored).view()).collect();
             Ok(Captured { memories, ..Captured::default() })
         })
     });

@@ -92,7 +92,10 @@ impl World {
         match (&task.call, result) {
             (&Call::Remember(index), Ok(Response::Remember(remembered))) => {
                 let fact = &mut self.model.facts[index];
-                (fact.kept, fact.placed, fact.id) = (true, true, Some(remembered.memories[0].id.clone()));
+                let Some(memory) = remembered.memories.first() else {
+                    return assert!(fact.doomed, "fact {index} was dropped without a wipe");
+                };
+                (fact.kept, fact.placed, fact.id) = (true, true, Some(memory.id.clone()));
             }
             (&Call::Turn(index), result) => {
                 // A turn that could not read the store is ordered by its clock, and gives way to a recent erasure.
