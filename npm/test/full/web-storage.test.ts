@@ -54,7 +54,9 @@ async function fillStorage() {
   };
   // After a refusal, Firefox spends a transaction on tidying up, which may free a little.
   const addAgain = (size) => write(() => {}).then(() => add(size));
-  for (const size of [65_536, 4096, 256]) while (await addAgain(size));
+  for (const size of [65_536, 4096, 256, 16]) {
+    for (let refusals = 0; refusals < 4; ) refusals = (await addAgain(size)) ? 0 : refusals + 1;
+  }
   globalThis.makeRoom = () => write((rows) => rows.delete(IDBKeyRange.bound(["ballast"], ["ballast", []])));
 }
 
