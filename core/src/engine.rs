@@ -6,7 +6,6 @@ use std::rc::Rc;
 use std::task::{Context, Waker};
 
 use carryover_engine::runtime::{Instance, Op};
-use carryover_engine::write;
 use carryover_meaning::{ENGLISH, Table};
 use carryover_model::api::Config;
 use carryover_model::{Effect, Error, ErrorCode, Notice, Reply, Result};
@@ -110,7 +109,7 @@ impl Engine {
 
     /// The writes that the store has not taken yet. A driver keeps them where a trap cannot reach, for `requeue`.
     pub fn unsaved(&self) -> Option<String> {
-        write::unsaved(&self.instance.cache)
+        self.instance.home.unsaved(&self.instance.cache)
     }
 
     /// Whether dropping the engine would lose nothing but its cache.

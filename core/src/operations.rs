@@ -3,7 +3,7 @@
 use std::pin::Pin;
 
 use carryover_engine::runtime::Op;
-use carryover_engine::write::{self, upkeep};
+use carryover_engine::write::upkeep;
 use carryover_engine::{ops, turn};
 use carryover_model::api::*;
 use carryover_model::{Error, ErrorCode, Reach, Result, Route, json};
@@ -176,7 +176,7 @@ operations! {
     /// For wrappers: a key that every call of one turn shares, or null if it needs no memory. It needs no store.
     IdentifyTurn(OpenStepRequest) -> Option<Digest> = turn::identify;
     /// For drivers: queues again what `Engine::unsaved` gave.
-    Requeue(String) -> () = write::requeue;
+    Requeue(String) -> () = upkeep::requeue;
     /// For drivers: checks a stretch of a long file, and turns it into batches for `Import`. It needs no store.
     ReadImport(ReadImportRequest) -> ImportRead = ops::import::read_import;
     /// For `createHandler`: answers one HTTP request.

@@ -18,9 +18,9 @@ use crate::ops;
 use crate::ops::revise::Rewrite;
 use crate::recall::{self, Wanted};
 use crate::runtime::Op;
-use crate::storage::{CachedScope, Found, StoredMemory};
+use crate::storage::{Cache, CachedScope, Found, StoredMemory};
 use crate::turn::{self, ModelCall};
-use crate::write::{Distilled, Idempotency};
+use crate::write::{self, Distilled, Idempotency};
 
 /// Memories that live in the host's store.
 pub struct Local;
@@ -53,6 +53,16 @@ pub trait Home {
 
     /// Sends those writes.
     async fn flush(&self, _: &Op) {}
+
+    /// The queued writes, in a form that a host can keep where a trap cannot reach.
+    fn unsaved(&self, cache: &Cache) -> Option<String> {
+        write::unsaved(cache)
+    }
+
+    /// Queues them again.
+    fn requeue(&self, op: &Op, unsaved: &str) -> Result<()> {
+        write::requeue(op, unsaved)
+    }
 
     /// The answer to a whole operation, unless the engine is to work it out.
     async fn forward(&self, _: &Op, _: Route, _request: &dyn Fn() -> String) -> Option<Result<Value>> {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createMemory, inMemoryStore } from "carryover";
+import { linked } from "../server/kit.ts";
 import { eventually } from "../support/eventually.ts";
 import { storedTexts } from "../support/memory.ts";
 import { car, dog, sample, scenario, scope, takeErrors, toolCall, withTool } from "./app.ts";
@@ -98,6 +99,15 @@ test("unsaved words outlast traps in another Memory, and are saved without being
   assert.deepEqual(await stored(), []);
   outage.isDown = false;
   await eventually(async () => assert.deepEqual(await stored(), [dog.fact]));
+});
+
+test("so do the words that a client still owes its server", async () => {
+  const { memory, link, server } = linked();
+  link.through = async () => new Response("", { status: 503 });
+  await memory.beginTurn({ scope, messages: [{ role: "user", content: dog.fact }] });
+  await trapAnotherMemory();
+  link.through = link.handler;
+  await eventually(async () => assert.deepEqual(await storedTexts(server.memory, scope), [dog.fact]));
 });
 
 test("unsaved words that trap a fresh instance too are given up, and onError hears of it", async (t) => {

@@ -141,7 +141,7 @@ pub fn unsaved(cache: &Cache) -> Option<String> {
 }
 
 /// Queues again what [`unsaved`] gave.
-pub async fn requeue(op: &Op, unsaved: &str) -> Result<()> {
+pub fn requeue(op: &Op, unsaved: &str) -> Result<()> {
     let mut scopes: Vec<Rc<CachedScope>> = Vec::new();
     for (scope, key, value, since, is_answer) in json::parse::<Vec<Saved>>(unsaved)? {
         let record =

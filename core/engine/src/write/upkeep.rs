@@ -107,3 +107,7 @@ pub async fn erase_overdue(op: &Op, cached: &CachedScope) -> Result<()> {
     }
     Ok(())
 }
+
+pub async fn requeue(op: &Op, unsaved: &str) -> Result<()> {
+    op.home().requeue(op, unsaved)
+}

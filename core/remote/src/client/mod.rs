@@ -14,7 +14,7 @@ use std::rc::Rc;
 use async_trait::async_trait;
 use carryover_engine::Home;
 use carryover_engine::runtime::Op;
-use carryover_engine::storage::CachedScope;
+use carryover_engine::storage::{Cache, CachedScope};
 use carryover_engine::turn::ModelCall;
 use carryover_model::api::{
     Backend, Capability, Config, Context, ContextForRequest, Directives, Plan, Scope,
@@ -130,6 +130,14 @@ impl Home for Server {
 
     async fn flush(&self, op: &Op) {
         op.or_report(self.send_owed(op, |_| true).await);
+    }
+
+    fn unsaved(&self, _: &Cache) -> Option<String> {
+        self.outbox.unsaved()
+    }
+
+    fn requeue(&self, op: &Op, unsaved: &str) -> Result<()> {
+        self.owe_again(op, unsaved)
     }
 
     async fn forward(&self, op: &Op, route: Route, request: &dyn Fn() -> String) -> Option<Result<Value>> {

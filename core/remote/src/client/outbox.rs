@@ -8,8 +8,9 @@ use carryover_engine::storage::Lease;
 use carryover_engine::write::upkeep::{RETRY_PAUSES, RETRY_WINDOW};
 use carryover_model::api::Capability;
 use carryover_model::store::ScopeKey;
-use carryover_model::{Error, ErrorCode, Result};
+use carryover_model::{Error, ErrorCode, Result, json};
 use carryover_text::Timestamp;
+use serde::{Deserialize, Serialize};
 
 use super::{Reach, Route, Server, reply};
 
@@ -27,19 +28,25 @@ pub struct Outbox {
 }
 
 /// A request that is safe to repeat.
+#[derive(Serialize, Deserialize)]
 struct Owed {
     scope: ScopeKey,
-    operation: &'static str,
+    operation: String,
     body: String,
     /// The same for each retry of one model call.
     identity: String,
     first_tried: Timestamp,
+    #[serde(skip)]
     sending: Lease,
 }
 
 impl Outbox {
     pub fn is_empty(&self) -> bool {
         self.writes.borrow().is_empty()
+    }
+
+    pub fn unsaved(&self) -> Option<String> {
+        (!self.is_empty()).then(|| json::to_string(&self.all()))
     }
 
     pub(super) fn discard(&self, is_erased: impl Fn(&ScopeKey) -> bool) {
@@ -70,14 +77,14 @@ impl Outbox {
 
 impl Server {
     /// Queues a write, and sends it once the caller has its answer.
-    pub fn owe(&self, op: &Op, scope: ScopeKey, operation: &'static str, body: String, identity: String) {
+    pub fn owe(&self, op: &Op, scope: ScopeKey, operation: &str, body: String, identity: String) {
         let mut all = self.outbox.writes.borrow_mut();
         if all.iter().any(|other| other.identity == identity && other.scope == scope) {
             return;
         }
         let owed = Rc::new(Owed {
             scope,
-            operation,
+            operation: operation.to_owned(),
             body,
             identity,
             first_tried: op.started_at(),
@@ -100,6 +107,17 @@ impl Server {
             server.retry(op).await;
             Ok(())
         });
+    }
+
+    /// Takes over what [`Outbox::unsaved`] gave.
+    pub fn owe_again(&self, op: &Op, unsaved: &str) -> Result<()> {
+        self.outbox.writes.borrow_mut().append(&mut json::parse(unsaved)?);
+        let server = self.clone();
+        op.later(async move |op| {
+            server.retry(op).await;
+            Ok(())
+        });
+        Ok(())
     }
 
     /// Sits out a short outage. Its first failure has been reported, and whatever is left waits for the next turn.
@@ -149,7 +167,7 @@ impl Server {
         }
         let _lease = owed.sending.take(op.now(), op.time_left());
         let outcome = self
-            .post(op, &Route::new(owed.operation, Reach::Scope), owed.body.clone(), Some(owed.first_tried))
+            .post(op, &Route::new(&owed.operation, Reach::Scope), owed.body.clone(), Some(owed.first_tried))
             .await;
         // A garbled success is no acknowledgement.
         let outcome = outcome.and_then(|answer| {
