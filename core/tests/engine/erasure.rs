@@ -275,3 +275,21 @@ fn unsaved_words_outlive_their_engine() {
     }
     assert_eq!((fresh.engine.unsaved(), app.other().stored()), (None, vec![SECRET.into()]));
 }
+
+#[test]
+fn a_remember_that_is_tried_again_does_not_undo_a_forget() {
+    let mut app = App::new();
+    let (store, mut other) = (Rc::clone(&app.store), app.other());
+    let mut is_first = true;
+    // As when a driver repeats a commit whose acknowledgement was lost, and is told that the version has moved on.
+    app.hook = Box::new(move |effect| {
+        (matches!(effect, Effect::Commit(_)) && std::mem::take(&mut is_first)).then(|| {
+            store.borrow_mut().perform(effect);
+            let id = other.memories()[0]["id"].take();
+            other.call("forget", json!({ "memoryId": id }));
+            Reply::Commit(false)
+        })
+    });
+    app.call("remember", json!({ "text": SECRET }));
+    assert_eq!(app.other().stored(), [""; 0]);
+}

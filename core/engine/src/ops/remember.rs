@@ -67,11 +67,11 @@ pub(crate) async fn remember_here(
     let parts = Idempotency::parts(idempotency);
     let mut first_read = None;
     let writing = cached.transact_on(op, &parts, |draft| {
-        // An earlier attempt may have landed unacknowledged, and been wiped since.
+        // An earlier attempt may have landed unacknowledged, and been erased since.
         let since = *first_read.get_or_insert_with(|| Since::read(draft.state));
-        let is_wiped = draft.state.was_wiped_since(since);
+        let (state, now) = (draft.state, draft.now);
         Idempotency::once(idempotency, draft, |draft| {
-            let due = new.iter().filter(|_| !is_wiped);
+            let due = new.iter().filter(|it| !state.bars(it.marks(), None, since, now));
             let memories: Vec<_> = due.map(|stored| write::keep(draft, stored).view()).collect();
             Ok(Captured { memories, ..Captured::default() })
         })
