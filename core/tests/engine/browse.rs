@@ -132,3 +132,17 @@ fn explain_gives_the_turns_own_block_and_a_reason_for_each_memory() {
         assert_eq!(texts(&explained["memories"]).len(), 3);
     }
 }
+
+#[test]
+fn explain_knows_what_earlier_blocks_of_the_chat_have_shown() {
+    let (mut app, mut chat) = (App::new(), Chat::new("a"));
+    app.remember("I live in Lisbon.");
+    app.say(&mut chat, "Where do I live?");
+    app.remember("I drive a Volvo.");
+    chat.messages.push(user("What car do I drive?"));
+
+    let explained = app.call("explain", json!({ "scope": chat.scope, "messages": chat.messages }));
+    assert_eq!(explained["context"]["content"], app.begin(&chat).block);
+    assert_eq!(texts(&explained["memories"]), ["I drive a Volvo.", "I live in Lisbon."]);
+    assert_eq!(explained["memories"][1]["cause"], "in_prompt");
+}

@@ -188,3 +188,17 @@ fn input_that_would_be_ignored_is_refused_by_name() {
         assert!(App::new().try_call(name, request).unwrap_err().message.contains(field), "{name}");
     }
 }
+
+#[test]
+fn a_message_that_holds_a_foreign_block_gets_none_and_says_so() {
+    let (mut outer, mut inner) = (App::new(), App::new());
+    outer.remember("I live in Lisbon.");
+    inner.remember("I live in Porto.");
+    let chat = Chat { messages: vec![user("Where do I live?")], ..Chat::new("a") };
+    let wrapped = Chat { messages: outer.begin(&chat).messages, ..chat };
+
+    assert_eq!(inner.begin(&wrapped).messages, wrapped.messages);
+    assert!(inner.errors[0].message.contains("holds a memory block already"));
+    // The memory that made the block knows it.
+    assert_eq!((outer.begin(&wrapped).messages, outer.errors), (wrapped.messages, vec![]));
+}

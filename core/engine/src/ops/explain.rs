@@ -9,9 +9,10 @@ use carryover_search::Reason;
 
 use super::browse::in_time;
 use super::recall::{prepare, wanted};
-use crate::recall::{Withheld, fit};
+use crate::recall::{fit, leave_out};
 use crate::runtime::Op;
-use crate::storage::Found;
+use crate::storage::{Found, StoredMemory};
+use crate::turn;
 
 const MOST_WITHHELD: usize = 100;
 
@@ -21,7 +22,14 @@ pub async fn explain(op: &Op, request: &ContextForRequest) -> Result<Explanation
     let (sources, hearing) = prepare(op, request).await?;
     let (op, wanted) = (&op.discreet(hearing.is_private()), wanted(op, request, &hearing));
     let offered = sources.offer(op, &wanted).await?;
-    let context = fit(op, &offered, wanted.budget, Output::Prompt.into()).await?.context;
+    let (conversation, _) = Conversation::read(&request.messages, None);
+    let earlier =
+        turn::shown_earlier(op, &sources.own, &conversation, request.scope.session_id.as_deref()).await?;
+    let (was_shown, mut unshown) = (|it: &StoredMemory| earlier.contains(&it.memory.id), offered.clone());
+    leave_out(&mut unshown, was_shown);
+    let context = fit(op, &unshown, wanted.budget, Output::Prompt.into()).await?.context;
+    let against =
+        |it: &Found, why| verdict(it, false, if was_shown(&it.stored) { Cause::InPrompt } else { why });
 
     let successors = offered.iter().filter_map(|it| it.successor.clone());
     let successors = successors.map(|stored| Found { reason: Reason::Successor, ..stored.into() });
@@ -33,15 +41,13 @@ pub async fn explain(op: &Op, request: &ContextForRequest) -> Result<Explanation
     }
     let (shown, rest): (Vec<_>, Vec<_>) =
         considered.iter().partition(|it| context.memory_ids.contains(&it.stored.memory.id));
-    let mut withheld: Vec<_> = rest.into_iter().map(|it| verdict(it, false, Cause::OverBudget)).collect();
+    let mut withheld: Vec<_> = rest.into_iter().map(|it| against(it, Cause::OverBudget)).collect();
     let withdrawn = in_time(op, &sources.own).into_iter().rev().take(MOST_WITHHELD / 4);
     let withdrawn: Vec<_> =
         withdrawn.map(|it| verdict(&Rc::new(it.stored.clone()).into(), false, Cause::Withdrawn)).collect();
     for cached in sources.all() {
         for (found, why) in wanted.withheld(op, cached, &considered, MOST_WITHHELD).await {
-            withheld.extend(
-                sources.show(cached, vec![found]).iter().map(|it| verdict(it, false, cause_against(why))),
-            );
+            withheld.extend(sources.show(cached, vec![found]).iter().map(|it| against(it, why)));
         }
     }
     withheld.truncate(MOST_WITHHELD - withdrawn.len());
@@ -80,18 +86,5 @@ fn cause_for(reason: Reason) -> Cause {
         Reason::Successor => Cause::Update,
         Reason::Neighbour | Reason::Corrected => Cause::Context,
         Reason::WholeScope | Reason::Worth => Cause::Helpful,
-    }
-}
-
-fn cause_against(why: Withheld) -> Cause {
-    match why {
-        Withheld::InPrompt => Cause::InPrompt,
-        Withheld::Outdated => Cause::Outdated,
-        Withheld::Past => Cause::Past,
-        Withheld::TaskTalk => Cause::TaskTalk,
-        Withheld::WeakMatch => Cause::WeakMatch,
-        Withheld::GeneralRequest => Cause::GeneralRequest,
-        Withheld::NoMatch => Cause::NoMatch,
-        Withheld::Outranked => Cause::OverBudget,
     }
 }

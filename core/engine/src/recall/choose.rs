@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 
 use carryover_classify::Facet;
 use carryover_model::Result;
-use carryover_model::api::{Output, RecallMode};
+use carryover_model::api::{Cause, Output, RecallMode};
 use carryover_model::conversation::{Conversation, Exchange};
 use carryover_search::{Breadth, Extent, Query, Reason, RetrievalProfile, Standing};
 use carryover_text::{Digest, secrets, tokens};
@@ -52,27 +52,6 @@ pub async fn candidates(op: &Op, cached: &CachedScope, wanted: &Wanted<'_>) -> V
     found
 }
 
-/// Why a memory is not offered to a block.
-#[derive(Clone, Copy, PartialEq, Debug)]
-pub enum Withheld {
-    /// The conversation says it already.
-    InPrompt,
-    /// The conversation has a later statement that replaces it.
-    Outdated,
-    /// It is a plan or a passing state whose time is over, and the request does not ask for it.
-    Past,
-    /// It tells nothing of the user, and the request does not ask for it.
-    TaskTalk,
-    /// It matches the request, but too weakly.
-    WeakMatch,
-    /// It does not match, and the answer is the same whoever asks.
-    GeneralRequest,
-    /// It does not match, and `recall` is `"matches"`.
-    NoMatch,
-    /// Better memories take up the budget.
-    Outranked,
-}
-
 impl Wanted<'_> {
     /// Up to `limit` memories that are not `offered`, each with the reason. Matches come first, and then the newest.
     /// `offered` is what [`gather`] found.
@@ -82,7 +61,7 @@ impl Wanted<'_> {
         cached: &CachedScope,
         offered: &[Found],
         limit: usize,
-    ) -> Vec<(Found, Withheld)> {
+    ) -> Vec<(Found, Cause)> {
         let query = read_query(op, cached, self.conversation.recent(), self.profile).await;
         let matches = search(op, cached, &query, Extent::search(offered.len() + limit), None);
         let (state, prompt) = (cached.state(), Prompt::of(self.conversation));
@@ -91,17 +70,17 @@ impl Wanted<'_> {
         let others = others.map(|it| Found { reason: Reason::Worth, ..Found::from(it.clone()) });
         let all = matches.iter().cloned().chain(others).filter(|it| !has(offered, &it.stored));
         let why = |it: &Found| match state.memories.standing(&it.stored.memory.id, op.now()) {
-            _ if prompt.shows(&it.stored) => Withheld::InPrompt,
+            _ if prompt.shows(&it.stored) => Cause::InPrompt,
             _ if it.is_outdated && it.successor.as_deref().is_some_and(|it| prompt.shows(it)) => {
-                Withheld::Outdated
+                Cause::Outdated
             }
-            _ if it.reason.is_match() && is_generous => Withheld::Outranked,
-            _ if it.reason.is_match() => Withheld::WeakMatch,
-            _ if self.mode == RecallMode::Matches => Withheld::NoMatch,
-            _ if !is_generous => Withheld::GeneralRequest,
-            Some(Standing::Past) => Withheld::Past,
-            Some(Standing::TaskTalk) => Withheld::TaskTalk,
-            Some(Standing::Current) | None => Withheld::Outranked,
+            _ if it.reason.is_match() && is_generous => Cause::OverBudget,
+            _ if it.reason.is_match() => Cause::WeakMatch,
+            _ if self.mode == RecallMode::Matches => Cause::NoMatch,
+            _ if !is_generous => Cause::GeneralRequest,
+            Some(Standing::Past) => Cause::Past,
+            Some(Standing::TaskTalk) => Cause::TaskTalk,
+            Some(Standing::Current) | None => Cause::OverBudget,
         };
         all.take(limit).map(|it| (it.clone(), why(&it))).collect()
     }

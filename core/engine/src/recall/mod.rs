@@ -7,7 +7,7 @@ mod render;
 mod replay;
 mod sources;
 
-pub use choose::{Wanted, Withheld, candidates, gather, leave_out};
+pub use choose::{Wanted, candidates, gather, leave_out};
 pub use find::{answers, find};
 pub use pack::{Fitted, assemble, fit, from_recall};
 pub use render::{Renderer, markdown_text, reframed};

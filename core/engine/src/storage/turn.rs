@@ -94,6 +94,12 @@ impl Turn {
         self.erased || self.block.is_some()
     }
 
+    /// What the next turn carries: the earlier blocks, and this turn's own.
+    pub fn carried_on(&self) -> Vec<(u32, String)> {
+        let is_carried = self.placement == Placement::User && self.had_block();
+        self.carried.iter().cloned().chain(is_carried.then(|| (self.exchange, self.id.clone()))).collect()
+    }
+
     pub fn is_idle(&self, now: Timestamp) -> bool {
         self.used_at + RETENTION <= now
     }

@@ -11,6 +11,7 @@ mod withdraw;
 pub use capture::close_here;
 pub use plan::{ModelCall, plan_here};
 pub use served::{plan_turn, settle_turn};
+pub use trail::shown_earlier;
 pub use vendor::{identify_vendor_call, open_vendor_call, repair_vendor_call};
 
 use carryover_model::api::{

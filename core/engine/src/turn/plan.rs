@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use carryover_model::api::{Context, Placement, Plan, Scope, SkipReason, TurnOptions};
+use carryover_model::api::{Context, Plan, Scope, SkipReason, TurnOptions};
 use carryover_model::conversation::Conversation;
 use carryover_model::{Result, SpanName};
 use carryover_policy::Skip;
@@ -133,10 +133,7 @@ async fn begin(
     if let Some(anchor) = &trail.anchor {
         turn.parent = Some(anchor.id.clone());
         turn.gaps.clone_from(&anchor.gaps);
-        turn.carried.clone_from(&anchor.carried);
-        if anchor.placement == Placement::User && anchor.had_block() {
-            turn.carried.push((anchor.exchange, anchor.id.clone()));
-        }
+        turn.carried = anchor.carried_on();
     }
 
     let asks =

@@ -2,11 +2,13 @@
 
 use std::rc::Rc;
 
+use carryover_model::Result;
 use carryover_model::conversation::{Conversation, Exchange};
 use carryover_text::time::MINUTE;
 use carryover_text::{Digest, Timestamp};
 
 use crate::hearing::Resume;
+use crate::runtime::Op;
 use crate::storage::{CachedScope, Turn, session_mark};
 
 /// After this, the same request is a new turn and not a retry.
@@ -137,6 +139,21 @@ impl Trail {
             }
         }
     }
+}
+
+/// The ids of the memories in the blocks that a conversation's earlier turns were given.
+pub async fn shown_earlier(
+    op: &Op,
+    cached: &CachedScope,
+    conversation: &Conversation,
+    session: Option<&str>,
+) -> Result<Vec<String>> {
+    let names = Names::of(conversation, session);
+    cached.load_parts(op, &[names.part()]).await?;
+    let anchor = Trail::find(cached, conversation, &names, op.now()).anchor;
+    let turns =
+        anchor.iter().flat_map(|it| it.carried_on()).filter_map(|(_, id)| cached.turns(op.now(), &id).pop());
+    Ok(turns.filter_map(|turn| turn.block.clone()).flat_map(|block| block.memory_ids).collect())
 }
 
 /// Of the turns that began alike, the one whose reply this exchange shows.

@@ -59,7 +59,7 @@ impl Cause {
             Self::Context => "It was said next to a memory that is shown, or is corrected by one.",
             Self::Update => "It may replace an older memory that is shown.",
             Self::OverBudget => "Better memories take up the token budget.",
-            Self::InPrompt => "The conversation says it already.",
+            Self::InPrompt => "The conversation has it already, in a message or in an earlier block.",
             Self::Outdated => "The conversation has a later statement that replaces it.",
             Self::Past => {
                 "It is a plan or a passing state whose time is over, and the message does not ask about it."
