@@ -21,6 +21,10 @@ const KINDS: Record<Exclude<keyof MemoryOptions, "llm">, "number" | "string" | "
   waitUntil: "function",
 };
 
+const POLICY_OPTIONS = ["mask", "veto", "assistantText", "expireAfterDays"] satisfies (keyof NonNullable<
+  MemoryOptions["policy"]
+>)[];
+
 /** A misspelt `store` or `policy` would otherwise put data where the app did not mean it to go. */
 export function checkOptions(options: MemoryOptions): void {
   if (typeof options !== "object" || !options) throw invalidInput("`createMemory` takes an object.");
@@ -29,16 +33,22 @@ export function checkOptions(options: MemoryOptions): void {
     const hint = 'Pass a provider\'s model, such as `openai("gpt-5-mini")`, and not its name.';
     throw invalidInput("Bad `llm`: expected a language model or a function.", hint);
   }
+  refuseUnknown("createMemory", others, Object.keys(KINDS));
   for (const [name, value] of Object.entries(others)) {
-    if (!Object.hasOwn(KINDS, name)) throw invalidInput(`\`${name}\` is not an option of \`createMemory\`.`);
     expect(name, value, KINDS[name as keyof typeof KINDS]);
   }
   const { store, policy } = options;
+  refuseUnknown("policy", policy, POLICY_OPTIONS);
   expect("policy.mask", policy?.mask, "function");
   expect("policy.veto", policy?.veto, "function");
   expect("policy.expireAfterDays", policy?.expireAfterDays, "number");
   if (store && typeof store.read !== "function")
     throw invalidInput("`store` has no `read`, so it is no store.");
+}
+
+export function refuseUnknown(owner: string, options: object | undefined, known: string[]): void {
+  const unknown = Object.keys(options ?? {}).find((name) => !known.includes(name));
+  if (unknown) throw invalidInput(`\`${unknown}\` is not an option of \`${owner}\`.`);
 }
 
 function expect(name: string, value: unknown, kind: string): void {

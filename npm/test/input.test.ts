@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createMemory, inMemoryStore, MemoryError } from "carryover";
+import { sqliteStore } from "carryover/sqlite";
 import { scope, setUp, textsOf, user } from "./governance/kit.ts";
 
 test("bad input gets a MemoryError that names the cause, and nothing is lost or half written", async () => {
@@ -97,7 +98,6 @@ test("a bad setting is named on first use", async () => {
   for (const [options, message] of [
     [{ tokenBudget: -1 }, /tokenBudget/],
     [{ timeoutMs: 0 }, /timeoutMs/],
-    [{ policy: { expiresAfterDays: 1 } }, /expiresAfterDays/],
   ]) {
     await assert.rejects(createMemory({ store: inMemoryStore(), ...options }).export({ scope }), {
       code: "invalid_input",
@@ -109,6 +109,8 @@ test("a bad setting is named on first use", async () => {
 test("a setting that would be ignored is refused at once", () => {
   for (const [options, message] of [
     [{ polcy: {} }, /`polcy` is not an option/],
+    [{ policy: { expiresAfterDays: 1 } }, /`expiresAfterDays` is not an option/],
+    [{ policy: { redact: (text) => text } }, /`redact` is not an option of `policy`/],
     [{ store: "memory.sqlite" }, /`store`: expected an object/],
     [{ store: {} }, /no store/],
     [{ embed: "text-embedding-3-small" }, /`embed`: expected a function/],
@@ -118,6 +120,20 @@ test("a setting that would be ignored is refused at once", () => {
     const create = () => createMemory({ store: inMemoryStore(), ...options });
     assert.throws(create, { code: "invalid_input", message });
   }
+});
+
+test("what JSON would turn into a default is refused, or keeps its meaning", async () => {
+  const { memory, remember } = setUp();
+  await remember("I keep bees.");
+  await memory.remember({ scope, text: "We ship on Fridays.", metadata: { project: "atlas" } });
+  await assert.rejects(memory.list({ scope, limit: Number.NaN }), { message: /Bad `limit`/ });
+  await assert.rejects(memory.remember({ scope, text: "a", expiresAt: new Date("soon") }), {
+    message: /Bad `expiresAt`/,
+  });
+  assert.deepEqual(textsOf(await memory.list({ scope, where: { project: undefined } })), ["I keep bees."]);
+  assert.throws(() => sqliteStore({ path: ":memory:", readonly: true }), {
+    message: /`readonly` is not an option/,
+  });
 });
 
 test("useChat's messages are refused, and not read as empty", async () => {

@@ -52,7 +52,9 @@ pub trait Home {
     }
 
     /// Sends those writes.
-    async fn flush(&self, _: &Op) {}
+    async fn flush(&self, _: &Op) -> Result<()> {
+        Ok(())
+    }
 
     /// The queued writes, in a form that a host can keep where a trap cannot reach.
     fn unsaved(&self, cache: &Cache) -> Option<String> {

@@ -11,6 +11,7 @@ mod forget;
 mod layout;
 mod profile;
 mod reader;
+mod remainder;
 mod sentence;
 mod statements;
 mod structure;
@@ -23,6 +24,7 @@ pub use carryover_classify::Facet;
 pub use forget::{ForgetRequest, Pick, Suspect};
 pub use profile::{is_profile, is_profile_note};
 pub use reader::{Reader, Reading, Setting};
+pub use remainder::remainder;
 pub use structure::own_words;
 
 /// Stands between the text parts of one message.

@@ -146,3 +146,12 @@ fn explain_knows_what_earlier_blocks_of_the_chat_have_shown() {
     assert_eq!(texts(&explained["memories"]), ["I drive a Volvo.", "I live in Lisbon."]);
     assert_eq!(explained["memories"][1]["cause"], "in_prompt");
 }
+
+#[test]
+fn a_search_of_the_list_needs_no_accents() {
+    let mut app = App::new();
+    app.remember("Frau Müller moved from Zürich to São Paulo.");
+    for search in ["muller", "ZURI", "sao", "zürich"] {
+        assert_eq!(texts(&app.call("list", json!({ "search": search }))["memories"]).len(), 1, "{search}");
+    }
+}

@@ -222,26 +222,29 @@ fn a_merge_keeps_the_longer_life() {
 }
 
 #[test]
-fn a_tenant_is_erased_by_calls_that_each_run_out_of_queries() {
-    let mut app = App::new();
-    for user in 0..40 {
-        app.call(
-            "remember",
-            json!({ "scope": { "userId": user.to_string(), "tenantId": "t" }, "text": SECRET }),
-        );
+fn a_tenant_or_a_user_is_erased_by_calls_that_each_run_out_of_queries() {
+    for (name, whose) in [
+        ("forgetTenant", json!({ "tenantId": "t" })),
+        ("forgetUser", json!({ "tenantId": "t", "userId": "ada" })),
+    ] {
+        let mut app = App::new();
+        for workspace in 0..40 {
+            let scope = json!({ "userId": "ada", "workspaceId": workspace.to_string(), "tenantId": "t" });
+            app.call("remember", json!({ "scope": scope, "text": SECRET }));
+        }
+        let invocation = |_: &u32| {
+            let (mut worker, mut queries) = (app.other(), 0);
+            worker.hook = Box::new(move |effect| {
+                queries += u32::from(!matches!(effect, Effect::Sleep(_)));
+                (queries > 50).then(down)
+            });
+            let is_done = worker.try_call(name, whose.clone()).is_ok();
+            assert_eq!(worker.engine.cached_bytes(), 0);
+            is_done
+        };
+        assert!((0..10).find(invocation).is_some_and(|calls| calls > 1));
+        assert!(!app.rows().contains("Zyxcorp"));
     }
-    let invocation = |_: &u32| {
-        let (mut worker, mut queries) = (app.other(), 0);
-        worker.hook = Box::new(move |effect| {
-            queries += u32::from(!matches!(effect, Effect::Sleep(_)));
-            (queries > 50).then(down)
-        });
-        let is_done = worker.try_call("forgetTenant", json!({ "tenantId": "t" })).is_ok();
-        assert_eq!(worker.engine.cached_bytes(), 0);
-        is_done
-    };
-    assert!((0..10).find(invocation).is_some_and(|calls| calls > 1));
-    assert!(!app.rows().contains("Zyxcorp"));
 }
 
 #[test]
@@ -292,4 +295,32 @@ fn a_remember_that_is_tried_again_does_not_undo_a_forget() {
     });
     app.call("remember", json!({ "text": SECRET }));
     assert_eq!(app.other().stored(), [""; 0]);
+}
+
+#[test]
+fn what_is_left_of_another_memory_keeps_its_sense() {
+    for (erased, other, left) in [
+        ("I'm allergic to peanuts.", "I'm allergic to peanuts and shellfish.", "I'm allergic to shellfish."),
+        ("i have asthma", "I have asthma, diabetes and gout.", "I have diabetes and gout."),
+        ("Ich habe Asthma", "Ich habe Asthma und Diabetes.", "Ich habe Diabetes."),
+        ("I have a cat.", "I have a cat allergy.", "I have a cat allergy."),
+        ("I have HIV.", "I have HIV and I love pizza.", "and I love pizza."),
+    ] {
+        let mut app = App::new();
+        let id = app.remember(erased);
+        app.remember(other);
+        app.call("forget", json!({ "memoryId": id }));
+        assert_eq!(app.stored(), [left]);
+    }
+}
+
+#[test]
+fn a_replaced_text_that_was_said_again_is_not_erased_with_its_old_memory() {
+    let mut app = App::new();
+    let id = app.remember("I live in Oslo.");
+    app.call("revise", json!({ "memoryId": id, "text": "I live in Rome.", "reason": "moved" }));
+    app.now = app.now + DAY;
+    app.remember("I live in Oslo.");
+    app.call("forget", json!({ "memoryId": id }));
+    assert_eq!(app.stored(), ["I live in Oslo."]);
 }

@@ -89,3 +89,24 @@ fn a_bad_reply_or_a_failure_falls_back_to_the_policy() {
         assert!(app.errors.iter().any(|error| error.message.contains("`llm`")), "{reply}");
     }
 }
+
+#[test]
+fn erasing_a_chat_takes_only_its_own_text_out_of_a_revised_memory() {
+    for (erased, gone, left) in
+        [("a", "Acme", "I was let go for drinking."), ("b", "drinking", "I work at Acme.")]
+    {
+        let mut app = App::with(&["llm"], json!({}));
+        for (chat, text, action) in
+            [("a", "I work at Acme.", "add"), ("b", "I was let go for drinking.", "revise")]
+        {
+            let reply = json!({ "changes": [{ "action": action, "id": 1, "text": text }] }).to_string();
+            app.hook =
+                Box::new(move |effect| matches!(effect, Effect::Llm(_)).then(|| Reply::Llm(reply.clone())));
+            app.say(&mut Chat::new(chat), text);
+        }
+        assert_eq!(app.stored().len(), 1);
+        app.call("forgetSession", json!({ "scope": Chat::new(erased).scope }));
+        assert_eq!(app.stored(), [left]);
+        assert!(app.ask("Where do I work?").contains(left) && !app.rows().contains(gone));
+    }
+}

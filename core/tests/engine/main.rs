@@ -13,6 +13,7 @@ mod capture;
 mod cold;
 mod erasure;
 mod host;
+mod interleaved;
 mod llm;
 mod simulation;
 mod storage;

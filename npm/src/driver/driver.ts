@@ -99,6 +99,7 @@ export class Driver {
 
   async close(): Promise<void> {
     await this.flush();
+    await this.#lingering.suspendFor(Promise.all(this.#running));
     this.#core.release();
     await this.#options.store?.close?.();
   }

@@ -21,6 +21,10 @@ export function withAllIds<T>(request: T): T {
   const copy = withIds(request) as Record<string, unknown> | undefined;
   if (copy?.scope) copy.scope = withIds(copy.scope);
   if (Array.isArray(copy?.sharedScopes)) copy.sharedScopes = copy.sharedScopes.map(withIds);
+  // A filter that has lost a key would match everything.
+  if (copy?.where instanceof Object && !Array.isArray(copy.where)) {
+    copy.where = Object.fromEntries(Object.entries(copy.where).map(([key, value]) => [key, value ?? null]));
+  }
   for (const name of ["recall", "options", "wrapper"]) {
     if (copy?.[name]) copy[name] = withAllIds(copy[name]);
   }

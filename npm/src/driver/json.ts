@@ -14,15 +14,17 @@ export function toJson(value: unknown): string {
 function stringify(value: unknown): string {
   try {
     const json = JSON.stringify(value);
-    if (!json?.includes('"at":null')) return json;
+    if (!json?.includes('":null')) return json;
   } catch {}
   return JSON.stringify(value, spellOut);
 }
 
-/** A tool's arguments may hold a BigInt. An invalid `Date` would cross as null, and so mean now. */
+/** A tool's arguments may hold a BigInt. NaN or an invalid `Date` would cross as null, and so mean the default. */
 function spellOut(this: Record<string, unknown>, key: string, inner: unknown): unknown {
   const given = this[key];
-  return typeof inner === "bigint" || (inner === null && given instanceof Date) ? String(given) : inner;
+  const isLost =
+    typeof inner === "number" ? !Number.isFinite(inner) : inner === null && given instanceof Date;
+  return isLost || typeof inner === "bigint" ? String(given) : inner;
 }
 
 const fieldsRead = new Set(MESSAGE_FIELDS);

@@ -1,6 +1,7 @@
 import { builtIn } from "../driver/pages.ts";
 import { MemoryError } from "../error.ts";
 import type { Head, KeyRange, Row, ScopeKey } from "../generated/types.ts";
+import { refuseUnknown } from "../options-check.ts";
 import type { Store } from "../store.ts";
 import {
   byVersion,
@@ -26,7 +27,9 @@ const toRow = ({ key, version, value }: RowRecord): Row => ({ key, version, valu
 const nameOf = (scope: ScopeKey) => JSON.stringify(scopeParts(scope));
 
 /** A store in the browser's IndexedDB, which all the tabs of an origin may share. It opens on first use. */
-export function indexedDbStore({ name: database = "carryover" }: { name?: string } = {}): Store {
+export function indexedDbStore(options: { name?: string } = {}): Store {
+  refuseUnknown("indexedDbStore", options, ["name"]);
+  const { name: database = "carryover" } = options;
   let connection: Promise<IDBDatabase> | undefined;
 
   function connect(): Promise<IDBDatabase> {

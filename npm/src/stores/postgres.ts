@@ -1,5 +1,6 @@
 import { builtIn } from "../driver/pages.ts";
 import type { KeyRange, Page, ScopeKey } from "../generated/types.ts";
+import { refuseUnknown } from "../options-check.ts";
 import type { Store } from "../store.ts";
 import {
   afterSetUp,
@@ -123,6 +124,7 @@ export function postgresStore(options: { pool: PostgresPool }): Store {
   if (typeof pool?.query !== "function") {
     throw misuse("postgresStore needs a pool with a query method.", "postgresStore({ pool: new pg.Pool() })");
   }
+  refuseUnknown("postgresStore", options, ["pool"]);
   outliveIdleErrors(pool);
   async function send(sql: string, params?: unknown[]): Promise<unknown[]> {
     const result = await pool.query(sql, params);

@@ -1,6 +1,7 @@
 import { builtIn, PackedPage } from "../driver/pages.ts";
 import { MemoryError } from "../error.ts";
 import type { Head, KeyRange, Page, Row, ScopeFilter, ScopeKey } from "../generated/types.ts";
+import { refuseUnknown } from "../options-check.ts";
 import type { Awaitable, Store } from "../store.ts";
 import { listStatement, lowestSince, misuse } from "./common.ts";
 import { ephemeralHost } from "./ephemeral.ts";
@@ -35,6 +36,7 @@ export function sqliteStore(options: { path: string }): Store {
   if (typeof path !== "string" || path === "") {
     throw misuse("sqliteStore needs the path of a file.", 'sqliteStore({ path: "memory.sqlite" })');
   }
+  refuseUnknown("sqliteStore", options, ["path"]);
   if (path === ":memory:") return inMemoryStore();
   const absolute = resolve(path);
   return fileStore(absolute, () => new SqliteFile(absolute));

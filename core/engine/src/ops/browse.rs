@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use carryover_model::api::{ListRequest, Listed, MemoryRecord, MemoryRequest, OneMemory};
 use carryover_model::{Error, Result, SpanName, limits};
-use carryover_text::{Timestamp, phrase};
+use carryover_text::{Timestamp, fold, phrase};
 
 use super::no_such_memory;
 use crate::runtime::Op;
@@ -52,7 +52,7 @@ pub async fn list(op: &Op, request: &ListRequest) -> Result<Listed> {
 
     let state = mirror.as_ref().unwrap_or(&cached).state();
     let (below, horizon) = cursor.map_or((None, state.next_order), |it| (Some(it.below), it.horizon));
-    let words: Vec<String> = search.split_whitespace().map(phrase::canonical).collect();
+    let words: Vec<String> = search.split_whitespace().map(searchable).collect();
     let is_wanted = |(_, stored): &(Place, Rc<StoredMemory>)| {
         !stored.is_expired(op.now()) && passes(request, &words, &stored.memory)
     };
@@ -76,9 +76,14 @@ pub async fn list(op: &Op, request: &ListRequest) -> Result<Listed> {
     Ok(Listed { memories: page.iter().map(|(_, stored)| stored.view()).collect(), cursor })
 }
 
+/// Without case, accents or the style of quotes and dashes.
+fn searchable(text: &str) -> String {
+    fold(&phrase::canonical(text))
+}
+
 fn passes(request: &ListRequest, words: &[String], memory: &MemoryRecord) -> bool {
     let holds_words = || {
-        let text = phrase::canonical(&[memory.subject.as_deref().unwrap_or(""), &memory.text].join(" "));
+        let text = searchable(&[memory.subject.as_deref().unwrap_or(""), &memory.text].join(" "));
         words.iter().all(|word| text.contains(word))
     };
     request.kind.is_none_or(|kind| kind == memory.kind)

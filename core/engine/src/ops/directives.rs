@@ -13,6 +13,7 @@ use carryover_text::{Digest, head, tokens};
 use crate::hooks::mask_all;
 use crate::runtime::{Op, ask};
 use crate::storage::CachedScope;
+use crate::write::Start;
 
 const MOST_MATCHES: usize = 100;
 const MOST_TASK_BYTES: usize = 8000;
@@ -36,6 +37,7 @@ pub async fn add(op: &Op, request: &AddDirectiveRequest) -> Result<AddedDirectiv
         ..Directive::default()
     };
     let mut new = given.checked().map_err(|cause| Error::invalid(&cause))?;
+    let start = Start::of(op, &cached).await?;
     mask_all(op, new.fields_mut()).await?;
     let entry = carryover_directives::entry(&new);
     let content =
@@ -49,8 +51,10 @@ pub async fn add(op: &Op, request: &AddDirectiveRequest) -> Result<AddedDirectiv
     let directive = match known {
         Some(directive) => directive,
         None => {
-            let adding =
-                cached.transact(op, |draft| Ok(draft.get(&new.id).unwrap_or_else(|| draft.put(new.clone()))));
+            let adding = cached.transact(op, |draft| {
+                start.unless_wiped(draft.state)?;
+                Ok(draft.get(&new.id).unwrap_or_else(|| draft.put(new.clone())))
+            });
             Rc::unwrap_or_clone(adding.await?)
         }
     };

@@ -56,19 +56,24 @@ fn erase_session(draft: &mut Draft, id: &str) -> Vec<String> {
     let withdrawn = draft.all::<Withdrawn>();
     let all = draft.state.memories.iter().map(Rc::as_ref).chain(withdrawn.iter().map(|it| &it.stored));
     let mut erased = Vec::new();
-    for stored in all.filter(|stored| stored.memory.sessions().any(|session| session == Some(id))) {
-        let others: Vec<_> = stored.memory.sessions().filter(|&session| session != Some(id)).collect();
-        let mut rest = stored.clone();
-        rest.set_sessions(others.iter().copied());
-        match stored.memory.withdrawn_at {
-            _ if others.is_empty() => {
+    for stored in all.filter(|stored| stored.was_taught_by(id)) {
+        let rest = stored.without_session(id);
+        if rest.as_ref().is_none_or(|rest| rest.memory.text != stored.memory.text) {
+            write::bury_memory(draft, stored, draft.moment());
+            erased.push(stored.memory.id.clone());
+        }
+        match rest {
+            Some(rest) if rest.memory.withdrawn_at.is_some() => {
+                drop(draft.put(Withdrawn { stored: rest, is_remote: false }))
+            }
+            Some(rest) => {
+                write::unbury(draft, &rest);
+                draft.put(rest);
+            }
+            None => {
                 draft.delete::<StoredMemory>(&stored.memory.id);
                 draft.delete::<Withdrawn>(&stored.memory.id);
-                write::bury_memory(draft, stored, draft.moment());
-                erased.push(stored.memory.id.clone());
             }
-            Some(_) => drop(draft.put(Withdrawn { stored: rest, is_remote: false })),
-            None => drop(draft.put(rest)),
         }
     }
     blank_blocks(draft);
@@ -123,22 +128,19 @@ async fn wipe_matching(op: &Op, tenant: &str, user: Option<&String>) -> Result<F
     let mut keys = list_scopes(op, filter(None)).await?;
     // A scope's first write may still be on its way, here or in another instance.
     keys.append(&mut op.cache().keys());
-    let mut done = FxHashSet::default();
-    match user {
-        Some(user) => {
-            keys.push(ScopeKey { tenant: tenant.to_owned(), workspace: String::new(), user: user.clone() })
-        }
-        // A call that ran out of time or queries is made again, and passes over the scopes that are at rest.
-        None => {
-            done.extend(list_scopes(op, filter(Some(NEVER))).await?);
-            for key in list_scopes(op, filter(Some(NEVER - 1))).await? {
-                done.remove(&key);
-            }
-            for cached in op.cache().unsaved() {
-                done.remove(&cached.key);
-            }
-        }
+    // A call that ran out of time or queries is made again, and passes over the scopes that are at rest.
+    let mut done = FxHashSet::from_iter(list_scopes(op, filter(Some(NEVER))).await?);
+    let mut stirring = list_scopes(op, filter(Some(NEVER - 1))).await?;
+    stirring.extend(op.cache().unsaved().iter().map(|cached| cached.key.clone()));
+    stirring.extend(user.map(|user| ScopeKey {
+        tenant: tenant.to_owned(),
+        workspace: String::new(),
+        user: user.clone(),
+    }));
+    for key in &stirring {
+        done.remove(key);
     }
+    keys.append(&mut stirring);
     // Checked again, so that a careless store cannot widen an erasure.
     keys.retain(|key| {
         key.tenant == tenant && user.is_none_or(|user| key.user == *user) && done.insert(key.clone())

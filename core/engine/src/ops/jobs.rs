@@ -7,8 +7,8 @@ use carryover_model::{Result, SpanName, limits};
 use crate::hooks::{self, mask_all};
 use crate::runtime::Op;
 use crate::sort::sort_by;
-use crate::storage::{FinishedJob, Kept, Since, StoredJob, part_of};
-use crate::write::{self, Idempotency, upkeep};
+use crate::storage::{FinishedJob, Kept, StoredJob, part_of};
+use crate::write::{self, Idempotency, Start, upkeep};
 
 /// The same call again gives the same job, and revives it if it has failed for good.
 pub async fn enqueue(op: &Op, request: &EnqueueRequest) -> Result<Enqueued> {
@@ -19,6 +19,7 @@ pub async fn enqueue(op: &Op, request: &EnqueueRequest) -> Result<Enqueued> {
     limits::short_enough("reason", reason.as_deref().unwrap_or(""), limits::NOTE_CHARS)?;
     let idempotency = Idempotency::new("job", idempotency_key, messages)?;
     let parts = [part_of::<FinishedJob>(&idempotency.id.to_string())];
+    let start = Start::of(op, &cached).await?;
     let (messages, backdrop) = write::screen(op, scope, messages).await?;
     limits::at_most("messages", messages.len(), limits::JOB_MESSAGES, "messages")?;
     let chars = messages.iter().map(|message| message.content.chars().count()).sum();
@@ -34,8 +35,8 @@ pub async fn enqueue(op: &Op, request: &EnqueueRequest) -> Result<Enqueued> {
     (new.job.idempotency_key, new.job.reason) = (Some(idempotency_key.clone()), reason.clone());
     mask_all(op, new.job.reason.iter_mut().collect()).await?;
     let queuing = cached.transact_on(op, &parts, |draft| {
+        new.backdrop.since = start.unless_wiped(draft.state)?;
         let Some(mut earlier) = StoredJob::find(draft, &new.job.id) else {
-            new.backdrop.since = Since::read(draft.state);
             return Ok(new.clone().add_to(draft).job.clone());
         };
         idempotency.check(earlier.content)?;

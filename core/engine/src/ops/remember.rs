@@ -4,7 +4,7 @@ use carryover_model::{Error, Result, limits};
 use crate::hooks::mask_memories;
 use crate::runtime::Op;
 use crate::storage::{CachedScope, Since, StoredMemory};
-use crate::write::{self, Idempotency};
+use crate::write::{self, Idempotency, Start};
 
 pub async fn remember(op: &Op, request: &RememberRequest) -> Result<Remembered> {
     let RememberRequest { scope, memories, text, metadata, expires_at, idempotency_key, age_ms } = request;
@@ -45,12 +45,14 @@ pub async fn remember(op: &Op, request: &RememberRequest) -> Result<Remembered> 
         Some(only) => add(only)?,
         None => limits::each("memories", memories, add)?,
     }
+    let start = Start::of(op, &cached).await?;
     mask_memories(op, new.iter_mut().map(|stored| &mut stored.memory).collect()).await?;
     // A mask may be longer than its secret, and what is stored must be fit to import.
     limits::each("memories", &new, |it| limits::short_enough("text", &it.memory.text, limits::TEXT_CHARS))?;
-    if let Some(age) = *age_ms {
+    if let Some(since) =
+        age_ms.map(|age| Since::queued_at(op.started_at() + -i64::from(age))).or(start.known())
+    {
         cached.refresh(op).await?;
-        let since = Since::queued_at(op.started_at() + -i64::from(age));
         new.retain(|stored| !cached.state().bars(stored.marks(), None, since, op.now()));
     }
 
@@ -65,10 +67,10 @@ pub(crate) async fn remember_here(
 ) -> Result<Vec<MemoryRecord>> {
     cached.settle(op).await?;
     let parts = Idempotency::parts(idempotency);
-    let mut first_read = None;
+    let start = Start::default();
     let writing = cached.transact_on(op, &parts, |draft| {
         // An earlier attempt may have landed unacknowledged, and been erased since.
-        let since = *first_read.get_or_insert_with(|| Since::read(draft.state));
+        let since = start.since(draft.state);
         let (state, now) = (draft.state, draft.now);
         Idempotency::once(idempotency, draft, |draft| {
             let due = new.iter().filter(|it| !state.bars(it.marks(), None, since, now));

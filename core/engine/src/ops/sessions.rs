@@ -9,8 +9,8 @@ use carryover_model::api::{
 use carryover_model::{Error, Result, SpanName, limits};
 
 use crate::runtime::Op;
-use crate::storage::{Backdrop, Draft, RETENTION, Since, StoredMemory, part_of};
-use crate::write::{self, Distilled};
+use crate::storage::{Backdrop, Draft, RETENTION, Since, StoredMemory, part_of, said, session_mark};
+use crate::write::{self, Distilled, Start};
 
 const MOST_MESSAGES: usize = 100;
 const MOST_BYTES: usize = 100_000;
@@ -28,9 +28,11 @@ pub async fn append(op: &Op, AppendRequest { scope, messages }: &AppendRequest) 
 async fn append_to(op: &Op, scope: &Scope, messages: &[Message]) -> Result<Session> {
     let (cached, id) = (op.cached(scope)?, session_id(scope)?);
     op.require_store("sessions")?;
-    let ((messages, _), parts) = (write::screen(op, scope, messages).await?, [part_of::<Session>(id)]);
+    let start = Start::of(op, &cached).await?;
+    let ((mut messages, _), parts) = (write::screen(op, scope, messages).await?, [part_of::<Session>(id)]);
     let appending = cached.transact_on(op, &parts, |draft| {
-        let now = draft.now;
+        let (since, now) = (start.unless_wiped(draft.state)?, draft.now);
+        messages.retain(|it| !draft.state.bars([said(&it.content), session_mark(id)], None, since, now));
         let mut session = match running(draft, id) {
             Some(session) if messages.is_empty() => return Ok(session),
             Some(session) => Session { updated_at: now, ..session },

@@ -8,8 +8,9 @@ use super::draft::Changes;
 use super::expire::{NEVER, schedule};
 use super::{CachedScope, Draft, Record, State};
 
-/// Null rows are swept once there are this many, and more of them than live rows.
-const SWEEP_ROWS: usize = 500;
+/// A cold turn reads null rows, and a sweep makes other instances read the scope again. So they are swept once there
+/// are this many, and half as many as memories.
+const SWEEP_ROWS: usize = 100;
 
 /// A commit, less its values, to apply to the cache once the store has taken it.
 pub struct Prepared {
@@ -43,7 +44,7 @@ impl CachedScope {
         let is_after_wipe = state.meta.wiped.is_some_and(|wiped| wiped.version > state.head.swept);
         let sweep = is_after_wipe
             || draft.sweeps
-            || state.deleted_rows > if tidies { 0 } else { SWEEP_ROWS.max(state.live_rows()) };
+            || state.deleted_rows > if tidies { 0 } else { SWEEP_ROWS.max(state.memories.len() / 2) };
         let Draft { changes, segments, erase, is_at_rest, .. } = draft;
         let dropped = segments.iter().filter(|(_, value)| value.is_none());
         let dropped_segments = dropped.map(|(key, _)| key.clone()).collect();

@@ -31,6 +31,8 @@ pub struct Since {
     /// Whether its message has been sent before, so that every erasure of the same words counts as later.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_resent: bool,
+    /// The version at which a conversation with no id began. Nothing in it is a resend of what was erased by then.
+    pub opened: Option<u64>,
 }
 
 impl Since {
@@ -68,15 +70,21 @@ impl Outline {
         Self(conversation, earlier as u32, answer.trim().len() as u32, message.trim().len() as u32)
     }
 
+    /// Whether both have the same place in one conversation, where only the later can be sent again.
+    pub fn shares_place_with(self, other: Self) -> bool {
+        self == other || (self.0.is_some() && (self.0, self.1, self.2) == (other.0, other.1, other.2))
+    }
+
     /// Whether `new` may be the same message again. History moves as its window does, so its place says less.
     fn is_repeated_by(self, new: Self, is_history: bool) -> bool {
         let (Self(conversation, place, answer, size), Self(_, new_place, new_answer, _)) = (self, new);
         let may_open_a_new_chat = conversation.is_none() && new_place == 0;
+        let has_slid = conversation.is_some() && answer > 0 && new_place < place;
         (conversation, size) == (new.0, new.3)
             && if is_history {
                 answer == new_answer || new_place == 0
             } else {
-                (place, answer) == (new_place, new_answer) && !may_open_a_new_chat
+                answer == new_answer && (place == new_place || has_slid) && !may_open_a_new_chat
             }
     }
 }
@@ -129,9 +137,9 @@ impl Withdrawn {
 impl Tombstone {
     /// Whether it stands against a write of the same words. Said anew, they are the user's to say.
     pub fn bars(&self, outline: Option<Outline>, since: Since) -> bool {
-        since.is_resent
-            || since.precedes(Moment { version: self.version, at: self.at })
-            || outline.is_some_and(|new| self.outlines.iter().any(|old| old.is_repeated_by(new, false)))
+        let is_repeat = |new| self.outlines.iter().any(|old| old.is_repeated_by(new, false));
+        since.precedes(Moment { version: self.version, at: self.at })
+            || (since.opened < Some(self.version) && (since.is_resent || outline.is_some_and(is_repeat)))
     }
 }
 
@@ -163,6 +171,7 @@ impl State {
     /// Whether writing a message would undo a wipe, or the erasure of its conversation.
     pub fn wipe_bars(&self, outline: Option<Outline>, since: Since, now: Timestamp) -> bool {
         let wiped = self.get::<Wiped>("").filter(|wiped| now < wiped.at + RETENTION);
+        let wiped = wiped.filter(|_| self.meta.wiped.is_none_or(|it| since.opened < Some(it.version)));
         self.was_wiped_since(since)
             || self.was_session_erased_since(outline, since)
             || wiped.zip(outline).is_some_and(|(wiped, new)| {

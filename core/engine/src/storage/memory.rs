@@ -10,14 +10,13 @@ use carryover_policy::{Appraisal, appraise};
 use carryover_text::{Digest, Timestamp, phrase};
 use macro_rules_attribute::apply;
 
+use super::teachers::Lesson;
 use super::{Embedding, Outline};
 use crate::Stored;
 use crate::sort::sort_by;
 
 const MOST_SOURCES: usize = 8;
 const MOST_EARLIER_PLACES: usize = 4;
-/// A memory that more conversations have taught outlives any of them.
-const MOST_SESSIONS: usize = 200;
 
 /// Orders memories by when they were said, and then by when they were written.
 pub type Place = (Timestamp, u64);
@@ -31,7 +30,7 @@ pub fn gist(text: &str) -> Digest {
     Digest::of(&["words", &phrase::canonical(text)])
 }
 
-fn keep_last<T>(items: &mut Vec<T>, most: usize) {
+pub(super) fn keep_last<T>(items: &mut Vec<T>, most: usize) {
     items.drain(..items.len().saturating_sub(most));
 }
 
@@ -60,6 +59,9 @@ pub struct StoredMemory {
     /// Where it stood in a list before its latest changes, so that a cursor from then still finds it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub earlier_places: Vec<Place>,
+    /// Who taught the texts that later conversations have replaced, the latest last.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub replaced: Vec<Lesson>,
     pub embedding: Option<Embedding>,
     /// Absent until the text is first written in this format. Read it with [`Self::appraisal`].
     #[serde(rename = "worth")]
@@ -135,20 +137,6 @@ impl StoredMemory {
     pub fn add_sources(&mut self, other: &Self) {
         add_new(&mut self.sources, &other.sources);
         add_new(&mut self.outlines, &other.outlines);
-    }
-
-    /// Records the conversations that taught it. The first that has an id becomes its `sessionId`.
-    pub fn set_sessions<'a>(&mut self, sessions: impl IntoIterator<Item = Option<&'a str>>) {
-        let mut all: Vec<Option<String>> = Vec::new();
-        for session in sessions {
-            let session = session.filter(|_| all.len() < MOST_SESSIONS).map(str::to_owned);
-            if !all.contains(&session) {
-                all.push(session);
-            }
-        }
-        let named = all.iter().position(Option::is_some).or((!all.is_empty()).then_some(0));
-        self.memory.session_id = named.and_then(|place| all.remove(place));
-        self.memory.also_taught_by = (!all.is_empty()).then_some(all);
     }
 
     pub fn add_revision(&mut self, revision: Revision) {

@@ -17,6 +17,7 @@ mod memory;
 mod pending;
 mod record;
 mod state;
+mod teachers;
 mod timeline;
 mod turn;
 
@@ -28,7 +29,7 @@ pub use embedding::{Embedding, StoredVector};
 pub use erasure::{Moment, Outline, Since, Tombstone, Wiped, Withdrawn, id_mark, session_mark};
 pub use expire::{NEVER, blank_blocks};
 pub use job::{Backdrop, FinishedJob, Setback, StoredJob};
-pub use memories::Found;
+pub use memories::{Found, Memories};
 pub use memory::{Place, StoredMemory, gist, said};
 pub use pending::Queued;
 pub use record::{Advised, Kept, Meta, Model, RETENTION, Receipt, Record};

@@ -105,10 +105,6 @@ impl State {
         from.take_while(move |(key, _)| key.starts_with(prefix)).map(|(key, (record, _))| (key, record))
     }
 
-    pub(super) fn live_rows(&self) -> usize {
-        self.memories.len() + self.records.len()
-    }
-
     pub(super) fn heap_bytes(&self) -> usize {
         const TIMELINE_ENTRY: usize = 96;
         let timeline = self.timeline.get().map_or(0, |_| TIMELINE_ENTRY * self.memories.len());

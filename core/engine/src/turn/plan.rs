@@ -159,8 +159,11 @@ async fn begin(
 
     // A later step that has no record is one whose turn a wipe has erased, or one from before there was memory.
     let is_under_way = conversation.exchanges.last().is_some_and(|latest| latest.has_tool_results);
-    let since = since.resent(is_under_way || !trail.resends.is_empty());
     let state = cached.state();
+    let mut since = since.resent(is_under_way || !trail.resends.is_empty());
+    // With no id, only the record of its first turn tells a new chat from an old one that opened alike.
+    let first = trail.records.first().filter(|_| names.conversation.is_none());
+    since.opened = first.and_then(|first| Some(first.as_ref()?.since?.version));
     let is_barred = |(mark, outline)| state.bars([mark], Some(outline), since, op.now());
     let is_erased = (is_under_way && state.meta.wiped.is_some())
         || turn.said.iter().copied().zip(outlines.iter().copied()).all(is_barred);

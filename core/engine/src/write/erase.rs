@@ -45,7 +45,7 @@ pub fn erase_memory(draft: &mut Draft, stored: &StoredMemory) {
         text.clone_into(&mut earlier.memory.text);
         bury(draft, earlier.identity(), &[]);
     }
-    let eraser = Eraser::of(stored);
+    let eraser = Eraser::of(stored, &draft.state.memories);
     eraser.scrub_messages(draft);
     eraser.scrub_memories(draft, |_| true);
     blank_blocks(draft);
@@ -54,7 +54,7 @@ pub fn erase_memory(draft: &mut Draft, stored: &StoredMemory) {
 /// Keeps a text that is being corrected from being captured again, or from living on in a copy.
 pub fn retract(draft: &mut Draft, old: &StoredMemory) {
     old.marks().for_each(|mark| bury(draft, mark, &old.outlines));
-    let eraser = Eraser::of(old);
+    let eraser = Eraser::of(old, &draft.state.memories);
     eraser.scrub_messages(draft);
     eraser.scrub_memories(draft, Eraser::is_summary);
 }
@@ -80,7 +80,7 @@ pub fn wipe(draft: &mut Draft) -> usize {
     sort_by(&mut dated, |(at, _)| [at.0]);
     let mut outlines = Vec::new();
     for (_, outline) in dated.into_iter().rev() {
-        if outlines.len() < MOST_OUTLINES && !outlines.contains(&outline) {
+        if outlines.len() < MOST_OUTLINES && !outlines.iter().any(|&later| outline.shares_place_with(later)) {
             outlines.push(outline);
         }
     }

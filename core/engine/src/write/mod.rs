@@ -15,6 +15,7 @@ mod receipt;
 mod screen;
 mod scrub;
 pub mod sent;
+mod start;
 pub mod upkeep;
 pub mod withdraw;
 
@@ -27,3 +28,4 @@ pub use proposal::{Distilled, Proposal};
 pub use receipt::Idempotency;
 pub use screen::{checked_subject, mask_messages, screen};
 pub use scrub::SUMMARY_TITLE;
+pub use start::Start;

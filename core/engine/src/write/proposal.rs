@@ -81,8 +81,12 @@ impl Proposal {
         let reason = "superseded by `extract`".to_owned();
         let revision = Revision { at: draft.now, reason, evidence: None, previous_text: None };
         let mut old = Rc::unwrap_or_clone(old);
-        let known = old.memory.clone();
-        old.set_sessions(new.memory.sessions().chain(known.sessions()));
+        if old.memory.text == new.memory.text {
+            let known = old.memory.clone();
+            old.set_sessions(new.memory.sessions().chain(known.sessions()));
+        } else {
+            old.hand_over_to(new);
+        }
         Some(revise(draft, &old, &Changes { text: Some((new.clone(), revision)), ..changes.clone() }))
     }
 }

@@ -7,7 +7,7 @@ use carryover_text::phrase::Phrase;
 
 use super::erase::bury;
 use super::proposal::ASSISTANT;
-use crate::storage::{Draft, FinishedJob, StoredJob, StoredMemory, Withdrawn, said};
+use crate::storage::{Draft, FinishedJob, Memories, StoredJob, StoredMemory, Withdrawn, said};
 
 pub const SUMMARY_TITLE: &str = "Session summary:";
 
@@ -17,8 +17,18 @@ pub(super) struct Eraser<'a> {
 }
 
 impl<'a> Eraser<'a> {
-    pub fn of(erased: &'a StoredMemory) -> Self {
-        Self { erased, phrases: erased.texts().into_iter().rev().map(Phrase::new).collect() }
+    /// A text that the memory once had is left out if one of `memories` has said it again since it was replaced.
+    pub fn of(erased: &'a StoredMemory, memories: &Memories) -> Self {
+        let replaced = erased.memory.history.iter().flatten().rev().filter_map(|revision| {
+            let phrase = Phrase::new(revision.previous_text.as_deref()?);
+            let says_again = |other: &Rc<StoredMemory>| {
+                other.memory.at > revision.at
+                    && other.memory.id != erased.memory.id
+                    && phrase.is_in(&other.memory.text)
+            };
+            (!memories.iter().any(says_again)).then_some(phrase)
+        });
+        Self { erased, phrases: [Phrase::new(&erased.memory.text)].into_iter().chain(replaced).collect() }
     }
 
     pub fn is_summary(stored: &StoredMemory) -> bool {
@@ -103,7 +113,12 @@ impl<'a> Eraser<'a> {
 
     fn rest_of(&self, other: &StoredMemory) -> Option<StoredMemory> {
         let mut rest = other.clone();
-        if self.scrub(&mut rest.memory.text) {
+        let remainder = carryover_policy::remainder(&other.memory.text, &self.erased.memory.text);
+        if remainder.as_ref() == Some(&other.memory.text) {
+            return Some(rest);
+        }
+        rest.memory.text = remainder.unwrap_or(rest.memory.text);
+        if self.scrub(&mut rest.memory.text) || rest.memory.text != other.memory.text {
             (rest.embedding, rest.appraised) = (None, None);
         } else if self.is_summed_up_in(other) {
             return None;

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use carryover_model::api::Capability;
-use carryover_model::{ErrorCode, Result};
+use carryover_model::{Error, ErrorCode, Result};
 use carryover_text::time::SECOND;
 
 use crate::runtime::Op;
@@ -65,9 +65,33 @@ async fn retry(op: &Op, cached: &CachedScope) {
 
 /// Failures are reported and not returned, since a handler that awaits this must not lose its response.
 pub async fn flush(op: &Op, (): &()) -> Result<()> {
-    op.home().flush(op).await;
+    save_all(op).await.into_iter().for_each(|error| op.report(error));
+    // The caller waits out a hiccup, as it may be about to close the store.
+    let (short, long) = RETRY_PAUSES.split_at(2);
+    save_again(op, short).await;
+    op.later(async move |op| {
+        save_again(op, long).await;
+        Ok(())
+    });
+    Ok(())
+}
+
+async fn save_again(op: &Op, pauses: &[u32]) {
+    let is_owed =
+        || !op.home().is_idle() || op.cache().unsaved().iter().any(|it| !it.pending.borrow().is_empty());
+    for &pause in pauses.iter().filter(|_| op.has(Capability::Linger)) {
+        if !is_owed() || op.now() >= op.started_at() + RETRY_WINDOW || !op.linger(pause).await {
+            break;
+        }
+        save_all(op).await;
+    }
+}
+
+/// Gives what went wrong.
+async fn save_all(op: &Op) -> Vec<Error> {
+    let mut errors = Vec::from_iter(op.home().flush(op).await.err());
     for cached in op.cache().unsaved() {
-        let flushing = async {
+        let saving = async {
             if cached.holds_jobs.get() {
                 cached.settle(op).await?;
                 write::release_held_jobs(op, &cached).await?;
@@ -75,9 +99,9 @@ pub async fn flush(op: &Op, (): &()) -> Result<()> {
             }
             tend(op, &cached, usize::MAX).await
         };
-        op.or_report(flushing.await);
+        errors.extend(saving.await.err());
     }
-    Ok(())
+    errors
 }
 
 async fn tend(op: &Op, cached: &CachedScope, most_jobs: usize) -> Result<()> {

@@ -73,7 +73,7 @@ pub fn taught_by(cached: &CachedScope, messages: &[Digest], version: u64) -> Vec
 /// These memories, and every other that holds their words.
 pub fn with_echoes(cached: &CachedScope, meant: Vec<Rc<StoredMemory>>) -> Vec<Rc<StoredMemory>> {
     let (state, queued) = (cached.state(), cached.queued_memories());
-    let erasers: Vec<_> = meant.iter().map(|stored| Eraser::of(stored)).collect();
+    let erasers: Vec<_> = meant.iter().map(|stored| Eraser::of(stored, &state.memories)).collect();
     let is_echo = |other: &&Rc<StoredMemory>| {
         erasers.iter().any(|eraser| eraser.is_repeated_in(other))
             && !meant.iter().any(|stored| stored.memory.id == other.memory.id)

@@ -128,8 +128,8 @@ impl Home for Server {
         self.outbox.is_empty()
     }
 
-    async fn flush(&self, op: &Op) {
-        op.or_report(self.send_owed(op, |_| true).await);
+    async fn flush(&self, op: &Op) -> Result<()> {
+        self.send_owed(op, |_| true).await
     }
 
     fn unsaved(&self, _: &Cache) -> Option<String> {

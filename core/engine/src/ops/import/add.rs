@@ -12,9 +12,9 @@ use super::{Batch, own};
 use crate::hooks::{mask_all, mask_memories};
 use crate::runtime::Op;
 use crate::storage::{CachedScope, Draft, Kept, StoredMemory, Withdrawn, gist};
-use crate::write::{self, withdraw};
+use crate::write::{self, Start, withdraw};
 
-pub async fn add(op: &Op, scope: &Scope, mut batch: Batch, is_dry: bool) -> Result<Imported> {
+pub async fn add(op: &Op, scope: &Scope, mut batch: Batch, start: Start, is_dry: bool) -> Result<Imported> {
     let cached = op.cached(scope)?;
     mask_memories(op, batch.memories.iter_mut().collect()).await?;
     mask_all(op, batch.directives.iter_mut().flat_map(Directive::fields_mut).collect()).await?;
@@ -27,7 +27,10 @@ pub async fn add(op: &Op, scope: &Scope, mut batch: Batch, is_dry: bool) -> Resu
 
     cached.settle(op).await?;
     let parts = [Session::key("")];
-    let (mut imported, ids) = cached.transact_on(op, &parts, |draft| Ok(batch.add_to(draft, is_dry))).await?;
+    let adding = cached.transact_on(op, &parts, |draft| {
+        start.unless_wiped(draft.state).map(|_| batch.add_to(draft, is_dry))
+    });
+    let (mut imported, ids) = adding.await?;
     if is_dry {
         return Ok(imported);
     }

@@ -21,6 +21,7 @@ use serde::Serialize;
 
 use super::export::{FORMAT, VERSION};
 use crate::runtime::Op;
+use crate::write::Start;
 use reader::{Cursor, Reader};
 
 /// Well within a server's limit on the body of an import.
@@ -65,9 +66,10 @@ pub async fn import(
 ) -> Result<Imported> {
     let is_dry = *dry_run == Some(true);
     let mut reader = Reader::new(op, scope, *from, is_dry, Cursor::default())?;
+    let start = Start::of(op, &*op.cached(scope)?).await?;
     let text = json::parse::<String>(data.get()).ok();
     reader.read(text.as_deref().unwrap_or(data.get()), true).await?;
-    let mut imported = add::add(op, scope, reader.batch, is_dry).await?;
+    let mut imported = add::add(op, scope, reader.batch, start, is_dry).await?;
     imported.unchanged += reader.repeats;
     Ok(imported)
 }
