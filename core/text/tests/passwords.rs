@@ -1,18 +1,22 @@
 //! Model-written sentences, one to a line. `⟦…⟧` marks what must be masked, and `\n` is a line break.
 
-use carryover_text::secrets::{MASK, mask};
+use carryover_text::secrets::{MASK, mask, mask_answer};
 use fastrand::Rng;
 
 const GIVEN: &str = include_str!("passwords/given.txt");
 const ORDINARY: &str = include_str!("passwords/ordinary.txt");
+/// Each line is a question, an arrow and an answer.
+const ANSWERS: &str = include_str!("passwords/answers.txt");
+
+fn expected(marked: &str) -> String {
+    marked.split(['⟦', '⟧']).enumerate().map(|(at, part)| if at % 2 == 1 { MASK } else { part }).collect()
+}
 
 fn assert_masks_what_is_marked(lines: impl Iterator<Item = String>) {
     let mut wrong = Vec::new();
     for marked in lines.map(|line| line.replace("\\n", "\n")) {
-        let parts = marked.split(['⟦', '⟧']).enumerate();
-        let expected: String = parts.map(|(at, part)| if at % 2 == 1 { MASK } else { part }).collect();
         let masked = mask(&marked.replace(['⟦', '⟧'], "")).into_owned();
-        if masked != expected || mask(&masked) != masked {
+        if masked != expected(&marked) || mask(&masked) != masked {
             wrong.push(format!("{marked:?} became {masked:?}"));
         }
     }
@@ -64,5 +68,20 @@ fn masking_any_mixture_of_them_twice_changes_nothing() {
         let once = mask(&spliced);
         assert!(once.starts_with("Hello"), "{spliced}");
         assert_eq!(mask(&once), once, "{spliced}");
+        let answer = mask_answer("What's your password?", once.trim_start_matches("Hello. "));
+        assert_eq!(mask_answer("What's your password?", &answer), answer, "{spliced}");
     }
+}
+
+#[test]
+fn masks_an_answer_only_if_it_gives_what_was_asked_for() {
+    let mut wrong = Vec::new();
+    for line in ANSWERS.lines().map(|line| line.replace("\\n", "\n")) {
+        let (question, marked) = line.split_once(" → ").unwrap();
+        let masked = mask_answer(question, &mask(&marked.replace(['⟦', '⟧'], ""))).into_owned();
+        if masked != expected(marked) || mask_answer(question, &masked) != masked {
+            wrong.push(format!("{line:?} became {masked:?}"));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }

@@ -11,7 +11,7 @@ use super::values::{self, Kind, Link};
 use crate::tail;
 
 /// Words that say what a secret is.
-const VERBS: Words =
+pub const VERBS: Words =
     Words::new("is was are 's it's ist lautet war es era est c'est é è är er jest adalah là — это");
 /// The same in scripts that put no space around them.
 const PARTICLES: &str = "是 为 為 成 了 从 從 は を から に 는 은 를 을 에서 คือ هي هو היא";
@@ -19,8 +19,8 @@ const PARTICLES: &str = "是 为 為 成 了 从 從 は を から に 는 은 
 const HINTS: Words = Words::new("to be as a je s - – : ： | →");
 pub const PREPOSITIONS: Words = Words::new("for to at on of für de del du para pour per voor от для");
 /// After one of these, the sentence is about something else: "my password manager is 1Password".
-const TOPICS: Words =
-    Words::new("manager app policy hint length limit field hash hashing expires expired count");
+pub const TOPICS: Words =
+    Words::new("manager app policy hint length limit field hash hashing expires expired count reset");
 const POSSESSIVES: Words =
     Words::new("my our his her their wifi wi-fi mein unser mi mon notre minha mia mijn moje мой Мой");
 

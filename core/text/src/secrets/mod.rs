@@ -1,5 +1,6 @@
 //! Finds credentials in free text and replaces them with [`MASK`].
 
+mod answers;
 mod commands;
 mod keys;
 mod labels;
@@ -46,11 +47,24 @@ const MAX_ROUNDS: usize = 8;
 
 /// Replaces each secret in `text` with [`MASK`], in linear time. Masking the result changes nothing.
 pub fn mask(text: &str) -> Cow<'_, str> {
+    mask_with(text, &|_| Vec::new())
+}
+
+/// Masks what `answer` gives for a secret that the end of `question` asks for: "What is your PIN?", "4821".
+/// If it asks for none, `answer` is not read. Masking the result changes nothing.
+pub fn mask_answer<'a>(question: &str, answer: &'a str) -> Cow<'a, str> {
+    match answers::Question::ending(question) {
+        Some(question) => mask_with(answer, &|answer| question.find_all(answer)),
+        None => Cow::Borrowed(answer),
+    }
+}
+
+fn mask_with<'a>(text: &'a str, find_more: &dyn Fn(&str) -> Vec<Range<usize>>) -> Cow<'a, str> {
     let mut text = Cow::Borrowed(text);
     for _ in 0..MAX_ROUNDS {
         let mut changed = false;
-        for find in FINDERS {
-            if let Some(masked) = replace_all(&text, find) {
+        for find in FINDERS.iter().map(|find| find as &dyn Fn(&str) -> _).chain([find_more]) {
+            if let Some(masked) = replace_all(&text, find(&text)) {
                 text = Cow::Owned(masked);
                 changed = true;
             }
@@ -87,10 +101,10 @@ fn each(text: &str, find: fn(&str, usize) -> Option<Range<usize>>) -> Vec<Range<
 }
 
 /// Returns `None` when there is nothing to replace.
-fn replace_all(text: &str, find: Finder) -> Option<String> {
+fn replace_all(text: &str, secrets: Vec<Range<usize>>) -> Option<String> {
     let mut masked = String::new();
     let mut copied = 0;
-    for secret in find(text) {
+    for secret in secrets {
         masked.push_str(scan::between(text, copied, secret.start));
         masked.push_str(MASK);
         copied = secret.end;

@@ -13,7 +13,7 @@ pub const LABELS: &[(Kind, &[&str])] = &[
         "비번", "पासवर्ड", "รหัสผ่าน", "كلمة_المرور", "كلمة_السر", "סיסמה", "pasword", "passwrd",
         "passowrd", "passw0rd", "passwörter", "mots_de_passe", "code_secret", "contraseñas", "senhas",
         "palavra_passe", "parola_d'ordine", "паролем", "пароля", "пароли", "口令", "암호", "패스워드",
-        "كلمة_مرور", "كلمة_سر", "باسورد",
+        "كلمة_مرور", "كلمة_سر", "باسورد", "wi_fi_code", "wi_fi_key",
     ]),
     (Kind::Seed, &[
         "seed_phrase", "recovery_phrase", "secret_phrase", "backup_phrase", "wallet_phrase",

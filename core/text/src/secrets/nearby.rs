@@ -44,6 +44,16 @@ pub fn find_all(text: &str) -> Vec<Range<usize>> {
     words(text).filter(is_password).collect()
 }
 
+/// Finds the passwords in a text that comes right after their label.
+pub fn find_after_label(text: &str) -> Vec<Range<usize>> {
+    let cue = Cue { start: 0, end: 0, is_label: true };
+    let is_password = |word: &Range<usize>| {
+        let shape = shape(between(text, word.start, word.end));
+        shape != Shape::Ordinary && points_to(text, cue, word, shape)
+    };
+    words(text).take_while(|word| word.start <= REACH).filter(is_password).collect()
+}
+
 fn cues_in(text: &str) -> Vec<Cue> {
     let cue = |(Range { start, end }, kind)| {
         let name = between(text, start, end);

@@ -9,7 +9,7 @@ use super::values::{LITERALS, Link, is_value, is_variable};
 const FUNCTION_WORDS: Words = Words::new(
     "a an the and or but so if in on at of for to by with from as is it its this that \
     not no my your i too very way also always never what which where how like about only all one please you we \
-    because since und zu nicht sehr y muy demasiado et trop très e muito не и очень",
+    because since und zu nicht sehr y muy demasiado et trop très e muito не Не и очень ich je pas non não lo я",
 );
 
 /// Words that describe a password.
