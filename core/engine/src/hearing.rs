@@ -80,11 +80,18 @@ fn cut(role: &str, text: &str, end_bytes: usize) -> Message {
     Message { role: role.to_owned(), content, ..Message::default() }
 }
 
+/// What the user says in reply to the assistant's `question`, which may be the label of a secret.
+fn reply(question: &str, text: &str, end_bytes: usize) -> Message {
+    let message = cut("user", text, end_bytes);
+    Message { content: secrets::mask_answer(question, &message.content).into_owned(), ..message }
+}
+
 impl Hearing {
     /// `user_text` stands for the whole half, which starts at the exchange `half`.
     pub fn of(conversation: &Conversation, resume: Resume, half: usize, user_text: Option<&str>) -> Self {
         let (mut conversation, mut reader) = (conversation.clone(), Reader::new(resume.setting));
-        reader.assistant(&cut("assistant", &conversation.greeting, CONTEXT_END_BYTES).content);
+        let mut asked = cut("assistant", &conversation.greeting, CONTEXT_END_BYTES).content;
+        reader.assistant(&asked);
         let mut context = Vec::new();
         let first = resume.exchange.max(half.saturating_sub(MOST_EXCHANGES));
         for (index, exchange) in conversation.exchanges.iter_mut().enumerate().take(half) {
@@ -93,14 +100,15 @@ impl Hearing {
             }
             // It is not read, so nobody knows whether it was private.
             if index < first {
-                (exchange.own_words, exchange.answer) = (Some(String::new()), String::new());
+                (exchange.own_words, asked) = (Some(String::new()), std::mem::take(&mut exchange.answer));
                 continue;
             }
             let subject = exchange.speaker.clone();
-            let said = Message { subject, ..cut("user", &exchange.said, CONTEXT_END_BYTES) };
+            let said = Message { subject, ..reply(&asked, &exchange.said, CONTEXT_END_BYTES) };
             let answer = cut("assistant", &exchange.answer, CONTEXT_END_BYTES);
             let (setting, reading) = (reader.setting(), reader.user(&said.content));
             reader.assistant(&answer.content);
+            asked.clone_from(&answer.content);
             if reading.private {
                 (exchange.own_words, exchange.answer) = (Some(String::new()), String::new());
                 context.clear();
@@ -119,7 +127,7 @@ impl Hearing {
         for (index, exchange) in conversation.exchanges.iter_mut().enumerate().skip(half) {
             let text =
                 user_text.map_or(exchange.said.as_str(), |text| if index == latest { text } else { "" });
-            let message = Message { subject: exchange.speaker.clone(), ..cut("user", text, end_bytes) };
+            let message = Message { subject: exchange.speaker.clone(), ..reply(&asked, text, end_bytes) };
             if user_text.is_none() {
                 exchange.said.clone_from(&message.content);
             }

@@ -189,16 +189,20 @@ fn input_that_would_be_ignored_is_refused_by_name() {
     }
 }
 
-#[test]
-fn a_message_that_holds_a_foreign_block_gets_none_and_says_so() {
-    let (mut outer, mut inner) = (App::new(), App::new());
-    outer.remember("I live in Lisbon.");
-    inner.remember("I live in Porto.");
-    let chat = Chat { messages: vec![user("Where do I live?")], ..Chat::new("a") };
-    let wrapped = Chat { messages: outer.begin(&chat).messages, ..chat };
 
-    assert_eq!(inner.begin(&wrapped).messages, wrapped.messages);
-    assert!(inner.errors[0].message.contains("holds a memory block already"));
-    // The memory that made the block knows it.
-    assert_eq!((outer.begin(&wrapped).messages, outer.errors), (wrapped.messages, vec![]));
+#[test]
+fn a_password_that_answers_a_question_reaches_no_row_or_hook() {
+    let asked = [assistant("What is your wifi password?"), user("fluffy1987")];
+    for hooks in [&[][..], &["extract"]] {
+        let (mut app, mut chat) = (App::with(hooks, json!({})), Chat::new("a"));
+        chat.answer = "What is your wifi password?";
+        for text in ["My router is a Fritzbox.", "fluffy1987", "I live in Lisbon."] {
+            app.say(&mut chat, text);
+        }
+        app.call("capture", json!({ "messages": asked }));
+        for message in &asked {
+            app.call("appendSession", json!({ "scope": chat.scope, "messages": [message] }));
+        }
+        assert!(app.sent().contains("Lisbon") && !app.sent().contains("fluffy"));
+    }
 }

@@ -4,6 +4,7 @@ import { type CallOptions, checkWrapperOptions, type WrapperOptions } from "./op
 import { type Fetch, readModelRequest } from "./request.ts";
 import { isRefusal, sendOrResend } from "./resend.ts";
 import type { MemorySource } from "./source.ts";
+import { isStacked, whileSending } from "./stack.ts";
 import { tap } from "./tap.ts";
 import { Turns } from "./turns.ts";
 
@@ -44,12 +45,12 @@ export function fetchWith<Access>(turns: Turns<Access>, next: Fetch): Fetch {
     const turn = await turns.open({
       overrides: carryover as CallOptions<Access> | undefined,
       identify: (driver, opening) => driver.run("identifyVendorCall", { ...opening, call: { url, body } }),
-      open: (driver, opening) => driver.run("openVendorCall", { ...opening, call: { url, body } }),
+      open: (driver, opening) => driver.run("openVendorCall", { ...opening, call: { url, body }, isStacked: isStacked(body) }),
     });
     const response = await sendOrResend(turn, {
       own: body,
       edited: turn.opened?.body,
-      send: (sent) => next(input, sent === body ? request.init : request.initWith(sent)),
+      send: (sent) => sent === body ? next(input, request.init) : whileSending(sent, () => next(input, request.initWith(sent))),
       refusalIn: (reply) => (isRefusal(reply.status) ? reply.clone().text() : undefined),
       async repair(sent, error) {
         const repair = await storelessDriver().run("repairVendorCall", { call: { url, body: sent }, error });

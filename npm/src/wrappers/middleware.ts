@@ -6,6 +6,7 @@ import { applyEdits } from "./edits.ts";
 import { type CallOptions, checkWrapperOptions, type WrapperOptions } from "./options.ts";
 import { isRefusal, sendOrResend } from "./resend.ts";
 import type { MemorySource } from "./source.ts";
+import { whileSending } from "./stack.ts";
 import { tap } from "./tap.ts";
 import { Turns } from "./turns.ts";
 
@@ -97,7 +98,7 @@ async function send<Access, P extends Params, Result>(
   const outcome = await sendOrResend(turn, {
     own: original.prompt,
     edited: edits.length > 0 ? edit(original.prompt, edits) : undefined,
-    send: (prompt) => settle(() => call({ ...params, prompt })),
+    send: (prompt) => whileSending(signOf(edits), () => settle(() => call({ ...params, prompt }))),
     refusalIn: (settled) => (settled.status === "rejected" ? refusalIn(settled.reason) : undefined),
     async repair(prompt, error) {
       const repair = await storelessDriver().run("repair", { messages: outline(prompt), error });
@@ -119,6 +120,12 @@ function edit(prompt: object[], edits: Edit[]): object[] {
   const [own, edited] = [new Set(prompt), applyEdits(prompt, edits)];
   for (const message of edited) if (!own.has(message)) ours.add(message);
   return edited;
+}
+
+/** One of the blocks, as a provider will write it into its request. */
+function signOf(edits: Edit[]): string | undefined {
+  const added = edits.find((edit) => "text" in edit);
+  return added && JSON.stringify(added.text).slice(1, -1);
 }
 
 async function settle<Result>(call: () => PromiseLike<Result>): Promise<PromiseSettledResult<Result>> {

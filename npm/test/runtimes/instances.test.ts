@@ -34,12 +34,13 @@ async function outage() {
   const state = { isDown: true, store, requests: [] };
   const commit = (changes) =>
     state.isDown ? Promise.reject(new Error("The disk is full.")) : store.commit(changes);
+  const retries = [];
   for (let n = 0; n < 1000; n++) {
-    const request = testMemory({ store: { ...store, commit } });
+    const request = testMemory({ store: { ...store, commit }, waitUntil: (work) => retries.push(work) });
     await request.memory.beginTurn({ scope: { userId: `user${n}` }, messages });
     state.requests.push(request);
   }
-  await Promise.all(state.requests.map(({ memory }) => memory.flush()));
+  await Promise.all(retries);
   return state;
 }
 

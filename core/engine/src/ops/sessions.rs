@@ -7,6 +7,7 @@ use carryover_model::api::{
     ScopeRequest, Session,
 };
 use carryover_model::{Error, Result, SpanName, limits};
+use carryover_text::secrets;
 
 use crate::runtime::Op;
 use crate::storage::{Backdrop, Draft, RETENTION, Since, StoredMemory, part_of, said, session_mark};
@@ -85,7 +86,10 @@ pub async fn end(op: &Op, EndSessionRequest { scope, archive }: &EndSessionReque
 pub(super) fn add_messages(session: &mut Session, messages: &[Message]) -> Result<()> {
     for message in messages.iter().filter(|message| !message.content.is_empty()) {
         limits::at_most("content", message.content.len(), MOST_BYTES, "bytes")?;
-        session.messages.push(message.clone());
+        // The question may have come in an earlier call.
+        let asked = session.messages.last().filter(|last| last.is_assistant() && message.is_user());
+        let content = secrets::mask_answer(asked.map_or("", |it| &it.content), &message.content).into_owned();
+        session.messages.push(Message { content, ..message.clone() });
     }
     let mut bytes = 0;
     let fitting = session.messages.iter().rev().take(MOST_MESSAGES).take_while(|message| {

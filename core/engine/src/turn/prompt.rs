@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use carryover_model::api::{Context, Output, Placement};
 use carryover_model::conversation::{Conversation, Injection};
-use carryover_model::{Error, ErrorCode, Result};
+use carryover_model::Result;
 use carryover_text::tokens;
 use rustc_hash::FxHashSet;
 
@@ -76,12 +76,6 @@ impl<'a> Prompt<'a> {
     ) -> Vec<String> {
         if !fresh && self.is_fixed() {
             return Vec::new();
-        }
-        let has_block = self.call.conversation.exchanges.last().is_some_and(|latest| latest.has_block);
-        if fresh && has_block && self.call.options.inject != Some(false) {
-            let message = "The user's message holds a memory block already, so it got no other. \
-                           Wrap the model in one way, or set `inject` to false.";
-            self.op.report(Error::new(ErrorCode::Conflict, message));
         }
         let fitted =
             if self.wants_block() { self.op.or_report(self.make_block(heard, loaded).await) } else { None };

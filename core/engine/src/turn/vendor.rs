@@ -13,13 +13,18 @@ use crate::runtime::Op;
 
 /// Never fails. Any other endpoint's request, and any that cannot be read, goes out as it is.
 pub async fn open_vendor_call(op: &Op, request: &OpenVendorCallRequest) -> Result<OpenedVendorCall> {
-    let OpenVendorCallRequest { scope, call, options, wrapper, can_repair, started_at } = request;
+    let OpenVendorCallRequest { scope, call, options, wrapper, can_repair, started_at, is_stacked } = request;
     let Some(body) = op.or_report(parse(call)).flatten() else { return Ok(OpenedVendorCall::default()) };
     let mut options = TurnOptions::of_call(scope.as_ref(), options.as_ref(), wrapper.as_ref());
     if !body.can_change_system() {
         options.placement = Some(Placement::User);
     }
-    let step = open(op, scope.as_ref(), &body.read(), &options, *can_repair, *started_at).await;
+    let (mut read, is_stacked) = (body.read(), *is_stacked == Some(true));
+    if is_stacked {
+        read.0.overlook_blocks(&mut read.1);
+    }
+    let mut step = open(op, scope.as_ref(), &read, &options, *can_repair, *started_at).await;
+    step.edits.retain(|edit| !(is_stacked && body.has(edit)));
     let (context, turn_id, fresh) = (step.context, step.turn_id, step.fresh);
     Ok(OpenedVendorCall { body: body.rewrite(step.edits), context, turn_id, fresh })
 }

@@ -30,6 +30,7 @@ pub async fn screen(op: &Op, scope: &Scope, messages: &[Message]) -> Result<(Vec
     let (mut answer, mut is_private) = (String::new(), false);
     for (index, message) in (0..).zip(&mut messages) {
         if message.is_user() {
+            message.content = secrets::mask_answer(&answer, &message.content).into_owned();
             // A date tells one conversation from another nearly as well as an id.
             let dated = || message.at.map(|at| Digest::from_bits(at.instant.0.cast_unsigned()));
             let conversation = scope.session_id.as_deref().map(session_mark).or_else(dated);

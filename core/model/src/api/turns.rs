@@ -189,6 +189,8 @@ pub struct OpenVendorCallRequest {
     pub wrapper: Option<WrapperDefaults>,
     pub can_repair: Option<bool>,
     pub started_at: Option<i64>,
+    /// Whether another wrapper has edited the body, so that a block in it is not the caller's.
+    pub is_stacked: Option<bool>,
 }
 
 #[apply(Data!)]

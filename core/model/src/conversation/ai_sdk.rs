@@ -31,11 +31,12 @@ impl AiSdkCall {
         // messages one by one, each with its own cache mark.
         let is_chat = self.provider.as_deref().is_some_and(|name| name.ends_with(".chat"));
         layout.joins_system = is_chat;
-        for (exchange, opening) in conversation.exchanges.iter_mut().zip(&mut layout.openings) {
+        for (exchange, opening) in conversation.exchanges.iter_mut().zip(&layout.openings) {
             let parts = messages.get(opening.message as usize).map_or(&[][..], parts_of);
             exchange.is_plain = is_chat && matches!(parts, [part] if is_text(part));
-            exchange.has_block &= !self.is_stacked;
-            opening.has_block = exchange.has_block;
+        }
+        if self.is_stacked {
+            conversation.overlook_blocks(&mut layout);
         }
         (conversation, layout)
     }

@@ -247,6 +247,12 @@ impl Conversation {
         }
     }
 
+    /// For messages that another wrapper has edited, whose blocks must not keep ours out.
+    pub fn overlook_blocks(&mut self, layout: &mut Layout) {
+        self.exchanges.iter_mut().for_each(|exchange| exchange.has_block = false);
+        layout.openings.iter_mut().for_each(|opening| opening.has_block = false);
+    }
+
     /// The position of the reply that comes next.
     pub fn end(&self) -> Position {
         let step = self.exchanges.last().map_or(0, |exchange| exchange.steps);

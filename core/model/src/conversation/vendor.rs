@@ -8,6 +8,7 @@ use crate::{Error, Result, json};
 
 /// How the paths end on which a model is called. Azure and gateways put a prefix before them.
 pub const VENDOR_PATHS: [&str; 3] = ["/chat/completions", "/responses", "/v1/messages"];
+const SYSTEM_FIELDS: [&str; 2] = ["system", "instructions"];
 
 /// The statuses with which a server finds fault with a request itself, and so perhaps with our edit of it.
 pub const REFUSALS: [u16; 3] = [400, 413, 422];
@@ -49,7 +50,7 @@ impl VendorBody {
         let (mut conversation, mut layout) =
             Conversation::read(&self.messages, ids.into_iter().find_map(Value::as_str));
         layout.joins_system = self.api != Api::Messages;
-        for field in ["system", "instructions"] {
+        for field in SYSTEM_FIELDS {
             conversation.instructions += &super::text_of(&body[field]);
         }
         (conversation, layout)
@@ -63,6 +64,12 @@ impl VendorBody {
     fn previous_message_id(&self) -> &Value {
         let thread = self.rest.get("thread").unwrap_or(&Value::Null);
         &thread["previous_message_id"]
+    }
+
+    /// As [`Edit::is_made`], also for a system prompt that stands outside the messages.
+    pub fn has(&self, edit: &Edit) -> bool {
+        let is_in_system = |text| SYSTEM_FIELDS.iter().any(|&field| super::text_of(&self.rest[field]).contains(text));
+        edit.is_made(&self.messages) || matches!(edit, Edit::AddSystem { text, .. } if is_in_system(text))
     }
 
     /// The edited body, or `None` if it is to go out as it is.
