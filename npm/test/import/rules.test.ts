@@ -67,6 +67,28 @@ test("a request to forget reaches what the file said before it, and nothing else
   assert.deepEqual(await stored(), [...kept, OBOE]);
 });
 
+test("a dry run counts what would be withdrawn, across stretches and from earlier imports", async () => {
+  const asks = chat("c2", "2024-06-01", ["Please forget that I play the oboe."]);
+  const spread = (...chats) => `[${chats.map((it) => JSON.stringify(it)).join(`,${" ".repeat(3e6)}`)}]`;
+  async function withdrawn(memory, data) {
+    const dry = await memory.import({ scope, from, data, dryRun: true });
+    assert.deepEqual(await memory.import({ scope, from, data }), dry);
+    return dry.withdrawn;
+  }
+  const { memory } = setUp();
+  assert.equal(await withdrawn(memory, spread(...data, asks)), 1);
+  assert.equal(await withdrawn(memory, [...data, asks]), undefined);
+  const [{ id }] = (await memory.list({ scope, withdrawn: true })).memories;
+  await memory.restore({ scope, memoryId: id });
+  assert.equal(await withdrawn(memory, [...data, asks]), undefined);
+
+  const other = setUp().memory;
+  await other.import({ scope, from, data });
+  assert.equal(await withdrawn(other, [asks]), 1);
+  const saidAgain = chat("c3", "2025-01-01", [OBOE]);
+  assert.equal(await withdrawn(setUp().memory, spread(...data, asks, saidAgain)), undefined);
+});
+
 test("a request that only points back stays within its conversation", async () => {
   const { memory, stored } = setUp();
   const earlier = "I row at Henley every July.";

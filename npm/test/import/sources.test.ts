@@ -93,7 +93,7 @@ test("Mem0: a date is read in any plain spelling, and two users or a lone page d
   assert.equal((await load({ results: rows, next: "?page=2" })).cutShort, true);
 });
 
-test("MCP: observations keep their entity, and only a person's health is in the profile", async (t) => {
+test("MCP: observations keep their entity, and only the user's health is in the profile", async (t) => {
   assert.deepEqual(await imported(t, "mcp", ["subject", "text", "kind"]), [
     [undefined, "Is allergic to kiwi", "profile"],
     [undefined, "Lives in Malmö", "fact"],

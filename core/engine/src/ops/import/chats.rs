@@ -1,8 +1,9 @@
 //! Reads the conversations of ChatGPT and Claude through the write policy.
 
 use carryover_model::Result;
-use carryover_model::api::{ImportSource, Message, Scope, SkipReason};
-use carryover_text::secrets;
+use carryover_model::api::{ImportSource, MemoryKind, Message, Scope, SkipReason};
+use carryover_policy::{Facet, appraise};
+use carryover_text::{Timestamp, secrets};
 use serde_json::Value;
 
 use super::notes::{field, items, missing, text, time};
@@ -25,13 +26,8 @@ impl Reader<'_> {
         let (mut messages, mut at) = (Vec::new(), time(chat, clock)?);
         while let Some(entry) = branch.pop() {
             at = time(entry, clock)?.or(at);
-            // ChatGPT copies what the user wrote of themselves in its settings into every conversation.
-            let about_user = text(entry, "metadata/user_context_message_data/about_user_message");
-            for line in about_user.unwrap_or("").lines() {
-                if self.is_new(&["about", line]) {
-                    self.markdown(line, at)?;
-                }
-            }
+            // ChatGPT copies what the user wrote in its settings into every conversation.
+            self.settings(field(entry, "metadata/user_context_message_data"), at)?;
             let (role, words) = if is_chatgpt { chatgpt_words(entry) } else { claude_words(entry) };
             let message = match role {
                 _ if words.trim().is_empty() => continue,
@@ -56,6 +52,21 @@ impl Reader<'_> {
             }
         }
         distilled.proposals.into_iter().try_for_each(|proposal| self.push(proposal.stored.memory))
+    }
+
+    fn settings(&mut self, settings: &Value, at: Option<Timestamp>) -> Result<()> {
+        for (key, is_of_replies) in [("about_user_message", false), ("about_model_message", true)] {
+            let Some(page) = text(settings, key).filter(|page| self.is_new(&[key, page])) else { continue };
+            let earlier = self.batch.memories.len();
+            self.markdown(page, at)?;
+            // The field itself says that a wish is a standing one, so its words need not.
+            for memory in self.batch.memories.iter_mut().skip(earlier) {
+                if is_of_replies && appraise(&memory.text).facet == Facet::Replies {
+                    memory.kind = MemoryKind::Profile;
+                }
+            }
+        }
+        Ok(())
     }
 
     /// What Claude's own memory has written down.

@@ -5,11 +5,15 @@
 //! by stretch, and a client sends its server nothing else of the file.
 
 mod add;
+mod blocks;
 mod chats;
+mod dates;
 mod markdown;
 mod notes;
 mod own;
+mod people;
 mod reader;
+mod rehearsal;
 mod split;
 
 use carryover_directives::Directive;
@@ -69,7 +73,9 @@ pub async fn import(
     let start = Start::of(op, &*op.cached(scope)?).await?;
     let text = json::parse::<String>(data.get()).ok();
     reader.read(text.as_deref().unwrap_or(data.get()), true).await?;
+    let foreseen = if is_dry { rehearsal::withdrawals(op, &reader).await? } else { None };
     let mut imported = add::add(op, scope, reader.batch, start, is_dry).await?;
+    imported.withdrawn = imported.withdrawn.or(foreseen);
     imported.unchanged += reader.repeats;
     Ok(imported)
 }

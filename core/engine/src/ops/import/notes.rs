@@ -4,9 +4,10 @@ use carryover_model::api::{MemoryKind, MemoryRecord, Metadata, Origin};
 use carryover_model::{Error, Result, json, limits};
 use carryover_policy::is_profile_note;
 use carryover_text::time::SECOND;
-use carryover_text::{Timestamp, head};
+use carryover_text::{Timestamp, head, secrets};
 use serde_json::Value;
 
+use super::people::is_user;
 use super::reader::Reader;
 use crate::write;
 
@@ -16,7 +17,7 @@ const LEAST_MILLIS: f64 = 1e11;
 const MOST_MILLIS: f64 = 253_402_300_800_000.0;
 
 impl Reader<'_> {
-    /// A memory with this text as it is. What it says of health or of replies goes to the profile.
+    /// A memory with this text as it is. What it says of the user's health or of replies goes to the profile.
     pub(super) fn note(&self, text: &str, at: Option<Timestamp>) -> MemoryRecord {
         let mut memory = write::new_memory(
             &self.apart,
@@ -25,32 +26,35 @@ impl Reader<'_> {
             text.trim().to_owned(),
             at.map(Into::into),
         );
-        if is_profile_note(text) {
+        if is_profile_note(text) && !self.has_label_of_another(text) {
             memory.kind = MemoryKind::Profile;
         }
         memory
     }
 
     pub(super) fn mem0(&mut self, row: &Value) -> Result<()> {
+        let key = |name| spelling(row, name);
         let words =
             field(row, "memory").as_str().or(text(row, "content")).ok_or_else(|| missing("memory"))?;
-        if let Some(user) = text(row, "user_id")
+        if let Some(user) = text(row, key("user_id"))
             && self.cursor.user.get_or_insert_with(|| user.to_owned()) != user
         {
             return Err(Error::invalid("`data` has more than one `user_id`, and a scope is one user's."));
         }
-        let expires_at = time(row, "expiration_date")?;
-        if words.trim().is_empty() || expires_at.is_some_and(|at| at <= self.apart.now()) {
+        let expires_at = time(row, key("expiration_date"))?;
+        // OpenMemory exports what it no longer shows, too.
+        let is_out_of_use = text(row, "state").is_some_and(|state| !state.eq_ignore_ascii_case("active"));
+        if words.trim().is_empty() || is_out_of_use || expires_at.is_some_and(|at| at <= self.apart.now()) {
             return Ok(());
         }
         // Mem0 rewrites a memory in place, so its text is as of the last update.
-        let mut memory = self.note(words, time(row, "updated_at")?.or(time(row, "created_at")?));
+        let mut memory = self.note(words, time(row, key("updated_at"))?.or(time(row, key("created_at"))?));
         memory.expires_at = expires_at;
-        memory.session_id = text(row, "run_id").map(str::to_owned).or(memory.session_id);
-        memory.agent_id = text(row, "agent_id").map(str::to_owned).or(memory.agent_id);
+        memory.session_id = text(row, key("run_id")).map(str::to_owned).or(memory.session_id);
+        memory.agent_id = text(row, key("agent_id")).map(str::to_owned).or(memory.agent_id);
 
         let metadata = memory.metadata.get_or_insert_default();
-        for (key, value) in field(row, "metadata").as_object().into_iter().flatten() {
+        for (key, value) in field(row, key("metadata")).as_object().into_iter().flatten() {
             match value {
                 Value::String(text) => label(metadata, key, text),
                 Value::Array(_) | Value::Object(_) => label(metadata, key, &json::to_string(value)),
@@ -78,9 +82,12 @@ impl Reader<'_> {
             let words = observation.as_str();
             let words =
                 words.ok_or_else(|| Error::invalid("Bad `observations`: expected a list of strings."))?;
-            let mut memory = self.note(words, at);
+            // The entity's name may be all that shows an observation to be a secret.
+            let lead = [name, ": "].concat();
+            let labelled = secrets::mask(&[&lead, words].concat()).into_owned();
+            let mut memory = self.note(labelled.strip_prefix(&lead).unwrap_or(words), at);
             memory.subject = (!is_user(name)).then(|| name.to_owned());
-            if !(is_user(name) || is_user(kind) || kind.eq_ignore_ascii_case("person")) {
+            if !(is_user(name) || is_user(kind) || self.is_user_id(name)) {
                 memory.kind = MemoryKind::Fact;
             }
             label(memory.metadata.get_or_insert_default(), "entityType", kind);
@@ -92,13 +99,17 @@ impl Reader<'_> {
     }
 }
 
-/// The server's own prompt calls the user `default_user`.
-fn is_user(name: &str) -> bool {
-    name.eq_ignore_ascii_case("default_user") || name.eq_ignore_ascii_case("user")
+/// How this row spells a key: Mem0's Python gives `user_id`, and its JavaScript `userId`.
+fn spelling<'a>(row: &'a Value, name: &'a str) -> &'a str {
+    let letters = |key: &'a str| key.bytes().filter(|&byte| byte != b'_').map(|it| it.to_ascii_lowercase());
+    let mut fields = row.as_object().into_iter().flatten();
+    fields
+        .find(|(key, value)| !value.is_null() && letters(key).eq(letters(name)))
+        .map_or(name, |(key, _)| key)
 }
 
 fn label(metadata: &mut Metadata, key: &str, value: &str) {
-    metadata.0.insert(key.to_owned(), head(value, limits::METADATA_VALUE_CHARS).into());
+    metadata.0.insert(key.to_owned(), head(&secrets::mask(value), limits::METADATA_VALUE_CHARS).into());
 }
 
 /// The value at a path such as `author/role`, or null.

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use carryover_meaning::Table;
 use carryover_model::api::{Candidate, Capability, Config, ImportSource, MemoryRecord, Message, Scope};
 use carryover_model::{Error, ErrorCode, Result, json};
 use carryover_text::Digest;
@@ -18,6 +19,9 @@ use crate::{Local, write};
 
 /// The key of the metadata that names a memory's [`ImportSource`].
 pub const IMPORTED_FROM: &str = "importedFrom";
+
+/// The cursor is copied for each stretch, so it holds no more memories than this.
+const MOST_HELD: usize = 10_000;
 
 /// What each kind of JSON file has near its start. It serves only to word an error.
 const SIGNS: [(&str, Option<ImportSource>); 7] = [
@@ -42,6 +46,8 @@ pub struct Cursor {
     pub user: Option<String>,
     seen: FxHashSet<Digest>,
     pub forget_requests: Vec<Message>,
+    /// What a dry run has read. It writes nothing, so the requests to forget can reach only their own batch.
+    held: Vec<MemoryRecord>,
 }
 
 pub struct Reader<'a> {
@@ -50,6 +56,7 @@ pub struct Reader<'a> {
     /// request in it reaches the scope's own memories, and years of conversations cost no call to a model.
     pub apart: Op,
     pub scope: &'a Scope,
+    pub table: Option<Table>,
     from: Option<ImportSource>,
     is_dry: bool,
     pub cursor: Cursor,
@@ -69,7 +76,7 @@ impl<'a> Reader<'a> {
         op.home().require_local("import")?;
         let engine = Instance::new(Config::default(), Box::new(Local), op.random(), table);
         let apart = Op::new(Rc::new(engine), op.now());
-        Ok(Self { op, apart, scope, from, is_dry, cursor, batch: Batch::new(from), repeats: 0 })
+        Ok(Self { op, apart, scope, table, from, is_dry, cursor, batch: Batch::new(from), repeats: 0 })
     }
 
     /// Gives the end of `text` that cannot be read without what follows.
@@ -92,6 +99,12 @@ impl<'a> Reader<'a> {
         }
         if self.from.is_some() {
             self.apply_hooks().await?;
+        }
+        if self.is_dry && matches!(self.from, Some(ImportSource::Chatgpt | ImportSource::Claude)) {
+            self.cursor.held.append(&mut self.batch.memories);
+            if is_last || self.cursor.held.len() > MOST_HELD {
+                self.batch.memories.append(&mut self.cursor.held);
+            }
         }
         Ok(rest)
     }
@@ -157,6 +170,13 @@ impl<'a> Reader<'a> {
         // A dry run writes nothing in which a later batch could find its repeats.
         if self.is_dry && !self.is_new(&["text", memory.subject.as_deref().unwrap_or(""), &memory.text]) {
             self.repeats += 1;
+            // Said again after a request to forget, it stays.
+            let mut earlier = self.cursor.held.iter_mut().chain(&mut self.batch.memories);
+            if memory.session_id.is_some()
+                && let Some(first) = earlier.rfind(|it| it.text == memory.text)
+            {
+                first.at = first.at.max(memory.at);
+            }
         } else {
             self.batch.memories.push(memory);
         }
@@ -194,7 +214,7 @@ impl<'a> Reader<'a> {
         let sign =
             SIGNS.iter().filter_map(|&(sign, kind)| Some((text.find(sign)?, kind))).min_by_key(|it| it.0);
         let kind = match text.chars().next() {
-            Some('[' | '{') => sign.map(|(_, kind)| kind),
+            Some(_) if opens_as_json(text) => sign.map(|(_, kind)| kind),
             Some(_) if sign.is_none() => Some(Some(ImportSource::Markdown)),
             _ => None,
         };
@@ -214,6 +234,13 @@ impl<'a> Reader<'a> {
         error.0.hint = hint;
         Some(error)
     }
+}
+
+/// Markdown may open with a bracket too: a link, a date, a checkbox or a template's `{{name}}`.
+fn opens_as_json(text: &str) -> bool {
+    let packed: String = text.chars().filter(|c| !c.is_whitespace()).take(3).collect();
+    let object = packed.strip_prefix('[').unwrap_or(&packed);
+    matches!(object, "" | "]") || object.strip_prefix('{').is_some_and(|rest| !rest.starts_with(['{', '%']))
 }
 
 fn without_lead(text: &str) -> &str {

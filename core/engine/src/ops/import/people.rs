@@ -1,0 +1,72 @@
+//! Tells whom a label is about. What stands under somebody else's name stays out of the user's profile.
+
+use carryover_classify::{Class, Facet, words};
+use carryover_policy::appraise;
+
+use super::blocks::COLONS;
+use super::reader::Reader;
+
+/// In the table of word vectors, other given names lie near these.
+const GIVEN_NAMES: &str = "John Mary David Sarah Michael Anna Peter Laura";
+const NAME_CLOSENESS: f32 = 0.25;
+const NAME_WORDS: usize = 3;
+
+impl Reader<'_> {
+    pub(super) fn is_user_id(&self, name: &str) -> bool {
+        self.scope.user_id.eq_ignore_ascii_case(name)
+    }
+
+    /// "Daughter Mia: Is allergic to peanuts".
+    pub(super) fn has_label_of_another(&self, note: &str) -> bool {
+        note.rsplit(COLONS).skip(1).any(|label| self.names_another(label))
+    }
+
+    /// "Daughter Mia", "My dog", "Bob's diet" and "Bob", but not "Allergic to cats".
+    pub(super) fn names_another(&self, label: &str) -> bool {
+        let mut is_allergen = false;
+        let has_person = words(label).into_iter().any(|word| {
+            let spelt = label.get(word.span).unwrap_or("");
+            let owner = spelt.strip_suffix("'s").or(spelt.strip_suffix("’s"));
+            is_allergen =
+                word.class == Some(Class::Allergy) || (is_allergen && word.class != Some(Class::My));
+            let name = owner.unwrap_or(spelt);
+            let is_person = match word.class {
+                Some(Class::Kin | Class::Other) => true,
+                Some(Class::Pet) => !is_allergen,
+                _ => owner.is_some() && self.is_name(name),
+            };
+            is_person && !is_user(name)
+        });
+        has_person || label.split(['(', '（', ',', '–', '—', ':']).next().is_some_and(|it| self.is_name(it))
+    }
+
+    /// Whether these words are a name and no more. No class of words holds names, so two models are asked.
+    fn is_name(&self, text: &str) -> bool {
+        let text = text.trim_matches(|c: char| !c.is_alphanumeric());
+        let is_capitalised = text.split_whitespace().all(|word| word.starts_with(char::is_uppercase));
+        if !is_capitalised
+            || !(1..=NAME_WORDS).contains(&text.split_whitespace().count())
+            || self.is_user_id(text)
+        {
+            return false;
+        }
+        // "Mia" is also Italian for "my".
+        let is_plain = words(text).iter().all(|word| matches!(word.class, None | Some(Class::My)));
+        let closeness = self.table.and_then(|it| Some(it.vector(text)?.cosine(&it.vector(GIVEN_NAMES)?)));
+        is_plain && (closeness >= Some(NAME_CLOSENESS) || appraise(text).facet == Facet::Name)
+    }
+}
+
+/// The MCP memory server's own prompt calls the user `default_user`.
+pub fn is_user(name: &str) -> bool {
+    name.eq_ignore_ascii_case("default_user") || name.eq_ignore_ascii_case("user")
+}
+
+/// Such a note is about the user under any heading.
+pub fn opens_with_user(note: &str) -> bool {
+    words(note)
+        .into_iter()
+        .next()
+        .is_some_and(|first| first.class == Some(Class::I) || note.get(first.span).is_some_and(is_user))
+        && !note.contains(COLONS)
+}
