@@ -12,7 +12,7 @@ use crate::tail;
 
 /// Words that say what a secret is.
 pub const VERBS: Words =
-    Words::new("is was are 's it's ist lautet war es era est c'est é è är er jest adalah là — это");
+    Words::new("is was are 's it's ist lautet war es era est c'est é è är er jest adalah là — это هو");
 /// The same in scripts that put no space around them.
 const PARTICLES: &str = "是 为 為 成 了 从 從 は を から に 는 은 를 을 에서 คือ هي هو היא";
 /// Words that may come before a secret, and before much else.
@@ -92,7 +92,7 @@ pub fn value_before(head: &str, kind: Kind, tail: &str) -> Option<Range<usize>> 
             let link = if is_all && kind == Kind::Password { Link::Stated } else { Link::Hinted };
             let value = values::read(between(head, word.start, word.end), kind, link)?;
             return Some(word.start + value.start..word.start + value.end);
-        } else if word == "as" && later == "my" && topic.is_empty() && kind == Kind::Password {
+        } else if word == "as" && later == "my" && topic.is_empty() && kind != Kind::Key {
             let word = last_word(rest);
             let verb = last_word(between(head, 0, word.start));
             let value = values::read(between(head, word.start, word.end), kind, Link::Stated)?;
@@ -153,6 +153,10 @@ fn in_prose(head: &str, kind: Kind, tail: &str) -> Option<Range<usize>> {
     if is_glued && !is_listed("'s -code", next_word(tail)) {
         return None;
     }
+    // "I pin 2024 photos": after a pronoun, the label is a verb.
+    if kind == Kind::Pin && entries(head).nth_back(1).is_some_and(|word| is_listed("I we they", word)) {
+        return None;
+    }
     let is_owned = entries(head).any(|word| POSSESSIVES.has(word));
     if rest.starts_with(['\r', '\n']) {
         // "Here is my password"
@@ -183,6 +187,9 @@ fn in_prose(head: &str, kind: Kind, tail: &str) -> Option<Range<usize>> {
         link = match link {
             _ if particle.is_some() => Some(Link::Stated),
             _ if VERBS.has(word) => Some(stated),
+            _ if word == "be" && between(tail, 0, tail.len() - rest.len()) == " used to " => {
+                Some(Link::Stated)
+            }
             // "My passwords are [secret] and hunter3."
             _ if word == MASK || (link == Some(Link::Hinted) && is_listed("and or", word)) => {
                 Some(Link::Hinted)
@@ -194,6 +201,8 @@ fn in_prose(head: &str, kind: Kind, tail: &str) -> Option<Range<usize>> {
             _ if word == "to" && kind == Kind::Password && entries(head).any(|word| CHANGES.has(word)) => {
                 Some(Link::Stated)
             }
+            // Another clause starts. `codes` finds a PIN that it leads back to.
+            _ if kind == Kind::Pin && is_listed("and but", word) => return None,
             _ if kind == Kind::Pin && is_owned && is_listed("from von auf на", word) => Some(Link::Hinted),
             _ => {
                 let says_which = is_owned && link.is_none_or(|_| PREPOSITIONS.has(word));

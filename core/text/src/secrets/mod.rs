@@ -1,6 +1,7 @@
 //! Finds credentials in free text and replaces them with [`MASK`].
 
 mod answers;
+mod codes;
 mod commands;
 mod keys;
 mod labels;
@@ -30,7 +31,7 @@ pub const MASK: &str = "[secret]";
 type Finder = fn(&str) -> Vec<Range<usize>>;
 
 /// Wider secrets come first, so that a key inside one does not split it.
-const FINDERS: [Finder; 8] = [
+const FINDERS: [Finder; 9] = [
     |text| each(text, pem::find),
     |text| each(text, urls::find),
     |text| each(text, keys::find_prefixed),
@@ -39,6 +40,7 @@ const FINDERS: [Finder; 8] = [
     |text| each(text, commands::find),
     |text| each(text, keys::find_random),
     nearby::find_all,
+    codes::find_all,
 ];
 
 /// A mask can uncover a secret that was glued to the one it replaced, so masking repeats until nothing

@@ -13,7 +13,8 @@ pub const LABELS: &[(Kind, &[&str])] = &[
         "비번", "पासवर्ड", "รหัสผ่าน", "كلمة_المرور", "كلمة_السر", "סיסמה", "pasword", "passwrd",
         "passowrd", "passw0rd", "passwörter", "mots_de_passe", "code_secret", "contraseñas", "senhas",
         "palavra_passe", "parola_d'ordine", "паролем", "пароля", "пароли", "口令", "암호", "패스워드",
-        "كلمة_مرور", "كلمة_سر", "باسورد", "wi_fi_code", "wi_fi_key",
+        "كلمة_مرور", "كلمة_سر", "باسورد", "wi_fi_code", "wi_fi_key", "pword",
+        "pswd", "パスコード",
     ]),
     (Kind::Seed, &[
         "seed_phrase", "recovery_phrase", "secret_phrase", "backup_phrase", "wallet_phrase",
@@ -24,7 +25,8 @@ pub const LABELS: &[(Kind, &[&str])] = &[
     ]),
     (Kind::Pin, &[
         "pin", "cvv", "cvc", "ssn", "social_security_number", "security_code", "door_code",
-        "alarm_code", "geheimzahl", "пин", "ПИН", "暗証番号", "pincode", "पिन", "الرقم_السري",
+        "alarm_code", "geheimzahl", "пин", "Пин", "ПИН", "暗証番号", "pincode", "पिन", "الرقم_السري",
+        "пинкод", "nip", "puk", "otp", "digicode", "验证码", "驗證碼", "認証コード", "確認コード", "인증번호",
     ]),
     (Kind::Key, &[
         "api_key", "access_key", "secret_key", "secret_key_base", "private_key", "account_key",
@@ -33,7 +35,7 @@ pub const LABELS: &[(Kind, &[&str])] = &[
         "authorization", "bearer", "密钥", "APIキー",
     ]),
     (Kind::Ambiguous, &[
-        "secret", "token", "pass", "pw", "clave", "sig",
+        "secret", "token", "pass", "pw", "p/w", "psw", "clave", "sig",
     ]),
     (Kind::Vague, &[
         "key", "cookie", "credential", "credentials",

@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
+use super::codes::is_lock;
 use super::labels::labels;
-use super::links::{PREPOSITIONS, is_space, last_word};
-use super::scan::{Words, after, between, byte_at, is_listed, skip, take, trim_end};
+use super::links::{PREPOSITIONS, VERBS, is_space, last_word};
+use super::scan::{Words, after, between, byte_at, entries, is_listed, skip, take, trim_end};
 use super::shape::{PRODUCTS, Shape, is_email, shape};
 use super::values::{Kind, is_value};
+use crate::fold;
 
 /// How far from its label a password may be, in bytes.
 const REACH: usize = 120;
@@ -57,7 +59,7 @@ pub fn find_after_label(text: &str) -> Vec<Range<usize>> {
 fn cues_in(text: &str) -> Vec<Cue> {
     let cue = |(Range { start, end }, kind)| {
         let name = between(text, start, end);
-        let is_label = kind == Kind::Password || is_listed("pw clave", name);
+        let is_label = kind == Kind::Password || is_listed("pw p/w psw clave", name);
         (is_label || kind == Kind::Login || is_listed("pass credentials", name)).then_some(Cue {
             start,
             end,
@@ -122,7 +124,16 @@ fn points_to(text: &str, cue: Cue, word: &Range<usize>, shape: Shape) -> bool {
     let is_named = NAMING.has(previous)
         || PRODUCTS.has(previous)
         || (PREPOSITIONS.has(previous) && !CHANGING.has(previous));
-    if !cue.is_label || is_named || is_user_name(before) {
+    // "Pass" is also a ticket, whose name has a capital and opens nothing.
+    let is_pass = is_listed("pass", between(text, cue.start, cue.end))
+        && follows
+        && shape == Shape::Possible
+        && (gap.trim().is_empty() || VERBS.has(previous))
+        && (after(text, word.start).starts_with(char::is_lowercase)
+            || entries(&fold(crate::tail(before, 48))).any(is_lock));
+    // "The password for the guest network is" does not lead to the network's name.
+    let says_which = follows && entries(gap).next().is_some_and(|word| PREPOSITIONS.has(word));
+    if !(cue.is_label || is_pass) || is_named || (is_user_name(before) && !says_which) {
         return false;
     }
     match (follows, breaks(gap)) {

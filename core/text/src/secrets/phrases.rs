@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use super::scan::{Words, after, between, count, skip, take};
+use super::scan::{Words, after, between, count, entries, skip, take};
 use super::values::{LITERALS, Link, is_value, is_variable};
 
 /// Words that go on with a sentence, so a passphrase ends before them.
 const FUNCTION_WORDS: Words = Words::new(
     "a an the and or but so if in on at of for to by with from as is it its this that \
     not no my your i too very way also always never what which where how like about only all one please you we \
-    because since und zu nicht sehr y muy demasiado et trop très e muito не Не и очень ich je pas non não lo я",
+    because since lol btw und zu nicht sehr y muy demasiado et trop très e muito не Не и очень ich je pas non não lo я",
 );
 
 /// Words that describe a password.
@@ -19,6 +19,11 @@ const DESCRIPTIONS: Words = Words::new(
     unique random gone lost reset stolen forgotten written hidden broken kept sent unknown missing working case \
     something somewhere here there still just really pretty quite super much more less important mandatory \
     optional necessary default thanks help today yesterday again temporary falsch sicher schwach abgelaufen segura débil incorrecta faible expiré fraca forte errada",
+);
+
+/// After "I changed my password to", these say why and not to what.
+const PURPOSES: Words = Words::new(
+    "keep stop prevent avoid protect make improve ensure regain match meet include expire require something",
 );
 
 /// The seed phrase that `text` starts with, perhaps as a list. Its words have three to eight letters, and any may be
@@ -83,6 +88,12 @@ pub fn phrase_len(text: &str, link: Link) -> usize {
         && (first.starts_with('p') || first.contains('_') || count(first, u8::is_ascii_uppercase) > 0);
     let is_secret = match link {
         Link::Colon | Link::Owned if words >= 4 && ends_sentence => true,
+        Link::Stated if words >= 3 && ends_sentence => {
+            let says_more = entries(between(text, first.len(), len)).any(|word| DESCRIPTIONS.has(word));
+            // One describing word may open four: "correct horse battery staple".
+            let opens = !is_description || (words >= 4 && !first.ends_with("ed"));
+            opens && !says_more && first.len() >= 4 && !PURPOSES.has(first)
+        }
         _ if is_description || first.len() < 4 => false,
         Link::Owned => true,
         Link::Stated => stands_alone,

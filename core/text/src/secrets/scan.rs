@@ -61,7 +61,7 @@ pub fn last_position(text: &str, byte: u8) -> Option<usize> {
 }
 
 /// The entries of a list with spaces between them.
-pub fn entries(list: &str) -> impl Iterator<Item = &str> {
+pub fn entries(list: &str) -> impl DoubleEndedIterator<Item = &str> {
     list.split_ascii_whitespace()
 }
 

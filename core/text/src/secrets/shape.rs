@@ -22,7 +22,16 @@ pub const PRODUCTS: Words = Words::new(
 );
 
 /// What follows the number in an amount, such as `90days` or `256bit`.
-const UNITS: Words = Words::new("bit bits char chars digit digits day days hours min mins years times");
+const UNITS: Words = Words::new(
+    "bit bits char chars characters digit digits day days hours min mins minutes seconds years times lines points \
+    m km metres meters miles feet euro euros dollars pounds yen",
+);
+
+/// Whether `text`, which follows a number, makes an amount of it.
+pub fn starts_with_unit(text: &str) -> bool {
+    let text = text.trim_start_matches(' ');
+    UNITS.has(take(text, char::is_alphabetic)) || text.starts_with(|c| "%€年秒次位円元년원".contains(c))
+}
 
 pub fn shape(word: &str) -> Shape {
     let (len, digits) = (word.chars().count(), count(word, u8::is_ascii_digit));

@@ -9,7 +9,7 @@ use super::scan::{
     Words, after, between, byte_at, count, entries, is_listed, position, skip, starts_with, take, trim_end,
     window,
 };
-use super::shape::{is_email, is_product};
+use super::shape::{is_email, is_product, starts_with_unit};
 
 /// What a label promises.
 #[derive(Clone, Copy, PartialEq)]
@@ -172,7 +172,8 @@ fn pin_len(text: &str, link: Link) -> usize {
     let pin = trim_end(pin, |c| c < '0');
     let least = if link == Link::Beside { 4 } else { 3 };
     let is_pin = pin.chars().filter(|&c| c >= '0').count() >= least && byte_at(pin, 0) >= b'0';
-    if is_pin && !byte_at(text, pin.len()).is_ascii_alphabetic() { pin.len() } else { 0 }
+    let is_amount = link == Link::Hinted && starts_with_unit(after(text, pin.len()));
+    if is_pin && !is_amount && !byte_at(text, pin.len()).is_ascii_alphabetic() { pin.len() } else { 0 }
 }
 
 fn is_quoted_secret(value: &str, kind: Kind, link: Link) -> bool {
