@@ -21,6 +21,20 @@ fn takes_out_the_same_words_and_closes_the_gap() {
         ("私は猫が好き", "猫", "私はが好き"),
         ("ผมแพ้ถั่วลิสงครับ", "แพ้ถั่วลิสง", "ผมครับ"),
         ("a red red car car b", "red car", "a b"),
+        ("Hi. I teach at **Quenby**. Bye.", "I teach at Quenby.", "Hi. Bye."),
+        ("_I'm_ at Quenby, so be brief.", "I'm at Quenby", "so be brief."),
+        ("Tea. **I teach at Quenby.** Cake.", "I teach at Quenby", "Tea. Cake."),
+        ("I teach at “Quenby.” I run.", "I teach at Quenby", "I run."),
+        ("I teach at 'Quenby' now", "I teach at Quenby", "now"),
+        ("I teach at Quenby. I run.", "I teach at `Quenby`.", "I run."),
+        ("我住在**北京**。我喜欢猫。", "我住在北京", "我喜欢猫。"),
+        ("ΕΧΩ ΑΣΘΜΑ. Ναι.", "Έχω άσθμα", "Ναι."),
+        ("Έχω άσθμα. Ναι.", "Έχω ΑΣΘΜΑ", "Ναι."),
+        ("JE SUIS DIABETIQUE. Oui.", "Je suis diabétique", "Oui."),
+        ("у меня ребенок. Да.", "У меня ребёнок", "Да."),
+        ("أَعِيشُ فِي عمان", "أعيش في", "عمان"),
+        ("I swim - daily", "I swim", "- daily"),
+        ("I got an A*. I run.", "I got an A*", "I run."),
         ("banana na na", "na na", "banana"),
     ] {
         assert_eq!(without(text, phrase).as_deref(), Some(left), "{text}");
@@ -42,6 +56,15 @@ fn harms_no_other_word() {
         ("사과나무", "사과"),
         ("東京都に住む", "京都"),
         ("熊猫", "猫"),
+        ("I write F# daily", "I write F."),
+        ("I like Notepad++.", "I like Notepad"),
+        ("I know Vue.js well", "I know Vue."),
+        ("I buy sugar-free gum", "I buy sugar."),
+        ("Jean‑Luc called", "Luc"),
+        ("Write to bob@example.com or bob_smith", "Bob"),
+        ("I got an A in maths", "I got an A*"),
+        ("ο νομός", "ο νόμος"),
+        ("МОИ", "мой"),
         ("nowhere", "now here"),
         ("Anything.", " . "),
     ] {
@@ -86,6 +109,8 @@ fn a_phrase_goes_however_it_is_typed_and_the_other_words_stay() {
         let phrase = said.join(" ") + ".";
         assert_eq!(canonical(&typed), canonical(&phrase));
 
+        let mark = rng.choice(["", "", "**", "_", "`", "\""]).unwrap();
+        let typed = format!("{mark}{typed}{mark}");
         let (phrase, text) =
             (Phrase::new(&phrase), format!("{} {typed} {}", before.join(" "), after.join(" ")));
         assert_eq!(phrase.without(&text), Some([before, after].concat().join(" ")), "{text}");
@@ -95,7 +120,7 @@ fn a_phrase_goes_however_it_is_typed_and_the_other_words_stay() {
 
 #[test]
 fn nothing_of_a_phrase_is_left_in_any_text() {
-    let characters: Vec<char> = "aab  .,'\"(\n)ß\u{301}猫。…1\u{1100}\u{1161}".chars().collect();
+    let characters: Vec<char> = "aab  *_-+.,'\"(\n)ß\u{301}猫。…1\u{1100}\u{1161}".chars().collect();
     let mut rng = Rng::with_seed(2);
     let mut text =
         |most| (0..rng.usize(..most)).map(|_| rng.choice(&characters).unwrap()).collect::<String>();

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::spelling::{is_quote, is_stop};
+use super::spelling::{is_markup, is_stop};
 use crate::is_word_char;
 
 /// Their stop ends no sentence.
@@ -19,9 +19,30 @@ pub fn remove(text: &str, parts: &[Range<usize>]) -> String {
     if left.contains(is_word_char) { left.trim().to_owned() } else { String::new() }
 }
 
+/// Widens `part` to the other end of a quotation or an emphasis that has only one end inside it.
+pub fn with_markup(text: &str, part: Range<usize>) -> Range<usize> {
+    let (before, rest) = text.split_at(part.start);
+    let (inside, after) = rest.split_at(part.len());
+    // Inside a word, these are no markup: "it's", "user_id".
+    let words = inside.split_whitespace().map(|word| {
+        let is_inner =
+            |run: &str| matches!(run, "'" | "’" | "_") && word.trim_matches(is_markup).contains(run);
+        word.split(|c| !is_markup(c)).filter(|run| !run.is_empty() && !is_inner(run)).count()
+    });
+    if words.sum::<usize>().is_multiple_of(2) {
+        return part;
+    }
+    let closing = after.trim_start_matches(is_stop);
+    if closing.starts_with(is_markup) {
+        part.start..text.len() - closing.trim_start_matches(is_markup).len()
+    } else {
+        before.trim_end_matches(is_markup).len()..part.end
+    }
+}
+
 fn join(left: &mut String, mut right: &str) {
     trim_end(left, |c| matches!(c, '¿' | '¡'));
-    if left.ends_with(|c| is_quote(c) || matches!(c, '(' | '[' | '（'))
+    while left.ends_with(|c| is_markup(c) || matches!(c, '(' | '[' | '（'))
         && let Some(rest) = right.trim_start_matches(is_stop).strip_prefix(is_closing)
     {
         left.pop();
@@ -61,7 +82,7 @@ fn is_pause(c: char) -> bool {
 }
 
 fn is_closing(c: char) -> bool {
-    is_quote(c) || matches!(c, ')' | ']' | '）')
+    is_markup(c) || matches!(c, ')' | ']' | '）')
 }
 
 /// Widens each of `parts`, which are in order, to whole sentences.

@@ -1,13 +1,16 @@
 //! Finds the same words in another text, however they were typed, and takes them out.
 //!
-//! Case, spacing, the style of quotes and dashes, Unicode's normal forms and a phrase's final stop make no difference.
+//! Case, spacing, quotes, emphasis, the style of dashes, Unicode's normal forms and a phrase's final stop make no
+//! difference.
 
 mod cut;
+mod letters;
 mod spelling;
 
 use std::ops::Range;
 
-use spelling::{Script, is_quote, is_stop, script, spell};
+use letters::{Letters, outline};
+use spelling::{Script, is_markup, is_quote, is_stop, script, spell};
 
 use crate::fold::is_dropped;
 use crate::is_word_char;
@@ -39,19 +42,20 @@ pub fn sentences_without(text: &str, phrase: &str) -> Option<String> {
 /// A phrase that is ready to be looked for in many texts. One with nothing but stops and spaces is in none.
 #[derive(Clone, Debug)]
 pub struct Phrase {
-    spelling: String,
-    longest_word: String,
+    letters: Letters,
+    outline: String,
     is_distinct: bool,
+    /// One star is no emphasis, but part of a word: "A*".
+    keeps_stars: bool,
 }
 
 impl Phrase {
     pub fn new(phrase: &str) -> Self {
-        let spelling = canonical(phrase);
-        let words = spelling.split(|c: char| c.is_ascii() && !c.is_ascii_alphanumeric());
-        let longest_word = words.max_by_key(|word| word.len()).unwrap_or_default().to_owned();
-        let letters: usize =
-            spelling.chars().filter_map(script).map(|it| 1 + usize::from(it == Script::Han)).sum();
-        Self { spelling, longest_word, is_distinct: letters >= DISTINCT_LETTERS }
+        let keeps_stars = phrase.bytes().filter(|&byte| byte == b'*').count() == 1;
+        let (letters, outline) = (Letters::of_phrase(phrase, keeps_stars), outline(phrase));
+        let length: usize =
+            letters.spelling.chars().filter_map(script).map(|it| 1 + usize::from(it == Script::Han)).sum();
+        Self { letters, outline, is_distinct: length >= DISTINCT_LETTERS, keeps_stars }
     }
 
     /// Whether `text` holds the phrase, as whole words.
@@ -82,39 +86,26 @@ impl Phrase {
         Some(String::new())
     }
 
-    fn may_be_in(&self, text: &str) -> bool {
-        if text.is_ascii() {
-            text.to_ascii_lowercase().contains(&self.longest_word)
-        } else {
-            spell(text, |_, _| {}).contains(&self.spelling)
-        }
-    }
-
     fn occurrences(&self, text: &str) -> Vec<Range<usize>> {
-        let mut found = Vec::new();
-        if self.spelling.is_empty() || !self.may_be_in(text) {
+        let (mut found, wanted) = (Vec::new(), &self.letters.spelling);
+        if wanted.is_empty() || !outline(text).contains(&self.outline) {
             return found;
         }
-        let mut starts = Vec::new();
-        let spelling = spell(text, |spelled, source| starts.push((spelled, source)));
-        starts.push((spelling.len(), text.len()));
-        let source = |spelled| starts.get(starts.binary_search_by_key(&spelled, |start| start.0).ok()?);
-        let step = self.spelling.chars().next().map_or(1, char::len_utf8);
+        let letters = Letters::of(text, self.keeps_stars);
         let mut from = 0;
-        while let Some(at) = spelling.get(from..).and_then(|rest| rest.find(&self.spelling)) {
-            let (start, end) = (from + at, from + at + self.spelling.len());
-            let next = end + usize::from(spelling.as_bytes().get(end) == Some(&b' '));
-            let part =
-                source(start).zip(source(next)).and_then(|(start, next)| self.whole(text, start.1..next.1));
-            from = if part.is_some() { end } else { start + step };
-            found.extend(part);
+        while let Some(at) = letters.spelling.get(from..).and_then(|rest| rest.find(wanted)) {
+            let start = from + at;
+            let part = letters.source(start, &self.letters).and_then(|part| self.whole(text, part));
+            from = start + if part.is_some() { wanted.len() } else { wanted.ceil_char_boundary(1) };
+            found.extend(part.map(|part| cut::with_markup(text, part)));
         }
         found
     }
 
-    /// `part` without the spaces after it and with any possessive ending, unless it starts or ends inside a word.
+    /// `part` without the gap after it and with any possessive ending, unless it starts or ends inside a word.
     fn whole(&self, text: &str, part: Range<usize>) -> Option<Range<usize>> {
-        let inside = text.get(part.clone())?.trim_end();
+        let is_gap = |c: char| c.is_whitespace() || (is_markup(c) && !(self.keeps_stars && c == '*'));
+        let inside = text.get(part.clone())?.trim_end_matches(is_gap);
         let end = part.start + inside.len();
         let (before, after) = (text.get(..part.start)?, text.get(end..)?);
         let ending = after.strip_prefix(is_quote).unwrap_or_default();
@@ -123,6 +114,7 @@ impl Phrase {
         // "I can" is not in "I can't".
         let is_whole = self.is_edge(inside.chars().next()?, before.chars().rev())
             && self.is_edge(inside.chars().rfind(|&c| !is_dropped(c))?, after.chars())
+            && !(inside.ends_with(|c: char| c.is_ascii_alphanumeric()) && continues_name(after))
             && ends_with(['t', 'T']).is_none();
         is_whole.then(|| part.start..ends_with(['s', 'S']).map_or(end, |rest| text.len() - rest.len()))
     }
@@ -135,8 +127,21 @@ impl Phrase {
             return !outer.next().is_some_and(char::is_numeric);
         }
         match script(inner) {
+            // "Ann-Marie", "ann@example.com", "AT&T"
+            Some(Script::Spaced) if matches!(nearest, '-' | '‐' | '‑' | '_' | '@' | '&') => {
+                outer.next().and_then(script) != Some(Script::Spaced)
+            }
             Some(own) if script(nearest) == Some(own) => own != Script::Spaced && self.is_distinct,
             _ => true,
         }
+    }
+}
+
+/// Whether `rest` makes another name of the word before it: "C++", "C#", "Node.js".
+fn continues_name(rest: &str) -> bool {
+    match rest.as_bytes() {
+        [b'+' | b'#', next, ..] => !next.is_ascii_alphabetic(),
+        [b'+' | b'#'] | [b'.', b'a'..=b'z', b'a'..=b'z', ..] => true,
+        _ => false,
     }
 }

@@ -61,6 +61,11 @@ pub fn is_quote(c: char) -> bool {
     matches!(c, '\'' | '"' | '`' | '´' | 'ʼ' | '‘'..='‟' | '′' | '«' | '»' | '‹' | '›' | '「'..='』' | '＇' | '＂')
 }
 
+/// A quotation mark, or one of Markdown's marks of emphasis.
+pub fn is_markup(c: char) -> bool {
+    is_quote(c) || matches!(c, '*' | '_' | '~')
+}
+
 pub fn is_stop(c: char) -> bool {
     matches!(
         c,
