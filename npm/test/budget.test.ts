@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createMemory, inMemoryStore } from "carryover";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { CHAT_LANGUAGES, chat } from "./support/chat-texts.ts";
 import { oddKinds } from "./support/odd-texts.ts";
 import { between, pick, seeded } from "./support/random.ts";
 import { declaration, heldOut, textKinds, untunedScripts } from "./support/texts.ts";
@@ -49,6 +50,16 @@ for (const [name, kind] of kinds) {
   test(`${name}: blocks keep to the budget, and use it`, async () => {
     await assertSeldomOver(100, () => kind);
     await assertFull(name, kind, name.startsWith("English") ? 880 : 600);
+  });
+}
+
+for (const language of CHAT_LANGUAGES) {
+  test(`chat in ${language} fills most of the budget, and keeps to it with typos too`, async () => {
+    const plain = chat(language, "held out");
+    const mistyped = (random) =>
+      plain(random).replace(/(\p{L})(\p{L})/gu, (pair, one, other) => (random() < 0.1 ? other + one : pair));
+    await assertSeldomOver(100, (at) => (at % 2 ? plain : mistyped));
+    await assertFull(language, plain, 820);
   });
 }
 

@@ -9,12 +9,12 @@ export const GRAM_STEP = 8;
 export const PAIRS = 0;
 export const PLACES = PAIRS + 8 * 8;
 export const SCRIPTS = PLACES + 32;
-export const TRIGRAMS = SCRIPTS + 53;
+export const TRIGRAMS = SCRIPTS + 49;
 export const BIGRAMS = TRIGRAMS + 4096;
 export const SIZE = BIGRAMS + 4096;
 
 const [NONE, SPACE, SYMBOL, WIDE_SYMBOL, LOWER, UPPER, ACCENTED, LETTER] = [0, 1, 2, 3, 4, 5, 6, 7];
-const [DIGIT, NEWLINE, POINT, SPELLED] = [8, 9, 10, 11];
+const [DIGIT, NEWLINE, POINT, SPELLED, SYLLABLE] = [8, 9, 10, 11, 12];
 
 const codes = Array.from({ length: 0x20000 }, (_, code) => code);
 const cost = (code: number, lead = "") => countTokens(lead + String.fromCodePoint(code));
@@ -25,6 +25,9 @@ const inWords = (code: number) => /[\p{L}\p{M}]/u.test(String.fromCodePoint(code
 export const known = new Set(
   codes.filter((code) => code > 127 && cost(code) === 1 && (inSymbolBlock(code) || inWords(code))),
 );
+
+/** East Asian characters that are one token, but take three with a space before them. */
+export const brokenBySpace = [...known].filter((code) => classOf(code) === SYLLABLE && cost(code, " ") > 2);
 
 /** For each 64 code points: the most tokens in one that is not known, plus 4 if a space before it adds one. */
 export const pages = Array.from({ length: codes.length / 64 }, (_, page) => {
@@ -44,13 +47,13 @@ function classOf(code: number | undefined): number {
   if (!known.has(code)) return SPELLED;
   if ((code >= 0x591 && code <= 0x5c7) || (code >= 0x64b && code <= 0x670)) return POINT;
   if (inSymbolBlock(code)) return WIDE_SYMBOL;
+  if (code >= 0x3040) return SYLLABLE;
   return code < 0x370 || code >> 8 === 0x1e ? ACCENTED : LETTER;
 }
 
 function scriptOf(code: number): number {
   if ((code >= 0x386 && code < 0x3ac) || (code >= 0x400 && code < 0x430)) return 0;
-  if (code < 0x2000) return Math.min(code >> 7, 48);
-  return 49 + [0x30a0, 0x3400, 0xac00].filter((start) => code >= start).length;
+  return Math.min(code >> 7, 48);
 }
 
 const hash = (context: number) => Math.imul(context, 0x9e3779b1) >>> 16;
@@ -71,10 +74,11 @@ export function pieces(line: string): Piece[] {
   let hasCapital = false;
   const close = () => {
     if (last >= LOWER && last <= ACCENTED) piece.features.push(trigram(context << 8));
-    if (/^ ?[!-~]$|^.$/u.test(piece.text) || isCommon(piece.text)) piece.features = [];
+    if (group === SYLLABLE) [piece.least, piece.features] = [1 + 1 / 32, []];
+    else if (/^ ?[!-~]$|^.$/u.test(piece.text) || isCommon(piece.text)) piece.features = [];
     else if (/^ [A-Z][a-z']{2,}$/.test(piece.text) && isCommon(piece.text.toLowerCase())) {
       [piece.least, piece.features] = [1.25, []];
-    } else if (/^ [A-Z][A-Za-z']+$/.test(piece.text)) piece.least = 2;
+    } else if (/^ [A-Z][A-Za-z']+$|^ [\u0386-\u03ab\u0400-\u042f]/.test(piece.text)) piece.least = 2;
   };
   for (const [at, code] of chars.entries()) {
     const [kind, next] = [classOf(code), classOf(chars[at + 1])];
@@ -82,6 +86,8 @@ export function pieces(line: string): Piece[] {
     if (isLetter(kind)) {
       joins = group === LETTER && !(last === LOWER && kind === UPPER);
       starts = LETTER;
+    } else if (kind === SYLLABLE) {
+      joins = group === SYLLABLE && isCommon(piece.text + String.fromCodePoint(code));
     } else if (isSymbol(kind)) {
       const isPictograph = code >= 0x2600 && last === WIDE_SYMBOL;
       joins = (group === SYMBOL && !isPictograph) || (code === 39 && group === LETTER && next === LOWER);
@@ -92,6 +98,8 @@ export function pieces(line: string): Piece[] {
     } else {
       joins = kind === DIGIT ? group === DIGIT && length < 3 : kind === NEWLINE && group === SYMBOL;
     }
+    const breaksNext = kind === SPACE && brokenBySpace.includes(chars[at + 1]);
+    if ((starts === SPACE || starts === SYMBOL) && next === SYLLABLE && !breaksNext) starts = SYLLABLE;
     if (!joins) {
       close();
       piece = { text: "", least: 1, features: [] };
@@ -100,6 +108,7 @@ export function pieces(line: string): Piece[] {
       hasCapital = false;
     }
     piece.text += String.fromCodePoint(code);
+    if (breaksNext) piece.least = 2;
     if (kind === SPELLED) piece.least = ((pageOf(code) - 1) % 4) + 1;
     if (kind === SPACE && next === SPELLED) piece.least = Number(pageOf(chars[at + 1]) > 4);
     if (isLetter(kind) || isSymbol(kind)) {
@@ -108,7 +117,7 @@ export function pieces(line: string): Piece[] {
       context = ((context << 8) | ((folded ^ ((folded >> 8) << 3)) & 255)) & 0xffffff;
       piece.features.push(PAIRS + last * 8 + kind);
       if (kind >= ACCENTED) piece.features.push(SCRIPTS + scriptOf(code));
-      if (kind === LETTER && code < 0x2000) piece.features.push(bigram(context));
+      if (kind === LETTER) piece.features.push(bigram(context));
       if (kind !== LETTER) piece.features.push(trigram(context));
       if (kind !== LETTER && group === LETTER)
         piece.features.push(PLACES + (hasCapital ? 16 : 0) + Math.min(length, 15));

@@ -11,6 +11,7 @@ const SAMPLES = [
   '      {"userId": 1234567, "tags": ["a/b", "HTTP"]},\r\n',
   `${" ".repeat(40)}\tpneumonoultramicroscopic — “Việt” 42`,
   "Привет, κόσμε! नमस्ते ๆไทย 東京タワーへ行く。한국어 ٣",
+  "- Я живу в Москве, pero mañana 我们去北京，오늘은 닉네임 魏 Tシャツ。\n",
   "Harvest on XKQZPT after Nbd7, said Thalorwyn-ish.\n",
   "ሰላም ᏣᎳᎩ 🙂🙂 🦩 饕 𠮷",
 ];
@@ -64,7 +65,11 @@ ${levels("PAGES", model.pages)}
 /// A bit for each character beyond ASCII that is a token by itself.
 pub static KNOWN: &[u8] = include_bytes!("known.bin");
 
-/// A Bloom filter of the commonest pieces of English that are one token.
+/// East Asian characters that are one token, but take three with a space before them.
+pub static BROKEN_BY_SPACE: &str = "\\
+${String.fromCodePoint(...model.brokenBySpace).replace(/.{1,50}/g, "    $&\\\n")}";
+
+/// A Bloom filter of the commonest pieces that are one token.
 pub static COMMON: &[u8] = include_bytes!("common.bin");
 
 /// Lines and the weights that the fit gave them.

@@ -37,6 +37,13 @@ function respelled(change: (word: string, random: Random) => string): TextKind {
   return (random) => chat(random).replace(/[a-z]+/gi, (word) => change(word, random));
 }
 
+/** Names of random characters from a block of Unicode. */
+function nicknames(lead: string, first: number, last: number): TextKind {
+  const name = (random: Random) =>
+    String.fromCodePoint(...several(random, 1, 4, () => between(random, first, last)));
+  return (random) => lead + several(random, 1, 4, () => name(random)).join(" ");
+}
+
 export const oddKinds: Record<string, TextKind> = {
   "booking codes": (random) =>
     `My booking code for the ${from(random, "flight hotel train ferry")} is ${characters(random, CAPITALS, 6)}.`,
@@ -54,6 +61,10 @@ export const oddKinds: Record<string, TextKind> = {
   "invented names": (random) => `My friend ${name(random, LATIN)} lives in ${name(random, LATIN)}.`,
   "invented Cyrillic names": (random) =>
     `Мой друг ${name(random, CYRILLIC)} живёт в ${name(random, CYRILLIC)}.`,
+  "Hangul nicknames": nicknames("게임 아이디는 ", 0xac00, 0xd7a3),
+  "Han nicknames": nicknames("我的网名是", 0x4e00, 0x9fa5),
+  "kana nicknames": nicknames("あだ名は", 0x3041, 0x3093),
+  "Cyrillic codes": (random) => `Мой шифр ${characters(random, "бвгдклмнпрстфхчш", 8)}`,
   hashtags: (random) => chat(random).replace(/(\w+) (\w+) (\w+)/g, "#$1$2$3"),
   typos: respelled((word, random) => (random() < 0.3 ? word.replace(/(.)(.)(.)/, "$1$3$2") : word)),
   "words spelled backwards": respelled((word) => [...word].reverse().join("")),

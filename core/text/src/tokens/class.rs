@@ -15,8 +15,10 @@ pub enum Class {
     Lower,
     Upper,
     Accented,
-    /// A letter of any script but Latin.
+    /// A letter of any alphabet but Latin.
     Letter,
+    /// A Han character, a kana or a Hangul syllable.
+    Syllable,
     Digit,
     Newline,
     /// A Hebrew or Arabic vowel sign. These are rare in print, so each is a token and breaks its word.
@@ -38,6 +40,7 @@ impl Class {
             '\u{591}'..='\u{5c7}' | '\u{64b}'..='\u{670}' => Self::Point,
             ..'\u{c0}' | '\u{2000}'..'\u{3040}' | '\u{e000}'.. => Self::WideSymbol,
             ..'\u{370}' | '\u{1e00}'..'\u{1f00}' => Self::Accented,
+            '\u{3040}'.. => Self::Syllable,
             _ => Self::Letter,
         }
     }
@@ -70,12 +73,7 @@ pub fn script(c: char) -> usize {
     match c {
         // Greek and Cyrillic capitals seldom join their neighbours.
         '\u{386}'..'\u{3ac}' | '\u{400}'..'\u{430}' => 0,
-        // Down here, Unicode gives each script a block of 128.
-        ..'\u{2000}' => (c as usize / 128).min(48),
-        // Hiragana, katakana, Han and Hangul.
-        ..'\u{30a0}' => 49,
-        ..'\u{3400}' => 50,
-        ..'\u{ac00}' => 51,
-        _ => 52,
+        // Unicode gives each alphabet a block of 128.
+        _ => (c as usize / 128).min(48),
     }
 }

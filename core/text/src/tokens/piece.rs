@@ -1,6 +1,8 @@
 //! Cuts text into stretches that no token crosses.
 
 use super::class::{Class, spelling};
+use super::common::is_common;
+use super::tables::BROKEN_BY_SPACE;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -8,6 +10,8 @@ pub enum Kind {
     Word,
     /// Symbols, after at most one space.
     Symbols,
+    /// East Asian characters that are known to be one token together, with any space or symbol before them.
+    Syllables,
     Spaces,
     Digits,
     Single,
@@ -43,6 +47,13 @@ impl<'a> Piece<'a> {
         let (kind, least_tokens) = match class {
             _ if class.is_letter() => (Kind::Word, 1),
             Class::Space | Class::Symbol | Class::WideSymbol if next_class.is_letter() => (Kind::Word, 1),
+            Class::Space if next_class == Class::Syllable && BROKEN_BY_SPACE.contains(next) => {
+                (Kind::Single, 2)
+            }
+            Class::Space | Class::Symbol | Class::WideSymbol if next_class == Class::Syllable => {
+                (Kind::Syllables, 1)
+            }
+            Class::Syllable => (Kind::Syllables, 1),
             Class::Symbol | Class::WideSymbol => (Kind::Symbols, 1),
             Class::Space if next_class.is_symbol() => (Kind::Symbols, 1),
             Class::Space if next_class == Class::Spelled => (Kind::Single, spelling(next).1),
@@ -54,7 +65,7 @@ impl<'a> Piece<'a> {
         let (mut len, mut last, mut current) = (first.len_utf8(), class, (next, next_class));
         while current.1 != Class::Edge {
             let following = characters.next().unwrap_or_default();
-            if !kind.takes(len, last, current, following.1) {
+            if !kind.takes(text, len, last, current, following.1) {
                 break;
             }
             (len, last, current) = (len + current.0.len_utf8(), current.1, following);
@@ -64,14 +75,15 @@ impl<'a> Piece<'a> {
 }
 
 impl Kind {
-    /// Whether a piece of `len` bytes goes on with `c`.
-    fn takes(self, len: usize, last: Class, (c, class): (char, Class), next: Class) -> bool {
+    /// Whether the first `len` bytes of `text` go on with `c`.
+    fn takes(self, text: &str, len: usize, last: Class, (c, class): (char, Class), next: Class) -> bool {
         match self {
             Kind::Word if c == '\'' => next == Class::Lower,
             Kind::Word => class.is_letter() && (last, class) != (Class::Lower, Class::Upper),
             // Punctuation merges into longer tokens. Pictographs do not.
             Kind::Symbols if c >= '\u{2600}' && last == Class::WideSymbol => false,
             Kind::Symbols => class.is_symbol() || class == Class::Newline,
+            Kind::Syllables => class == Class::Syllable && is_common(text.bytes().take(len + c.len_utf8())),
             Kind::Spaces => class == Class::Space && next == Class::Space && len < 16,
             Kind::Digits => class == Class::Digit && len < 3,
             Kind::Single => false,

@@ -18,10 +18,14 @@ pub struct Price {
 pub fn price(piece: &Piece) -> Price {
     let exactly = |floor| Price { floor, excess: 0 };
     let floor = u64::from(piece.least_tokens) * TOKEN;
+    if piece.kind == Kind::Syllables {
+        // The tokenizer may cut a little worse than we do.
+        return exactly(floor + TOKEN / 32);
+    }
     let bytes = piece.text.as_bytes();
     let is_single = matches!(bytes, [b' ', _]) || piece.text.ceil_char_boundary(1) == bytes.len();
     let is_guessed = matches!(piece.kind, Kind::Word | Kind::Symbols) && !is_single;
-    if !is_guessed || (is_common(piece.text.bytes()) && bytes.is_ascii()) {
+    if !is_guessed || is_common(piece.text.bytes()) {
         return exactly(floor);
     }
     let floor = match bytes {
@@ -32,6 +36,12 @@ pub fn price(piece: &Piece) -> Price {
                 return exactly(TOKEN * 5 / 4);
             }
             // A name, a code or a move in chess. Its letters say little about whether it is one token.
+            2 * TOKEN
+        }
+        // The same in Greek and Cyrillic.
+        [b' ', ..]
+            if piece.text.chars().nth(1).is_some_and(|c| script(c) == 0 && Class::of(c) == Class::Letter) =>
+        {
             2 * TOKEN
         }
         _ => floor,
@@ -54,8 +64,6 @@ fn fitted(piece: &Piece) -> i64 {
             let by_place = if piece.kind == Kind::Word { lookup(&PLACES, column) } else { 0 };
             sum += lookup(&PAIRS, last as usize * 8 + class as usize);
             sum += match class {
-                // Pairs of East Asian characters are too many to tell apart.
-                Class::Letter if c >= '\u{2000}' => lookup(&SCRIPTS, script(c)),
                 Class::Letter => lookup(&SCRIPTS, script(c)) + hashed(BIGRAMS, recent & 0xffff),
                 Class::Accented => lookup(&SCRIPTS, script(c)) + by_place + hashed(TRIGRAMS, recent),
                 _ => by_place + hashed(TRIGRAMS, recent),

@@ -2,21 +2,21 @@
 
 /// By the class of a character and of the one before it.
 pub static PAIRS: [i8; 64] = [
-    6, 6, 30, 84, 34, 29, 23, 94, 6, 6, 45, 122, 6, -2, 28, 40, 6, 6, 50, 9, 15, 32, 18, 25, 6, 6, 4, 78, 1,
-    6, 10, -19, 6, 6, 69, 6, 24, 6, 33, 6, 6, 6, 17, 6, 11, 32, 28, 6, 6, 6, 10, 6, 12, 12, 28, 17, 6, 6, 6,
-    6, 6, 6, 26, 46,
+    6, 6, 18, 83, 30, 29, 24, 85, 6, 6, 42, 122, 4, -2, 30, 10, 6, 6, 51, 8, 19, 32, 14, 15, 6, 6, 6, 79, -4,
+    7, 9, -5, 6, 6, 59, 6, 26, 6, 37, 6, 6, 6, 13, 6, 14, 33, 26, 6, 6, 6, 9, 6, 7, 9, 36, 16, 6, 6, 6, 6, 6,
+    6, 23, 44,
 ];
 
 /// By a Latin letter's place in its word: first without a capital, then with one.
 pub static PLACES: [i8; 32] = [
-    25, 17, 4, 9, 1, 0, 1, 3, -1, 1, 22, 9, 16, 26, 24, 17, 13, 40, 19, 10, 0, 7, 4, 16, 13, 14, 7, 7, 12,
-    13, 12, 9,
+    37, 12, 1, 9, -1, -1, 1, 4, -1, 4, 16, 5, 13, 25, 23, 15, 14, 39, 18, 12, -1, 8, 3, 16, 9, 15, 8, 4, 11,
+    13, 11, 8,
 ];
 
 /// By a letter's script.
-pub static SCRIPTS: [i8; 53] = [
-    35, 33, 21, -3, 58, 45, 77, -1, -3, -13, 7, -4, -10, -3, 0, 0, 0, 0, -3, 2, -1, -11, 32, 4, -8, -9, -11,
-    2, 0, 0, 0, 0, 9, -3, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, -21, 17, 24, 22, 19,
+pub static SCRIPTS: [i8; 49] = [
+    37, 29, 18, -2, 57, 41, 78, 0, 0, -6, 7, -1, 4, -9, 0, 0, 0, 0, 13, 5, 2, -9, 34, 7, -4, -7, -11, 7, 0,
+    0, 0, 0, 11, -5, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, -17,
 ];
 
 /// By the hash of three Latin letters or symbols, in eighths of a token above or below 8. Two go in a byte.
@@ -52,16 +52,25 @@ pub static PAGES: &[u8; 2048] = b"\
 /// A bit for each character beyond ASCII that is a token by itself.
 pub static KNOWN: &[u8] = include_bytes!("known.bin");
 
-/// A Bloom filter of the commonest pieces of English that are one token.
+/// East Asian characters that are one token, but take three with a space before them.
+pub static BROKEN_BY_SPACE: &str = "\
+    働像僕價嗎嗯噜器垃媒媳嫁嫂嫌嫩嬉懂應植椒検構様槽橋機橹橾殊残殖段殺満準溪煌煙煤照燃燕營獸璃環瓜瓣瓦瓶\
+    瞬矩短矿础硕硬确碍碎碑確碼磁磨突窍窗窝窥笑笔符簡縄縮總績繁脂脑脚脱脸膜膽蔡蕉蕩薄薦薪薬藏藝藤蛇蛋蛛蝶\
+    襪談請論講謝證識警議護踏踩踪躁較載輪輯輸醉醫鉄銀錄錯録鍵鏈鐘養餐館駅験體鬼魂魅魏魚鳥齐齢龄龍께껴뷰쁘\
+    쁜쳐쳤\
+";
+
+/// A Bloom filter of the commonest pieces that are one token.
 pub static COMMON: &[u8] = include_bytes!("common.bin");
 
 /// Lines and the weights that the fit gave them.
 #[cfg(test)]
 pub const SAMPLES: &[(&str, u32)] = &[
     ("- Ada: I've adopted a greyhound, and she's called Björk!\n", 1170),
-    ("      {\"userId\": 1234567, \"tags\": [\"a/b\", \"HTTP\"]},\r\n", 1761),
-    ("                                        \tpneumonoultramicroscopic — “Việt” 42", 1510),
-    ("Привет, κόσμε! नमस्ते ๆไทย 東京タワーへ行く。한국어 ٣", 2054),
-    ("Harvest on XKQZPT after Nbd7, said Thalorwyn-ish.\n", 1395),
+    ("      {\"userId\": 1234567, \"tags\": [\"a/b\", \"HTTP\"]},\r\n", 1723),
+    ("                                        \tpneumonoultramicroscopic — “Việt” 42", 1507),
+    ("Привет, κόσμε! नमस्ते ๆไทย 東京タワーへ行く。한국어 ٣", 1816),
+    ("- Я живу в Москве, pero mañana 我们去北京，오늘은 닉네임 魏 Tシャツ。\n", 2057),
+    ("Harvest on XKQZPT after Nbd7, said Thalorwyn-ish.\n", 1094),
     ("ሰላም ᏣᎳᎩ 🙂🙂 🦩 饕 𠮷", 1834),
 ];
