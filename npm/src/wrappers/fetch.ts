@@ -45,12 +45,16 @@ export function fetchWith<Access>(turns: Turns<Access>, next: Fetch): Fetch {
     const turn = await turns.open({
       overrides: carryover as CallOptions<Access> | undefined,
       identify: (driver, opening) => driver.run("identifyVendorCall", { ...opening, call: { url, body } }),
-      open: (driver, opening) => driver.run("openVendorCall", { ...opening, call: { url, body }, isStacked: isStacked(body) }),
+      open: (driver, opening) =>
+        driver.run("openVendorCall", { ...opening, call: { url, body }, isStacked: isStacked(body) }),
     });
     const response = await sendOrResend(turn, {
       own: body,
       edited: turn.opened?.body,
-      send: (sent) => sent === body ? next(input, request.init) : whileSending(sent, () => next(input, request.initWith(sent))),
+      send: (sent) =>
+        sent === body
+          ? next(input, request.init)
+          : whileSending(sent, () => next(input, request.initWith(sent))),
       refusalIn: (reply) => (isRefusal(reply.status) ? reply.clone().text() : undefined),
       async repair(sent, error) {
         const repair = await storelessDriver().run("repairVendorCall", { call: { url, body: sent }, error });

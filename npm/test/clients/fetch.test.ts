@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { memoryFetch } from "carryover";
+import { createOpenAI } from "@ai-sdk/openai";
+import { generateText, wrapLanguageModel } from "ai";
+import { memoryFetch, memoryMiddleware } from "carryover";
+import { testMemory } from "../support/memory.ts";
 import { blocksIn } from "../support/models/index.ts";
 import { assertOneBlockEach, clientTest, messages, QUESTION, scope } from "./kit.ts";
 
@@ -102,3 +105,33 @@ test("any other request reaches the inner fetch with the same arguments", async 
 
   assert.ok(sent[0][0] === request && sent[0][1] === init && !request.bodyUsed);
 });
+
+for (const outer of ["fetch", "middleware"]) {
+  clientTest(
+    `under a ${outer} with another memory, both add their block, and one memory adds it once`,
+    async (app) => {
+      const other = testMemory({ timeoutMs: 30_000 }).memory;
+      await other.remember({ scope, text: "My dog is a beagle." });
+      for (const [inner, blocks] of [
+        [other, 2],
+        [app.memory, 1],
+      ]) {
+        const fetch = memoryFetch(inner, { scope });
+        if (outer === "fetch")
+          await memoryFetch(app.memory, { scope, fetch })(chatAt(app), { ...post, body }).then((reply) =>
+            reply.text(),
+          );
+        else {
+          const model = createOpenAI({ baseURL: `${app.models.url}/v1`, apiKey: "test", fetch }).chat(
+            "gpt-5-mini",
+          );
+          await generateText({
+            model: wrapLanguageModel({ model, middleware: memoryMiddleware(app.memory, { scope }) }),
+            prompt: QUESTION,
+          });
+        }
+        assert.equal(blocksIn(app.models.requests.at(-1)).length, blocks);
+      }
+    },
+  );
+}

@@ -76,8 +76,7 @@ impl GuestMemory for Memory {
                 call,
                 options,
                 can_repair,
-                wrapper: None,
-                started_at: None
+                ..OpenVendorCallRequest::default()
             })
         ));
         let api::OpenedVendorCall { body, context, turn_id, fresh } = opened.unwrap_or_default();
