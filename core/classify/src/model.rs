@@ -13,7 +13,7 @@ pub const WIDTH: usize = 16;
 /// The sum of the rows, and then the share of the features that have one.
 pub const INPUTS: usize = WIDTH + 1;
 /// The units of the hidden layer.
-pub const HIDDEN: usize = 64;
+pub const HIDDEN: usize = 96;
 /// The scores of all heads.
 pub const OUTPUTS: usize = 44;
 

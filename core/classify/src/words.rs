@@ -115,7 +115,7 @@ mod tests {
         };
         assert_eq!(read("Off-the-record, Zoë"), [("Off-the-record", Some(Class::Secret)), ("Zoë", None)]);
         assert_eq!(read("I’m ALLERGIC"), [("I’m", Some(Class::I)), ("ALLERGIC", Some(Class::Allergy))]);
-        assert_eq!(read("我的鹦鹉"), [("我的", Some(Class::My)), ("鹦", None), ("鹉", None)]);
+        assert_eq!(read("我的犀牛"), [("我的", Some(Class::My)), ("犀", None), ("牛", None)]);
         assert_eq!(read("NAME_a _name_"), [("NAME", None), ("a", None), ("name", Some(Class::Name))]);
         assert_eq!(read("الربو"), [("الربو", Some(Class::Condition))]);
     }

@@ -20,8 +20,12 @@ const PEOPLE: [Class; 3] = [Class::Kin, Class::Pet, Class::Other];
 pub struct ForgetRequest {
     topic: String,
     terms: Vec<Term>,
+    /// The other words of the topic's sentence, which tell apart memories that fit it alike.
+    hints: Vec<Term>,
     /// "Forget that I have asthma" does not mean a sister's.
     about_self: bool,
+    /// It describes what was said in other words: "that figure".
+    alludes: bool,
     /// It says "everything".
     sweeping: bool,
     /// It asks that the topic never comes up again, and so means every memory of it.
@@ -68,6 +72,7 @@ struct Fit {
     right_person: bool,
     /// The aspects that its words show, and not only its facet.
     worded: usize,
+    hints: usize,
 }
 
 /// Whether the word says what is to be forgotten, as against asking for it.
@@ -122,7 +127,9 @@ impl ForgetRequest {
         Self {
             topic: written,
             terms: named.iter().map(term).collect(),
+            hints: Vec::new(),
             about_self: topic.words.windows(2).any(claims) && !topic.has(&PEOPLE),
+            alludes: alludes(text, topic),
             sweeping,
             is_doubtful: false,
             bans_topic: request.has(&[Class::Mention]),
@@ -133,6 +140,19 @@ impl ForgetRequest {
                     true
                 },
         }
+    }
+
+    /// `words` follow the topic in its sentence. They count for nothing if every memory of the topic is meant.
+    pub(crate) fn with_hints<'a>(mut self, text: &str, words: impl Iterator<Item = &'a Word>) -> Self {
+        let telling =
+            words.filter(|word| is_topic(word) && word.span.len() > 3 && !self.sweeping && !self.bans_topic);
+        let hint = |word: &Word| Term {
+            folded: fold(cut(text, &word.span)),
+            class: word.class,
+            is_capitalised: false,
+        };
+        self.hints = telling.take(MAX_TERMS).map(hint).collect();
+        self
     }
 
     pub(crate) fn in_doubt(self) -> Self {
@@ -168,7 +188,8 @@ impl ForgetRequest {
         let best = fits.iter().flatten().copied().reduce(|best, fit| if fit > best { fit } else { best });
         let Some(best) = best else {
             let is_meant = |it: &Suspect| {
-                self.points_back || !self.about_self && !self.is_doubtful && it.closeness >= Some(RELATED)
+                let is_alluded_to = self.alludes || it.closeness >= Some(RELATED);
+                self.points_back || !self.about_self && !self.is_doubtful && is_alluded_to
             };
             return match those(&|_, it| it.just_said && is_meant(it)) {
                 meant if !meant.is_empty() => Pick::These(meant),
@@ -231,6 +252,7 @@ impl ForgetRequest {
                 None => {}
             }
         }
+        fit.hints = self.hints.iter().filter(|hint| memory.has(hint)).count();
         let names_particulars = self.terms.iter().any(|term| term.aspect().is_none());
         fit.right_person &= names_particulars || !is_of_others;
         (if names_particulars { fit.particulars } else { fit.aspects } > 0).then_some(fit)
@@ -246,6 +268,17 @@ impl ForgetRequest {
         let lacks_name = self.terms.iter().any(|term| term.is_capitalised && !memory.has(term));
         !lacks_name && self.terms.iter().any(|term| is_rare(term) && memory.has(term))
     }
+}
+
+/// Whether "that" or "him" stands for something said before, and does not begin a claim or go with a name.
+pub fn alludes(text: &str, phrase: &Phrase) -> bool {
+    let is_pointer = |word: &Word| matches!(word.class, Some(Class::That | Class::Third));
+    let Some(at) = phrase.words.iter().position(is_pointer) else { return false };
+    let rest = phrase.words.get(at + 1..).unwrap_or_default();
+    let is_claim = |word: &Word| matches!(word.class, Some(Class::I | Class::My | Class::We | Class::Be));
+    let is_name = |word: &Word| cut(text, &word.span).starts_with(char::is_uppercase);
+    rest.iter().filter(|word| is_topic(word)).count() <= 2
+        && !rest.iter().take(3).any(|word| is_claim(word) || is_name(word))
 }
 
 /// "Forget all that" means what was just said, and "forget all that you know" does not.

@@ -192,7 +192,9 @@ fn without_requests(message: &Message, sentence: &Sentence, claim: &Phrase) -> S
 
 /// "Priya is vegetarian" and "his name is Marcus": somebody is named, and the user is not.
 fn is_of_another(message: &Message, phrase: &Phrase) -> bool {
-    let opens_with_name = match phrase.words.as_slice() {
+    let lead_in =
+        phrase.words.iter().take_while(|word| matches!(word.class, Some(Class::Add | Class::Joint)));
+    let opens_with_name = match phrase.words.get(lead_in.count()..).unwrap_or_default() {
         [first, second, ..] if first.class.is_none_or(|class| class == Class::Filler) => {
             let name = message.cut(&first.span);
             ["'s", "’s"].iter().any(|ending| name.ends_with(ending))

@@ -3,7 +3,7 @@
 use carryover_classify::{Act, Class, Facet, Kind, request};
 use carryover_text::secrets::MASK;
 
-use crate::answer::Asked;
+use crate::answer::{Asked, Reply};
 use crate::layout::{Span, cut, trim};
 use crate::profile::{self, PROFILE_BYTES};
 use crate::sentence::{Message, Phrase, Sentence};
@@ -13,7 +13,7 @@ use crate::{Appraisal, MAX_STATEMENT_BYTES, MAX_STATEMENTS, Skip, Statement};
 /// Only what is clearly task talk is dropped. Ranking weighs the rest by its worth.
 const KEEP: f32 = 0.2;
 /// For a sentence with no "I" or "my".
-const KEEP_IMPERSONAL: f32 = 0.45;
+const KEEP_IMPERSONAL: f32 = 0.4;
 /// For one that is also a question or an order.
 const KEEP_REQUEST: f32 = 0.7;
 const CORRECTION: f32 = 0.45;
@@ -50,7 +50,7 @@ pub fn select(message: &Message, voices: &[Voice], context: &Context) -> Result<
         .zip(voices)
         .map(|(sentence, voice)| part(message, sentence, *voice))
         .collect();
-    keep_together(&mut parts);
+    keep_together(message, &mut parts);
 
     let mut runs: Vec<&[Part]> = parts.chunk_by(can_join).collect();
     let mut statements = Vec::new();
@@ -108,8 +108,11 @@ fn is_worth_keeping(message: &Message, sentence: &Sentence) -> bool {
         (false, true) => KEEP_REQUEST,
     };
     // The facet is a second opinion: task talk has none.
-    let has_facet = whole.is_first_person() && !asks && whole.read.facet.of(Facet::Other) < 0.15;
+    let tells = if asks { whole.has(&[Class::My]) } else { whole.is_first_person() };
+    let has_facet = tells && whole.read.facet.of(Facet::Other) < 0.15;
+    // "When I was ten we moved to Oslo" only opens like a question.
     let is_about_self = asks
+        && (message.is_question(whole) || whole.lasting() < 0.9)
         && sentence.clauses.len() == 1
         && request(message.cut(&whole.span)).kind.of(Kind::AboutSelf) >= 0.8;
     let asks_to_remember = whole.opens_with(&[Class::Remember]) && !asks && whole.words.len() > 3;
@@ -129,7 +132,7 @@ fn kind_of_talk(message: &Message, phrase: &Phrase) -> Skip {
 }
 
 /// Keeps a profile statement with a neighbour that corrects it, or that one of the two needs for its sense.
-fn keep_together(parts: &mut [Part]) {
+fn keep_together(message: &Message, parts: &mut [Part]) {
     for index in 1..parts.len() {
         let Some([before, part]) = parts.get_mut(index - 1..=index) else { continue };
         let whole = &part.sentence.whole;
@@ -140,10 +143,15 @@ fn keep_together(parts: &mut [Part]) {
         let refers_back = whole.opens_with(&[Class::This, Class::That]);
         let lacks_object =
             whole.has(&[Class::This, Class::Third]) && !whole.has(&[Class::Food, Class::Condition]);
+        let explains_question =
+            message.is_question(&before.sentence.whole) && (refers_back || whole.has(&[Class::This]));
         match (before.role, part.role) {
             (Role::Profile, Role::Fact) if corrects || refers_back => part.role = Role::Profile,
             (Role::Profile | Role::Fact, Role::Talk(_)) if corrects => part.role = before.role,
             (Role::Fact, Role::Profile) if corrects || lacks_object => before.role = Role::Profile,
+            (Role::Talk(_) | Role::Fact, Role::Profile) if explains_question => {
+                before.role = Role::Profile;
+            }
             _ => {}
         }
     }
@@ -173,12 +181,13 @@ fn can_join(before: &Part, after: &Part) -> bool {
 fn telling<'a, 'b>(run: &'a [Part<'b>]) -> &'a [Part<'b>] {
     let is_chatter =
         |part: &Part| part.role == Role::Talk(Skip::SmallTalk) && part.sentence.whole.words.len() <= 6;
-    let is_order = |part: &Part| {
-        part.role == Role::Talk(Skip::Command) && part.sentence.whole.opens_with(&[Class::Make, Class::Edit])
-    };
     let first = run.iter().position(|part| !is_chatter(part));
     let last = run.iter().rposition(|part| !is_chatter(part) && !is_order(part));
     first.zip(last).and_then(|(first, last)| run.get(first..=last)).unwrap_or_default()
+}
+
+fn is_order(part: &Part) -> bool {
+    part.role == Role::Talk(Skip::Command) && part.sentence.whole.opens_with(&[Class::Make, Class::Edit])
 }
 
 fn is_kept(part: &&Part) -> bool {
@@ -199,7 +208,7 @@ fn opening_span(run: &[Part]) -> Option<Span> {
 /// "Oops, I meant walnuts", after the statement that it corrects.
 fn correction(message: &Message, run: &[Part], context: &Context) -> Option<Statement> {
     let span = opening_span(run)?;
-    let part = run.iter().take(2).find(|part| part.sentence.whole.act(Act::Correct) >= CORRECTION)?;
+    let part = run.iter().take(2).find(|part| part.sentence.act(Act::Correct) >= CORRECTION)?;
     let said_by = speaker(message, part);
     let earlier = || context.previous.iter().filter(|statement| statement.speaker == said_by);
     let corrected =
@@ -212,7 +221,21 @@ fn correction(message: &Message, run: &[Part], context: &Context) -> Option<Stat
 
 fn answer(message: &Message, run: &[Part], context: &Context) -> Option<Statement> {
     let first = run.first()?;
-    let answer = context.asked.answer(message, first.sentence, &opening_span(run)?)?;
+    // What follows an answer explains it, up to the next request: "The PPO. Too many appointments to gamble."
+    let is_remark = |part: &&Part| part.role == Role::Talk(Skip::Command) && !is_order(part);
+    let span = opening_span(run)?;
+    let remarks = run.iter().filter(|part| part.span.start >= span.end).take_while(is_remark);
+    let end = remarks
+        .map(|part| part.span.end)
+        .take_while(|end| end - span.start <= MAX_STATEMENT_BYTES / 4)
+        .last();
+    let reply = Reply {
+        first: first.sentence,
+        span: span.start..end.unwrap_or(span.end),
+        kept: run.iter().filter(is_kept).map(|part| part.appraisal).max_by_key(|it| it.lasting),
+        is_own_matter: !context.previous.is_empty(),
+    };
+    let answer = context.asked.answer(message, &reply)?;
     // What belongs in the profile by itself must not lose its place to a question about something else.
     (answer.profile || first.role != Role::Profile)
         .then(|| Statement { speaker: speaker(message, first), ..answer })

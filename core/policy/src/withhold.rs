@@ -4,7 +4,7 @@ use carryover_classify::{Act, Class, Word};
 use serde::{Deserialize, Serialize};
 
 use crate::Skip;
-use crate::forget::{ForgetRequest, is_topic};
+use crate::forget::{ForgetRequest, alludes, is_topic};
 use crate::layout::Span;
 use crate::sentence::{Message, Phrase, Sentence};
 use crate::voice::Voice;
@@ -63,7 +63,10 @@ pub fn wishes(message: &Message, voices: &[Voice]) -> Wishes {
         let points_ahead = whole.has(&[Class::Next]);
         if whole.has(&[Class::Chat]) {
             wishes.later = Privacy::Conversation;
-        } else if told == 0 && !points_ahead && whole.has(&[Class::That, Class::Earlier]) {
+        } else if (told == 0 || told <= 2 && alludes(message.text, whole))
+            && !points_ahead
+            && whole.has(&[Class::That, Class::Earlier])
+        {
             // "Don't save that" comes too late for the message that it means.
             wishes.forget = (*voice == Voice::Own).then(|| ForgetRequest::new(message.text, whole, whole));
         } else if told <= usize::from(points_ahead) && !message.has_bulk {
@@ -109,7 +112,7 @@ fn asks_not_to_keep(sentence: &Sentence, is_among_many: bool) -> bool {
         Wording::Plain | Wording::Loose if rambles => 0.7,
         Wording::Plain => 0.35,
         Wording::Loose => 0.55,
-        Wording::None if whole.worth() >= 0.3 => return false,
+        Wording::None if sentence.worth() >= 0.3 || whole.opens_with(&[Class::Remember]) => return false,
         Wording::None if whole.span.len() <= TERSE_BYTES => 0.7,
         Wording::None if whole.has(&[Class::Not]) => 0.9,
         Wording::None => return false,
@@ -132,12 +135,15 @@ fn forget(message: &Message, index: usize, wishes: &mut Wishes) -> Option<()> {
     let recalls = |clause: &&&Phrase| {
         has_topic(clause) && (clause.has(&[Class::Told]) || Wording::of(clause) == Wording::Plain)
     };
-    let named = [&request].into_iter().find(has_topic).or_else(|| clauses.iter().find(recalls));
+    // In "what I told you of Ana and her divorce, delete it", the request is only the end of the topic.
+    let opening = before.last().filter(recalls).filter(|_| opens_with_joint(request));
+    let named = opening.or([&request].into_iter().find(has_topic)).or_else(|| clauses.iter().find(recalls));
     let mut topic = (*named.or_else(|| before.iter().rfind(has_topic)).unwrap_or(&request)).clone();
     // "My brother and the fine" is one topic.
     let continues = |next: &&&Phrase| {
-        let opens_with_joint = next.words.first().is_some_and(|word| word.class == Some(Class::Joint));
-        opens_with_joint && next.words.len() <= 4 && message.cut(&(topic.span.end..next.span.start)) == " "
+        opens_with_joint(next)
+            && next.words.len() <= 4
+            && message.cut(&(topic.span.end..next.span.start)) == " "
     };
     if let Some(next) = clauses.iter().find(|next| next.span.start >= topic.span.end).filter(continues) {
         topic.words.extend(next.words.iter().cloned());
@@ -158,6 +164,13 @@ fn forget(message: &Message, index: usize, wishes: &mut Wishes) -> Option<()> {
     wishes.replacement = after.iter().skip(1).find(replaces).map(|clause| clause.span.clone());
     // "I have lupus. Forget that." tells the fact and takes it back in one message.
     wishes.private |= named.is_none() && topic.span.start < request.span.start && topic.worth() >= 0.5;
-    wishes.forget = Some(ForgetRequest::new(message.text, request, &topic));
+    let sentence = message.sentences.iter().find(|it| it.whole.span.contains(&topic.span.start))?;
+    let end = wishes.replacement.as_ref().map_or(usize::MAX, |span| span.start);
+    let hints = sentence.whole.words.iter().filter(|word| (topic.span.end..end).contains(&word.span.start));
+    wishes.forget = Some(ForgetRequest::new(message.text, request, &topic).with_hints(message.text, hints));
     Some(())
+}
+
+fn opens_with_joint(clause: &Phrase) -> bool {
+    clause.words.first().is_some_and(|word| word.class == Some(Class::Joint))
 }

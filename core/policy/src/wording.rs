@@ -40,6 +40,7 @@ impl Wording {
             // "Don't forget", "I forget" and "I don't remember" ask for nothing.
             (_, Some(Class::Not | Class::I), Some(Class::Forget | Class::Delete))
             | (_, Some(Class::Always), Some(Class::Forget))
+            | (_, Some(Class::My), Some(Class::Memory))
             | (Some(Class::I), Some(Class::Not), Some(Class::Remember | Class::Keep)) => Self::None,
             (.., Some(Class::Forget)) => Self::Plain,
             (.., Some(Class::Delete)) if of_memory || !phrase.has(&[Class::Text, Class::Part]) => Self::Plain,

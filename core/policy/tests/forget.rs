@@ -43,6 +43,8 @@ fn a_request_picks_what_it_names() {
         ("请忘掉我对花生过敏", vec![9]),
         ("forget what I just said", vec![10]),
         ("don't save that", vec![10]),
+        ("Please delete that figure from your memory.", vec![10]),
+        ("lo que te conté de Maricruz y su divorcio bórralo, me lo pidió ella", vec![8]),
     ] {
         assert_eq!(pick(request), Some(Pick::These(meant)), "{request}");
     }

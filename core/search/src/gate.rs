@@ -24,9 +24,11 @@ const PERSONAL_COSINES: (f32, f32) = (0.33, 0.45);
 const WITNESSES: usize = 24;
 /// How many matches weak evidence shows.
 const WEAK_LINES: usize = 3;
-/// A request that mentions nobody gets at most this many matches, and this share of what else it would get.
+/// A request that mentions nobody gets at most this many matches.
 const IMPERSONAL_LINES: usize = 6;
-const IMPERSONAL_SHARE: f32 = 0.4;
+/// It gets all else that it would in a scope of up to so many blocks, and in a larger one less, down to this share.
+const IMPERSONAL_REACH: f32 = 2.0;
+const IMPERSONAL_SHARE: f32 = 0.2;
 const KEYWORDS: usize = 3;
 /// A scope fits a block if its memories' least sizes come to this share of it.
 const FITTING_SHARE: f32 = 0.7;
@@ -66,7 +68,9 @@ impl Allowance {
         let names_someone = need.speaks_of_self || need.is_about_self() || matches.names_speaker();
         let spare = if breadth == Breadth::Helpful { generosity * room as f32 } else { 0.0 };
         let fits = matches.index.size as f32 <= FITTING_SHARE * spare;
-        let spare = (spare * when(need.is_impersonal && !names_someone && !fits, IMPERSONAL_SHARE)) as usize;
+        // The smaller the part of the scope that a block can hold, the less a guess is worth.
+        let share = (IMPERSONAL_REACH * spare / matches.index.size as f32).clamp(IMPERSONAL_SHARE, 1.0);
+        let spare = (spare * when(need.is_impersonal && !names_someone, share)) as usize;
         Allowance {
             spare,
             is_lookup: breadth == Breadth::Search
@@ -99,7 +103,9 @@ pub(super) fn of_matches(matches: &Matches, seeds: &[Scored]) -> Evidence {
         // A name or an identifier that the scope knows makes a request personal, as "my" does.
         let is_known = clause.terms & (matches.speakers | matches.names) != 0;
         let shares = match clause.terms & matches.familiar {
-            0 if is_known || clause.is_own || query.need.is_personal() => PERSONAL_SHARES,
+            0 if is_known || clause.is_own || query.need.is_personal() || query.need.is_about_self() => {
+                PERSONAL_SHARES
+            }
             0 => GENERAL_SHARES,
             _ => FAMILIAR_SHARES,
         };

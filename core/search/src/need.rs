@@ -13,7 +13,9 @@ const ALL_FROM: f32 = 0.65;
 /// Grammar is a second opinion on the model. This is added for a request in the first person.
 const FIRST_PERSON: f32 = 0.4;
 /// This is taken off for one that is not, and that no facet bears on.
-const IMPERSONAL: f32 = 0.35;
+const IMPERSONAL: f32 = 0.5;
+/// The chance from which such a request still counts as a question about the user: "what did the roof cost?"
+const SURELY_ABOUT_SELF: f32 = 0.7;
 /// Many other languages leave "I" out, and the model knows them less well. There its chance of advice is added again,
 /// this many times, to raise the sum by at most so much.
 const FOREIGN_DOUBT: f32 = 5.0;
@@ -58,7 +60,9 @@ impl Need {
         {
             *chance = read.facet.of(facet);
         }
-        let about_self = if asks_about_nobody(words) { 0.0 } else { read.kind.of(Kind::AboutSelf) };
+        let about_self = Some(read.kind.of(Kind::AboutSelf))
+            .filter(|&chance| chance >= SURELY_ABOUT_SELF || !names_nobody(words))
+            .unwrap_or(0.0);
         let is_english = flags_of(words) & ENGLISH != 0;
         let speaks_of_self = speaks_of_self(words) || !is_english && has_first_person(text);
         let doubt = if is_english { 0.0 } else { FOREIGN_DOUBT * advice };
@@ -104,10 +108,9 @@ fn is_short_statement(words: &[Word]) -> bool {
         && flags_of(words) & (QUESTION | VAGUE) == 0
 }
 
-/// "How long do elephants live?" An English question about the user names them, or a time in their past.
-fn asks_about_nobody(words: &[Word]) -> bool {
-    words.first().is_some_and(|word| word.is(WHAT | WHICH))
-        && flags_of(words) & (SELF | OWN | ME | LISTENER | REFERS_BACK | TIME) == 0
+/// In English a question about the user mostly names them. "How long do elephants live?" does not.
+fn names_nobody(words: &[Word]) -> bool {
+    flags_of(words) & (ENGLISH | SELF | OWN | ME | LISTENER) == ENGLISH
 }
 
 /// The "I" of "how do I undo a commit" is anyone.

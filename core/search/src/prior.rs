@@ -29,6 +29,8 @@ const NEAR_PERIOD: f32 = 0.5;
 const LONG_PERIOD: f32 = 0.2;
 /// A long memory matches more words by chance, and takes more of the budget.
 const LENGTH_COST: f32 = 0.015;
+/// Where a block is filled to the budget, each token of a memory also keeps another's out.
+const TOKEN_COST: f32 = 0.005;
 
 /// The factor for a memory with these flags and this many terms, whatever the query.
 pub(super) fn appeal(flags: Flags, length: u8) -> f32 {
@@ -83,6 +85,7 @@ impl Prior {
         }
         if self.worthless < 1.0 {
             factor *= self.worthless + (1.0 - self.worthless) * memory.worth(self.today);
+            factor /= 1.0 + TOKEN_COST * f32::from(memory.size);
             factor *= 1.0 + RECENCY * RECENCY_DAYS / (RECENCY_DAYS + (self.today - memory.day).max(0) as f32);
         }
         if self.period.is_some() {

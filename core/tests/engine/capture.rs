@@ -189,7 +189,6 @@ fn input_that_would_be_ignored_is_refused_by_name() {
     }
 }
 
-
 #[test]
 fn a_password_that_answers_a_question_reaches_no_row_or_hook() {
     let asked = [assistant("What is your wifi password?"), user("fluffy1987")];

@@ -21,6 +21,7 @@ fn a_greeting_or_a_general_question_gets_nothing() {
         "What is the capital of Mongolia?",
         "How do vaccines work?",
         "How long do elephants live?",
+        "Where do penguins live?",
         "Write a haiku about the sea.",
         "¿Qué es la inflación?",
         "Wie hoch ist der Mount Everest?",

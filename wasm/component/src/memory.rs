@@ -76,7 +76,9 @@ impl GuestMemory for Memory {
                 call,
                 options,
                 can_repair,
-                ..OpenVendorCallRequest::default()
+                is_stacked: None,
+                started_at: None,
+                wrapper: None
             })
         ));
         let api::OpenedVendorCall { body, context, turn_id, fresh } = opened.unwrap_or_default();

@@ -137,8 +137,9 @@ fn target(line: &Line) -> Scores {
                 state(Worth::Task, Facet::Other, Act::None, 0.5);
             }
             target[ACT][Act::None.index()] = 0.5;
-            target[KIND][kind.index()] = 1.0;
-            target[NEED][facet.index()] = 0.5;
+            // Statements outnumber requests, and would take most of the rows' few weights for themselves.
+            target[KIND][kind.index()] = 2.0;
+            target[NEED][facet.index()] = 1.0;
         }
         Labels::Question(about, facet) => {
             target[ABOUT][about.index()] = 1.0;

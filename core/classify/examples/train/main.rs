@@ -30,12 +30,12 @@ use report::Outcomes;
 
 const SEED: u64 = 1;
 const TEACHERS: usize = 4;
-const TEACHER_EPOCHS: usize = 10;
-const STUDENT_EPOCHS: usize = 24;
+const TEACHER_EPOCHS: usize = 8;
+const STUDENT_EPOCHS: usize = 26;
 /// The share of an example's features that are hidden, so that no single one is relied on.
 const DROPOUT: f32 = 0.27;
 /// How much of the student's target is the teachers' opinion, and not the label.
-const DISTILLATION: f32 = 0.6;
+const DISTILLATION: f32 = 0.7;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let validates = match env::args().nth(1).as_deref() {

@@ -11,9 +11,9 @@ use crate::corpus::{self, Labels, Line};
 use crate::lessons::pick;
 
 /// How often a template is filled. Fillings that come out alike count once.
-const FILLINGS: usize = 20;
+const FILLINGS: usize = 12;
 /// English gets most of the use.
-const ENGLISH_FILLINGS: usize = 40;
+const ENGLISH_FILLINGS: usize = 30;
 
 /// Lines made from every template, with `lines` as the source of facts and wishes.
 pub fn fill(lines: &[Line], rng: &mut Rng) -> Result<Vec<Line>, Box<dyn Error>> {

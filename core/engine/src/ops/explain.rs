@@ -52,7 +52,7 @@ pub async fn explain(op: &Op, request: &ContextForRequest) -> Result<Explanation
     }
     withheld.truncate(MOST_WITHHELD - withdrawn.len());
 
-    let total: usize = sources.all().map(|cached| cached.state().memories.len()).sum();
+    let total: usize = sources.all().map(|cached| cached.state().memories.count()).sum();
     let kind = if wanted.is_personal(op) {
         "The user's circumstances could change the answer to this message."
     } else {

@@ -44,7 +44,7 @@ impl CachedScope {
         let is_after_wipe = state.meta.wiped.is_some_and(|wiped| wiped.version > state.head.swept);
         let sweep = is_after_wipe
             || draft.sweeps
-            || state.deleted_rows > if tidies { 0 } else { SWEEP_ROWS.max(state.memories.len() / 2) };
+            || state.deleted_rows > if tidies { 0 } else { SWEEP_ROWS.max(state.memories.count() / 2) };
         let Draft { changes, segments, erase, is_at_rest, .. } = draft;
         let dropped = segments.iter().filter(|(_, value)| value.is_none());
         let dropped_segments = dropped.map(|(key, _)| key.clone()).collect();

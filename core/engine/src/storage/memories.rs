@@ -53,7 +53,7 @@ impl Memories {
         self.index.table()
     }
 
-    pub fn len(&self) -> usize {
+    pub fn count(&self) -> usize {
         self.by_id.len()
     }
 
@@ -66,7 +66,7 @@ impl Memories {
     }
 
     pub fn all_embedded(&self) -> bool {
-        self.embedded == self.len()
+        self.embedded == self.count()
     }
 
     /// Those that have no vector from the current model.
@@ -221,7 +221,7 @@ impl Memories {
     }
 
     fn compact_if_due(&mut self) {
-        if self.removed <= self.len() / 2 + 64 {
+        if self.removed <= self.count() / 2 + 64 {
             return;
         }
         let (mut index, mut slots) = (std::mem::take(&mut self.index), std::mem::take(&mut self.slots));

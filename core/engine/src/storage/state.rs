@@ -71,7 +71,7 @@ impl State {
 
     /// Whether it holds nothing but what a wipe leaves.
     pub fn is_bare(&self) -> bool {
-        self.memories.len() == 0
+        self.memories.count() == 0
             && self.records("").all(|(_, it)| matches!(it, Record::Meta(_) | Record::Wiped(_)))
     }
 
@@ -107,7 +107,7 @@ impl State {
 
     pub(super) fn heap_bytes(&self) -> usize {
         const TIMELINE_ENTRY: usize = 96;
-        let timeline = self.timeline.get().map_or(0, |_| TIMELINE_ENTRY * self.memories.len());
+        let timeline = self.timeline.get().map_or(0, |_| TIMELINE_ENTRY * self.memories.count());
         let arriving = self.arriving.iter().flatten().filter_map(|row| row.value.as_ref()).map(String::len);
         let index = self.memories.heap_bytes() + timeline + arriving.sum::<usize>();
         index + self.directives.heap_bytes() + self.record_bytes

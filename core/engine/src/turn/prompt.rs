@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
+use carryover_model::Result;
 use carryover_model::api::{Context, Output, Placement};
 use carryover_model::conversation::{Conversation, Injection};
-use carryover_model::Result;
 use carryover_text::tokens;
 use rustc_hash::FxHashSet;
 

@@ -91,5 +91,5 @@ pub fn wipe(draft: &mut Draft) -> usize {
         draft.put(Wiped { at: now, outlines });
     }
     draft.put(Meta::wiped_at(draft.moment()));
-    state.memories.len() + withdrawn.iter().filter(|it| !it.is_remote).count() + state.directives.len()
+    state.memories.count() + withdrawn.iter().filter(|it| !it.is_remote).count() + state.directives.len()
 }

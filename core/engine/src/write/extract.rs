@@ -129,7 +129,7 @@ async fn existing(op: &Op, cached: &CachedScope, said: &[String]) -> Vec<Found> 
     let has_llm = op.has(Capability::Llm);
     let is_few =
         |all: &[Rc<StoredMemory>]| all.iter().map(|it| it.memory.text.len()).sum::<usize>() <= FEW_BYTES;
-    let all = (has_llm && cached.state().memories.len() <= FEW)
+    let all = (has_llm && cached.state().memories.count() <= FEW)
         .then(|| cached.state().memories.iter().cloned().collect::<Vec<_>>());
     let mut existing: Vec<Found> = match all.filter(|all| is_few(all)) {
         Some(all) => all.into_iter().map(Found::from).collect(),

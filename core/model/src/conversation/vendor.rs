@@ -68,7 +68,8 @@ impl VendorBody {
 
     /// As [`Edit::is_made`], also for a system prompt that stands outside the messages.
     pub fn has(&self, edit: &Edit) -> bool {
-        let is_in_system = |text| SYSTEM_FIELDS.iter().any(|&field| super::text_of(&self.rest[field]).contains(text));
+        let systems = || SYSTEM_FIELDS.iter().filter_map(|&field| self.rest.get(field));
+        let is_in_system = |text| systems().any(|system| super::text_of(system).contains(text));
         edit.is_made(&self.messages) || matches!(edit, Edit::AddSystem { text, .. } if is_in_system(text))
     }
 

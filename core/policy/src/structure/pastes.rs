@@ -78,9 +78,14 @@ fn is_fence(line: &str, word: &str) -> bool {
 fn opens_paste(line: &str, rest: &str) -> bool {
     let is_header = |line: &str| label(line).is_some_and(|(name, _)| MAIL_HEADER.has(name));
     let is_greeting = |line: &str| SALUTATION.opens(line) && head(line, 50).contains([',', ':', '：']);
+    // "Liebe Eltern, …": a few words and a comma.
+    let is_address = |line: &str| {
+        line.split_once([',', '，'])
+            .is_some_and(|(name, _)| name.split(' ').count() <= 3 && name.starts_with(char::is_uppercase))
+    };
     let next = head(rest, 300).trim_start().lines().next().unwrap_or_default();
     let bare = line.trim_start_matches(|c: char| !c.is_alphanumeric());
-    (is_header(line) && (line.contains('@') || is_header(next) || is_greeting(next)))
+    (is_header(line) && (line.contains('@') || is_header(next) || is_greeting(next) || is_address(next)))
         || (FORWARD.opens(bare) && (bare.len() < line.len() || head(line, 80).contains(':') || !next.is_empty()))
         || line.strip_suffix(':').is_some_and(|heading| FINDINGS.ends(heading))
 || (line.ends_with(" wrote:") && line.contains(|c: char| c.is_ascii_digit()))

@@ -60,7 +60,7 @@ fn observe(memories: &mut Memories, seed: u64) -> Vec<String> {
     let mut seen = vec![format!(
         "{:?}",
         (
-            (memories.len(), memories.next_order(), memories.earliest_expiry(), memories.count_after(40)),
+            (memories.count(), memories.next_order(), memories.earliest_expiry(), memories.count_after(40)),
             [memories.profiles(), memories.expired(Timestamp(50)), memories.with_versions(10..30)].map(ids),
             ids(memories.unembedded().cloned().collect()),
         )
@@ -116,7 +116,7 @@ fn opening_parses_nothing_and_removal_frees_everything() {
     assert!(
         sealed.earliest_expiry().is_some() && !sealed.all_embedded() && sealed.version_of("m7") == Some(7)
     );
-    assert_eq!((sealed.len(), sealed.count_after(149), sealed.bytes.get()), (200, 50, unparsed));
+    assert_eq!((sealed.count(), sealed.count_after(149), sealed.bytes.get()), (200, 50, unparsed));
     let touched = sealed.get("m7").unwrap().heap_bytes();
     assert_eq!(sealed.bytes.get(), unparsed + touched);
     (0..200).for_each(|order| sealed.remove(&format!("m{order}")));
@@ -138,5 +138,5 @@ fn a_row_that_cannot_be_trusted_changes_nothing() {
     assert!(lite.open(&row) && !memories.open(&lite.seal(&members)));
     memories.use_model(Some(model(2)));
     assert!(!memories.open(&row));
-    assert_eq!(memories.len(), 0);
+    assert_eq!(memories.count(), 0);
 }

@@ -1,0 +1,80 @@
+//! Follows role-play, stories and suppositions, in which "I" is made up.
+
+use carryover_classify::{Act, Class};
+
+use super::{CERTAIN, Frame, Voice};
+use crate::Skip;
+use crate::sentence::{Message, Phrase, Sentence};
+
+/// A wrong guess at fiction costs the rest of the conversation, so it takes more certainty than its end.
+const FICTION: f32 = 0.65;
+/// Talk of a story costs at most a message that reads like one, so it takes less.
+const STORY: f32 = 0.25;
+/// For how many messages a part of it is expected.
+const STORY_MESSAGES: u8 = 2;
+/// For a sentence that is left out by itself, with no effect on any other.
+const MADE_UP: f32 = 0.6;
+const REALITY: f32 = 0.3;
+const SUPPOSITION: f32 = 0.6;
+
+pub fn follow_fiction(message: &Message, frame: &mut Frame, voices: &mut [Voice]) {
+    let mut supposing = false;
+    let spread = message.act(Act::Fiction);
+    for (voice, sentence) in voices.iter_mut().zip(&message.sentences) {
+        let (fiction, reality) = (sentence.act(Act::Fiction), sentence.act(Act::Reality));
+        let whole = &sentence.whole;
+        let fiction =
+            if whole.has(&[Class::Play]) && whole.has(&[Class::You]) { fiction.max(spread) } else { fiction };
+        let casts = whole.has(&[Class::Play]) || whole.has(&[Class::You]) && whole.is_first_person();
+        let is_likely =
+            fiction >= FICTION || fiction >= FICTION / 2.0 && whole.act(Act::Draft) + fiction >= 0.9;
+        let opens = casts && is_likely || fiction >= CERTAIN && whole.worth() < 0.1;
+        if *frame == Frame::Fiction && reality >= REALITY && reality > fiction {
+            // An aside in brackets leaves the game running.
+            let is_aside = message.cut(&sentence.whole.span).starts_with(['(', '[']);
+            *frame = if is_aside { Frame::Fiction } else { Frame::Real };
+            continue;
+        } else if opens && *voice == Voice::Own {
+            *frame = Frame::Fiction;
+        }
+        let supposes = whole.act(Act::Suppose) >= if whole.has(&[Class::If]) { SUPPOSITION } else { 0.85 };
+        let is_made_up = *voice == Voice::Own && unreality(whole) >= MADE_UP && whole.worth() < 0.2;
+        if *frame == Frame::Fiction || message.has_action || supposes || is_made_up {
+            *voice = Voice::Other(Skip::Fiction);
+        } else if *voice == Voice::Own && (supposing || fiction >= FICTION / 2.0) {
+            *voice = Voice::Doubtful;
+        }
+        supposing |= supposes;
+    }
+}
+
+/// Talk of a story is too little to silence a conversation. It takes a message that also reads like a part of one.
+pub fn follow_story(message: &Message, before: Frame, frame: &mut Frame, voices: &mut [Voice]) {
+    let proposes = |sentence: &Sentence| sentence.whole.act(Act::Fiction) >= STORY;
+    let recites = matches!(before, Frame::Story(_)) && is_recital(message);
+    if recites {
+        voices.fill(Voice::Other(Skip::Fiction));
+    }
+    if (recites || message.sentences.iter().any(proposes))
+        && !matches!(frame, Frame::Fiction | Frame::Announced)
+    {
+        *frame = Frame::Story(STORY_MESSAGES);
+    }
+}
+
+/// People seldom tell of themselves without asking for something, where a character does nothing else.
+fn is_recital(message: &Message) -> bool {
+    let is_plain = |sentence: &Sentence| {
+        let asks = |clause: &Phrase| {
+            message.is_question(clause) || clause.opens_with(&[Class::Question, Class::Make, Class::Edit])
+        };
+        !sentence.clauses.iter().any(asks) && sentence.act(Act::Reality) + sentence.act(Act::Forget) < REALITY
+    };
+    message.sentences.first().is_some_and(|first| first.whole.opens_with(&[Class::I, Class::My, Class::Me]))
+        && message.sentences.iter().all(is_plain)
+}
+
+/// The chance that a phrase is not said in earnest, whichever way.
+fn unreality(phrase: &Phrase) -> f32 {
+    phrase.act(Act::Fiction) + phrase.act(Act::Draft) + phrase.act(Act::Suppose)
+}
