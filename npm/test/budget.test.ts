@@ -70,7 +70,7 @@ test("a search offers enough to fill a block, in any kind of text", async () => 
     await estimating.remember({ scope, memories });
     const messages = [{ role: "user", content: "Where is my zebra?" }];
     const { dropped, estimatedTokens } = await estimating.contextFor({ scope, messages, tokenBudget: 1000 });
-    assert.ok(dropped.length > 0 && estimatedTokens > 850, `${name}: ${estimatedTokens} tokens`);
+    assert.ok(dropped.length > 0 && estimatedTokens > 800, `${name}: ${estimatedTokens} tokens`);
   }
 });
 

@@ -51,3 +51,12 @@ export function packedStatement({ sql, params }: Clauses): Statement {
     FROM (SELECT version, key, length, cell FROM carryover_keys ${sql})`;
   return { sql: packed, params };
 }
+
+/** Gives each row's whole cell, of which the first `length` bytes are its value. */
+export function cellsStatement({ sql, params }: Clauses): Statement {
+  const bytes = "(SELECT bytes FROM carryover_cells WHERE id = cell) AS bytes";
+  return {
+    sql: `SELECT version, CAST(key AS BLOB) AS key, length, ${bytes} FROM carryover_keys ${sql}`,
+    params,
+  };
+}

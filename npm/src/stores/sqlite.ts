@@ -6,7 +6,7 @@ import type { Awaitable, Store } from "../store.ts";
 import { listStatement, lowestSince, misuse } from "./common.ts";
 import { ephemeralHost } from "./ephemeral.ts";
 import { inMemoryStore } from "./memory.ts";
-import { KEYS_TABLE, packedStatement } from "./sqlite-cells.ts";
+import { cellsStatement, KEYS_TABLE, packedStatement } from "./sqlite-cells.ts";
 import {
   type Clauses,
   commitStatements,
@@ -26,6 +26,8 @@ const RETRY_MS = 10;
 const TRUNCATE_RETRY_MS = 1000;
 /** An app may make a store for each request and never close it. Each connection holds up to three descriptors. */
 const MOST_CONNECTIONS = 32;
+/** The core asks for a page of no more rows than this when it expects them to be long. */
+const FEW_ROWS = 128;
 
 /** Each store's connection, under the function that opens it again. The least recently used is first. */
 const connections = new Map<() => SqliteFile, SqliteFile>();
@@ -91,7 +93,22 @@ function plainPage(file: SqliteFile, head: Head, clauses: Clauses): Page {
   return { head, rows: file.all(rowsStatement(clauses)) as Row[] };
 }
 
-function packedPage(file: SqliteFile, head: Head, clauses: Clauses): PackedPage {
+/** SQLite joins many short rows faster than `node:sqlite` hands them over, but copies long ones several times. */
+function packedPage(file: SqliteFile, head: Head, clauses: Clauses, limit: number): PackedPage {
+  return (limit > FEW_ROWS ? joinedBySqlite : joinedHere)(file, head, clauses);
+}
+
+function joinedHere(file: SqliteFile, head: Head, clauses: Clauses): PackedPage {
+  type Cell = { version: number; key: Uint8Array; length: number | null; bytes: Uint8Array | null };
+  const cells = file.all(cellsStatement(clauses)) as Cell[];
+  const sizes = cells.flatMap(({ version, key, length }) => [version, key.length, length ?? -1]);
+  const parts = cells.flatMap(({ key, length, bytes }) =>
+    bytes ? [key, bytes.subarray(0, length ?? 0)] : [key],
+  );
+  return new PackedPage(head, sizes, builtin("node:buffer").Buffer.concat(parts));
+}
+
+function joinedBySqlite(file: SqliteFile, head: Head, clauses: Clauses): PackedPage {
   const [{ sizes, bytes }] = file.all(packedStatement(clauses)) as [
     { sizes: string; bytes: Uint8Array | null },
   ];
@@ -150,20 +167,25 @@ function fileStore(path: string, open: () => SqliteFile): Store {
     return attempt(work) ?? retry();
   }
 
-  function readers<T>(fill: (file: SqliteFile, head: Head, clauses: Clauses) => T) {
-    const page = (scope: ScopeKey, since: number, clauses: () => Clauses): Awaitable<Page | T> =>
+  function readers<T>(fill: (file: SqliteFile, head: Head, clauses: Clauses, limit: number) => T) {
+    const page = (
+      scope: ScopeKey,
+      since: number,
+      limit: number,
+      clauses: () => Clauses,
+    ): Awaitable<Page | T> =>
       persist((file) => {
         const currentHead = () => toHead(file.all(headStatement(scope)));
         // Most reads find nothing new, and the head alone shows that.
         const head = currentHead();
         if (head.version <= since) return { head, rows: [] };
-        return file.transaction("DEFERRED", () => fill(file, currentHead(), clauses()));
+        return file.transaction("DEFERRED", () => fill(file, currentHead(), clauses(), limit));
       }, "it cannot be read");
     return {
       read: (scope: ScopeKey, since: number, limit: number) =>
-        page(scope, since, () => readClauses(scope, since, limit)),
+        page(scope, since, limit, () => readClauses(scope, since, limit)),
       select: (scope: ScopeKey, ranges: KeyRange[], limit: number) =>
-        page(scope, lowestSince(ranges), () => selectClauses(KEYS_TABLE, scope, ranges, limit)),
+        page(scope, lowestSince(ranges), limit, () => selectClauses(KEYS_TABLE, scope, ranges, limit)),
     };
   }
 

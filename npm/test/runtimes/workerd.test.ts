@@ -71,7 +71,7 @@ for (const [via, way] of Object.entries(WAYS)) {
     await using models = await startModels();
     await using worker = await start(models, via, { commitMs: 5 });
     const users = Array.from({ length: 20 }, (_, index) => `user${index}`);
-    const said = (user: string) => Array.from({ length: 10 }, (_, n) => `My locker code is ${user}-${n}x.`);
+    const said = (user: string) => Array.from({ length: 10 }, (_, n) => `My parking space is ${user}-${n}x.`);
     for (const user of users) {
       await worker.json("call", user, { method: "remember", text: `My locker is ${user}-blue.` });
     }
@@ -104,7 +104,7 @@ for (const [via, way] of Object.entries(WAYS)) {
     }
     for (const user of users) {
       await eventually(async () => {
-        const texts = `${await worker.stored(user, "memory/")}`.match(/My locker code[^"]+/g);
+        const texts = `${await worker.stored(user, "memory/")}`.match(/My parking space[^"]+/g);
         assert.deepEqual(texts?.sort(), said(user));
       });
     }

@@ -96,9 +96,14 @@ test("SQLite packs a select as the driver would, also where text outgrows the fi
     { from: "1/", to: "10", since: 0 },
     { from: "0/", to: "00", since: 1 },
   ];
-  const packed = await readersOf(store).select(scopeOf(""), ranges, 20);
-  assert.equal(packed.sizes.length, 3 * (values.length - 1));
-  assert.deepEqual(pack(await store.select(scopeOf(""), ranges, 20)), packed);
+  const expected = pack(await store.select(scopeOf(""), ranges, 20));
+  assert.equal(expected.sizes.length, 3 * (values.length - 1));
+  // Short pages and long ones are joined in different ways.
+  for (const limit of [20, 5000]) {
+    const { head, sizes, bytes } = await readersOf(store).select(scopeOf(""), ranges, limit);
+    assert.deepEqual([head, sizes], [expected.head, expected.sizes]);
+    assert.equal(Buffer.compare(bytes, expected.bytes), 0);
+  }
 });
 
 test("a built-in select is not used behind the back of an app's own read", () => {
