@@ -11,11 +11,11 @@ use super::{DocId, Reason, Standing};
 // Scores are in the unit of words, where one that a single memory in a hundred has is worth about 4.
 
 /// The score for each unit of cosine above a floor. Advice rests on meaning most, since tastes are seldom named in it.
-const CLOSENESS: f32 = 8.0;
+const CLOSENESS: f32 = 10.0;
 const CLOSENESS_FOR_ADVICE: f32 = 25.0;
 /// That floor, for a request about the user and for any other.
 const PERSONAL_FLOOR: f32 = 0.08;
-const GENERAL_FLOOR: f32 = 0.25;
+const GENERAL_FLOOR: f32 = 0.3;
 /// The score for a lasting memory of the facet that a request needs.
 const FACET: f32 = 4.0;
 /// The score for being worth knowing, whatever is asked.
@@ -50,7 +50,11 @@ impl Sweep {
         let table = index.table.filter(|_| matches.closeness.is_none());
         let sweep = Sweep {
             probe: table.and_then(|table| table.vector(query.text())).map(|it| Probe::new(it.as_bytes())),
-            closeness: if query.need.wants_advice() { CLOSENESS_FOR_ADVICE } else { CLOSENESS },
+            closeness: if query.need.wants_advice() && !matches.names_speaker() {
+                CLOSENESS_FOR_ADVICE
+            } else {
+                CLOSENESS
+            },
             floor: if matches.generosity() > 0.0 { PERSONAL_FLOOR } else { GENERAL_FLOOR },
             generosity: matches.generosity(),
             least_match: if (query.need.is_personal() || allowance.is_lookup) && !matches.names_speaker() {
