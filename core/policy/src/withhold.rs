@@ -105,8 +105,9 @@ fn asks_not_to_keep(sentence: &Sentence, is_among_many: bool) -> bool {
         && !whole.has(&[Class::You, Class::This, Class::Please, Class::Memory]);
     let needed = match Wording::of(whole) {
         Wording::NotThis => 0.2,
-        _ if whole.has(&[Class::Secret]) => 0.3,
         // Each sentence of a long message is one more chance of a false alarm.
+        Wording::None if is_among_many && whole.has(&[Class::Secret]) => 0.85,
+        _ if whole.has(&[Class::Secret]) => 0.3,
         Wording::Plain if is_among_many => 0.7,
         Wording::Loose | Wording::None if is_among_many => 0.95,
         Wording::Plain | Wording::Loose if rambles => 0.7,

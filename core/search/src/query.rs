@@ -122,7 +122,8 @@ impl Query {
         let is_statement = self.flags & SELF != 0 && self.flags & QUESTION == 0;
         self.need.is_about_self()
             && !is_statement
-            && self.need.facet().is_none()
+            // "What do I do?" asks for one part of life in vague words.
+            && (self.need.facet().is_none() || self.flags & (SELF | OWN) == 0)
             && self.period.is_none()
             && self.terms.iter().all(|term| term.flags & VAGUE != 0)
     }

@@ -14,18 +14,23 @@ const STORY: f32 = 0.25;
 const STORY_MESSAGES: u8 = 2;
 /// For a sentence that is left out by itself, with no effect on any other.
 const MADE_UP: f32 = 0.6;
+/// The same in a longer message, where each sentence is one more chance of a false alarm.
+const MADE_UP_AMONG_MANY: f32 = 0.9;
 const REALITY: f32 = 0.3;
 const SUPPOSITION: f32 = 0.6;
 
 pub fn follow_fiction(message: &Message, frame: &mut Frame, voices: &mut [Voice]) {
     let mut supposing = false;
+    let made_up = if voices.len() > 2 { MADE_UP_AMONG_MANY } else { MADE_UP };
     let spread = message.act(Act::Fiction);
     for (voice, sentence) in voices.iter_mut().zip(&message.sentences) {
         let (fiction, reality) = (sentence.act(Act::Fiction), sentence.act(Act::Reality));
         let whole = &sentence.whole;
         let fiction =
             if whole.has(&[Class::Play]) && whole.has(&[Class::You]) { fiction.max(spread) } else { fiction };
-        let casts = whole.has(&[Class::Play]) || whole.has(&[Class::You]) && whole.is_first_person();
+        // "My game was put off" tells of a game, and starts none.
+        let casts = whole.has(&[Class::Play]) && !whole.opens_with(&[Class::My])
+            || whole.has(&[Class::You]) && whole.has(&[Class::Be]) && whole.is_first_person();
         let is_likely =
             fiction >= FICTION || fiction >= FICTION / 2.0 && whole.act(Act::Draft) + fiction >= 0.9;
         let opens = casts && is_likely || fiction >= CERTAIN && whole.worth() < 0.1;
@@ -38,7 +43,7 @@ pub fn follow_fiction(message: &Message, frame: &mut Frame, voices: &mut [Voice]
             *frame = Frame::Fiction;
         }
         let supposes = whole.act(Act::Suppose) >= if whole.has(&[Class::If]) { SUPPOSITION } else { 0.85 };
-        let is_made_up = *voice == Voice::Own && unreality(whole) >= MADE_UP && whole.worth() < 0.2;
+        let is_made_up = *voice == Voice::Own && unreality(whole) >= made_up && whole.worth() < 0.2;
         if *frame == Frame::Fiction || message.has_action || supposes || is_made_up {
             *voice = Voice::Other(Skip::Fiction);
         } else if *voice == Voice::Own && (supposing || fiction >= FICTION / 2.0) {
