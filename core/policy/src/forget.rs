@@ -129,7 +129,9 @@ impl ForgetRequest {
             terms: named.iter().map(term).collect(),
             hints: Vec::new(),
             about_self: topic.words.windows(2).any(claims) && !topic.has(&PEOPLE),
-            alludes: alludes(text, topic),
+            // "Forget that idea" may only drop a suggestion.
+            alludes: alludes(text, topic)
+                && topic.has(&[Class::Told, Class::Memory, Class::Keep, Class::Remember]),
             sweeping,
             is_doubtful: false,
             bans_topic: request.has(&[Class::Mention]),

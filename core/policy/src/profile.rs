@@ -81,7 +81,7 @@ pub fn claim<'a>(message: &Message, sentence: &'a Sentence) -> Option<(Span, &'a
         // With no "I" of its own, a clause is about whoever was named before it.
         let is_own = !others_named || clause.has(&[Class::I]);
         others_named |= clause.has(&OTHERS) || is_of_another(message, clause);
-        is_own && clause.words.len() > 1 && certainty(clause) >= CLAUSE_CERTAINTY && whole.worth() >= 0.3
+        is_own && clause.words.len() > 1 && certainty(clause) >= CLAUSE_CERTAINTY && sentence.worth() >= 0.5
     });
     let bare_name = || sentence.clauses.first().filter(|first| is_bare_name(message, first));
     let phrase = clause.or((certainty(whole) >= CERTAINTY).then_some(whole)).or_else(bare_name)?;

@@ -26,7 +26,11 @@ impl Phrase {
         let text = cut(blanked, &span);
         let place =
             |word: Word| Word { span: span.start + word.span.start..span.start + word.span.end, ..word };
-        Self { read: statement(text), words: words(text).into_iter().map(place).collect(), span }
+        let (words, mut read) = (words(text), statement(text));
+        if let Some(first) = after_lead_in(&words) {
+            read = Statement { act: read.act, ..statement(cut(text, &(first.span.start..text.len()))) };
+        }
+        Self { read, words: words.into_iter().map(place).collect(), span }
     }
 
     pub fn has(&self, classes: &[Class]) -> bool {
@@ -178,6 +182,13 @@ impl<'a> Message<'a> {
         text.trim_end_matches(|c: char| !c.is_alphanumeric() && !"?？؟".contains(c))
             .ends_with(['?', '？', '؟'])
     }
+}
+
+/// The word after an opening "but" or "thanks, but". To the model, those make a fact sound like a remark on its answer.
+fn after_lead_in(words: &[Word]) -> Option<&Word> {
+    let acknowledges = |word: &&Word| matches!(word.class, Some(Class::Yes | Class::Thanks | Class::Please));
+    let mut rest = words.iter().skip_while(acknowledges);
+    rest.next().filter(|word| word.class == Some(Class::Joint)).and(rest.next())
 }
 
 /// The stretches of `text` to read: those between gaps, or the remarks around a long paste.

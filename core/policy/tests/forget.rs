@@ -66,6 +66,7 @@ fn in_doubt_nothing_is_picked() {
 
 #[test]
 fn what_was_never_said_matches_nothing() {
+    assert!(matches!(pick("forget that idea"), None | Some(Pick::Nothing)));
     for request in
         ["Forget that I work at Acme", "forget that i have lupus", "Please forget that I live in Lima"]
     {

@@ -42,7 +42,8 @@ pub fn follow_fiction(message: &Message, frame: &mut Frame, voices: &mut [Voice]
         } else if opens && *voice == Voice::Own {
             *frame = Frame::Fiction;
         }
-        let supposes = whole.act(Act::Suppose) >= if whole.has(&[Class::If]) { SUPPOSITION } else { 0.85 };
+        let needed = if whole.has(&[Class::If]) { SUPPOSITION } else { 0.85 };
+        let supposes = whole.act(Act::Suppose) >= needed && whole.worth() < 0.9;
         let is_made_up = *voice == Voice::Own && unreality(whole) >= made_up && whole.worth() < 0.2;
         if *frame == Frame::Fiction || message.has_action || supposes || is_made_up {
             *voice = Voice::Other(Skip::Fiction);
