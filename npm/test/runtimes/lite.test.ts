@@ -23,9 +23,10 @@ test("the two entries share a process and a store", async () => {
 
 test("only the full entry recalls by meaning, also what the lite one stored", async () => {
   const store = lite.inMemoryStore();
-  await lite.createMemory({ store }).remember({ scope, text: "Our beagle is six." });
+  // It tells nothing of the user, so that no facet finds it.
+  await lite.createMemory({ store }).remember({ scope, text: "Tune the violin." });
   const found = async ({ createMemory }) =>
-    (await createMemory({ store }).recall({ scope, query: "dog" })).memories.length;
+    (await createMemory({ store }).recall({ scope, query: "cello" })).memories.length;
   assert.deepEqual([await found(full), await found(lite)], [1, 0]);
 });
 
