@@ -4,11 +4,12 @@ import { MockLanguageModelV4 } from "ai/test";
 type Prompt = Parameters<MockLanguageModelV4["doGenerate"]>[0]["prompt"];
 type Call = [toolName: string, input: object];
 
-/** It knows nothing, and reads out whatever notes came with the latest message. */
+/** It knows nothing, and answers a question by reading out whatever notes are in the prompt. */
 export function modelThatReadsNotes(): MockLanguageModelV4 {
   return scripted((prompt) => {
-    const notes = JSON.stringify(prompt.at(-1)).match(/(?<=\\n- ).*?(?=\\n)/g);
-    return notes ? `My notes say: ${notes.join(" ")}` : "Noted.";
+    const notes = JSON.stringify(prompt).match(/(?<=\\n- ).*?(?=\\n)/g);
+    const asks = JSON.stringify(prompt.at(-1)).includes("?");
+    return asks && notes ? `My notes say: ${notes.join(" ")}` : "Noted.";
   });
 }
 

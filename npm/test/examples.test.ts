@@ -12,7 +12,7 @@ async function example(name, env) {
 test("the demo says that its model is scripted, and remembers in a second process", async () => {
   const [intro, , second] = (await example("demo")).split("A new conversation");
   assert.match(intro, /scripted/);
-  assert.match(second, /injected, \d+ tokens:.*sesame.*My notes say: .*Biscuit/s);
+  assert.match(second, /injected, \d+ tokens:.*sesame.*dog called\?\nmodel +My notes say: .*Biscuit/s);
 });
 
 for (const [name, withSesame] of [
