@@ -115,10 +115,13 @@ fn is_worth_keeping(message: &Message, sentence: &Sentence) -> bool {
         && (message.is_question(whole) || whole.lasting() < 0.9)
         && sentence.clauses.len() == 1
         && request(message.cut(&whole.span)).kind.of(Kind::AboutSelf) >= 0.8;
+    // The "tonight" of "where should I eat tonight?" is no plan.
+    let is_bare_question = message.is_question(whole) && sentence.clauses.len() == 1 && whole.worth() < 0.5;
+    let is_telling = if is_bare_question { whole.lasting() } else { sentence.worth() } >= needed;
     let asks_to_remember = whole.opens_with(&[Class::Remember]) && !asks && whole.words.len() > 3;
     let is_courtesy =
         whole.words.iter().all(|word| matches!(word.class, Some(Class::Thanks | Class::Please)));
-    asks_to_remember || !is_courtesy && !is_about_self && (has_facet || sentence.worth() >= needed)
+    asks_to_remember || !is_courtesy && !is_about_self && (has_facet || is_telling)
 }
 
 fn kind_of_talk(message: &Message, phrase: &Phrase) -> Skip {
