@@ -11,6 +11,7 @@ use crate::structure::{GAP, actions, passages, speaker};
 const TYPED_BYTES: usize = 12_000;
 const REMARK_BYTES: usize = 400;
 const MAX_CLAUSES: usize = 12;
+const FEW_SENTENCES: usize = 2;
 
 /// A sentence or a clause.
 #[derive(Clone)]
@@ -175,6 +176,16 @@ impl<'a> Message<'a> {
 
     pub fn cut(&self, span: &Span) -> &'a str {
         cut(self.text, span)
+    }
+
+    /// Each sentence of such a message is one more chance of a false alarm.
+    pub fn has_many_sentences(&self) -> bool {
+        self.sentences.len() > FEW_SENTENCES
+    }
+
+    /// Whether the phrase is a question or an order.
+    pub fn asks(&self, phrase: &Phrase) -> bool {
+        self.is_question(phrase) || phrase.opens_with(&[Class::Question, Class::Make, Class::Edit])
     }
 
     pub fn is_question(&self, phrase: &Phrase) -> bool {

@@ -101,7 +101,7 @@ fn part<'a>(message: &Message, sentence: &'a Sentence, voice: Voice) -> Part<'a>
 fn is_worth_keeping(message: &Message, sentence: &Sentence) -> bool {
     let whole = &sentence.whole;
     let is_personal = whole.is_first_person() || whole.has(&[Class::We, Class::Kin, Class::Third]);
-    let asks = message.is_question(whole) || whole.opens_with(&[Class::Question, Class::Make, Class::Edit]);
+    let asks = message.asks(whole);
     let needed = match (is_personal, asks) {
         (true, _) => KEEP,
         (false, false) => KEEP_IMPERSONAL,

@@ -15,7 +15,6 @@ const FORGET_IN_FICTION: f32 = 0.97;
 const DOUBTFUL_FORGET: f32 = 0.3;
 /// A longer sentence with none of the usual words is chat, which the model knows less well.
 const TERSE_BYTES: usize = 90;
-const FEW_SENTENCES: usize = 2;
 const RAMBLING_WORDS: usize = 14;
 
 /// Which later messages are not to be kept.
@@ -51,7 +50,7 @@ pub fn wishes(message: &Message, voices: &[Voice]) -> Wishes {
     let private = spoken().find(|(index, (sentence, voice))| {
         let may_be_own = !matches!(voice, Voice::Other(Skip::Bulk | Skip::NotOwnWords));
         (may_be_own || *index == 0 || index + 1 == voices.len())
-            && asks_not_to_keep(sentence, voices.len() > FEW_SENTENCES)
+            && asks_not_to_keep(sentence, message.has_many_sentences())
     });
 
     let mut wishes = Wishes { private: private.is_some(), ..Wishes::default() };
@@ -105,7 +104,6 @@ fn asks_not_to_keep(sentence: &Sentence, is_among_many: bool) -> bool {
         && !whole.has(&[Class::You, Class::This, Class::Please, Class::Memory]);
     let needed = match Wording::of(whole) {
         Wording::NotThis => 0.2,
-        // Each sentence of a long message is one more chance of a false alarm.
         Wording::None if is_among_many && whole.has(&[Class::Secret]) => 0.85,
         _ if whole.has(&[Class::Secret]) => 0.3,
         Wording::Plain if is_among_many => 0.7,

@@ -14,14 +14,14 @@ const STORY: f32 = 0.25;
 const STORY_MESSAGES: u8 = 2;
 /// For a sentence that is left out by itself, with no effect on any other.
 const MADE_UP: f32 = 0.6;
-/// The same in a longer message, where each sentence is one more chance of a false alarm.
+/// The same in a longer message.
 const MADE_UP_AMONG_MANY: f32 = 0.9;
 const REALITY: f32 = 0.3;
 const SUPPOSITION: f32 = 0.6;
 
 pub fn follow_fiction(message: &Message, frame: &mut Frame, voices: &mut [Voice]) {
     let mut supposing = false;
-    let made_up = if voices.len() > 2 { MADE_UP_AMONG_MANY } else { MADE_UP };
+    let made_up = if message.has_many_sentences() { MADE_UP_AMONG_MANY } else { MADE_UP };
     let spread = message.act(Act::Fiction);
     for (voice, sentence) in voices.iter_mut().zip(&message.sentences) {
         let (fiction, reality) = (sentence.act(Act::Fiction), sentence.act(Act::Reality));
@@ -71,10 +71,8 @@ pub fn follow_story(message: &Message, before: Frame, frame: &mut Frame, voices:
 /// People seldom tell of themselves without asking for something, where a character does nothing else.
 fn is_recital(message: &Message) -> bool {
     let is_plain = |sentence: &Sentence| {
-        let asks = |clause: &Phrase| {
-            message.is_question(clause) || clause.opens_with(&[Class::Question, Class::Make, Class::Edit])
-        };
-        !sentence.clauses.iter().any(asks) && sentence.act(Act::Reality) + sentence.act(Act::Forget) < REALITY
+        !sentence.clauses.iter().any(|clause| message.asks(clause))
+            && sentence.act(Act::Reality) + sentence.act(Act::Forget) < REALITY
     };
     message.sentences.first().is_some_and(|first| first.whole.opens_with(&[Class::I, Class::My, Class::Me]))
         && message.sentences.iter().all(is_plain)
