@@ -5,7 +5,7 @@ import { invalidInput, MemoryError, messageOf } from "./error.ts";
 import type { Imported, ImportRequest } from "./generated/types.ts";
 import { type Content, isContent, sizeOf, textOf } from "./text.ts";
 
-export interface ImportOptions extends Omit<ImportRequest, "data"> {
+export interface ImportOptions extends Omit<ImportRequest, "data" | "ageMs"> {
   /** A file as text, bytes, a `Blob` or a stream, or its parsed JSON. */
   data: ImportRequest["data"] | Content;
   onProgress?(progress: ImportProgress): void;
@@ -26,6 +26,7 @@ const STRETCH = 2_000_000;
 export async function importFile(driver: Driver, options: ImportOptions): Promise<Imported> {
   const { data, onProgress, ...request } = options ?? {};
   if (data === undefined) throw invalidInput("`data` is missing.");
+  const startedAt = Date.now();
   const content = isContent(data) ? data : toJson(data);
   const sum: Imported = { memories: 0, directives: 0, sessions: 0, unchanged: 0 };
   const [batches, total]: [string[], number?] = [[], sizeOf(content)];
@@ -50,7 +51,9 @@ export async function importFile(driver: Driver, options: ImportOptions): Promis
 
   const { scope, dryRun } = request;
   for (const [place, batch] of batches.entries()) {
-    const { cutShort, ...counts } = await driver.run("import", { scope, data: batch, dryRun });
+    // One batch is one write, which the store's versions order with no need of a clock.
+    const ageMs = batches.length > 1 ? Math.max(Date.now() - startedAt, 0) : undefined;
+    const { cutShort, ...counts } = await driver.run("import", { scope, data: batch, dryRun, ageMs });
     for (const name of Object.keys(counts) as (keyof typeof counts)[]) {
       sum[name] = (sum[name] ?? 0) + (counts[name] ?? 0);
     }

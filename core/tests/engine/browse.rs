@@ -155,3 +155,12 @@ fn a_search_of_the_list_needs_no_accents() {
         assert_eq!(texts(&app.call("list", json!({ "search": search }))["memories"]).len(), 1, "{search}");
     }
 }
+
+#[test]
+fn a_repeat_adds_to_the_metadata() {
+    let mut app = App::new();
+    for metadata in [json!({ "source": "form", "page": 1 }), json!({ "page": 2 }), json!({})] {
+        app.call("remember", json!({ "text": "I live in Lisbon.", "metadata": metadata }));
+    }
+    assert_eq!(app.memories()[0]["metadata"], json!({ "source": "form", "page": 2 }));
+}

@@ -1,8 +1,9 @@
 import { DEFAULT_TIMEOUT_MS } from "../driver/driver.ts";
 import { MemoryError } from "../error.ts";
-import { type ErrorData, type Passage, VENDOR_PATHS } from "../generated/types.ts";
+import type { ErrorData, Passage } from "../generated/types.ts";
 import { driverKey, type Memory } from "../memory.ts";
 import { memoryFetch } from "../wrappers/fetch.ts";
+import { callsModel } from "../wrappers/request.ts";
 import { failed, responseOf } from "./answer.ts";
 import { withBody } from "./body.ts";
 import type { Grant, Handler } from "./handler.ts";
@@ -58,8 +59,7 @@ export function createProxy(memory: Memory, { upstream, passHeaders, grantFor }:
     limit: number,
   ): Promise<Response> {
     const init = { method: request.method, headers, signal: request.signal };
-    const callsModel = request.method === "POST" && VENDOR_PATHS.some((end) => url.pathname.endsWith(end));
-    if (!callsModel) return fetchUpstream(url, { ...init, body: request.body });
+    if (!callsModel(request.method, url.pathname)) return fetchUpstream(url, { ...init, body: request.body });
 
     const caller = JSON.stringify([scope.tenantId, scope.userId]);
     return withBody(request, { limit, caller, patienceMs: DEFAULT_TIMEOUT_MS }, ({ text, bytes }) => {

@@ -12,6 +12,13 @@ type ModelRequest = { init: RequestInit | undefined } & (
 /** Headers that vouch for the body's very bytes. */
 const SEALS = ["content-digest", "repr-digest", "digest", "content-md5", "x-content-sha256"];
 
+/** Spares every other request the reading of its body. */
+export function callsModel(method: string | undefined, url: string): boolean {
+  const [path = ""] = url.split("?");
+  const isAt = (end: string): boolean => path.endsWith(end) || path.endsWith(`${end}/`);
+  return method?.toUpperCase() === "POST" && VENDOR_PATHS.some(isAt);
+}
+
 /** Reads the arguments of `fetch`, if they call a model. */
 export async function readModelRequest(
   input: string | URL | Request,
@@ -19,9 +26,7 @@ export async function readModelRequest(
 ): Promise<ModelRequest | undefined> {
   const base = typeof input === "object" && "url" in input ? input : undefined;
   const url = base?.url ?? String(input);
-  const [path = ""] = url.split("?");
-  const isPost = (given?.method ?? base?.method)?.toUpperCase() === "POST";
-  if (!isPost || !VENDOR_PATHS.some((end) => path.endsWith(end))) return undefined;
+  if (!callsModel(given?.method ?? base?.method, url)) return undefined;
 
   const headers = new Headers(given?.headers ?? base?.headers);
   if (isSigned(headers)) {

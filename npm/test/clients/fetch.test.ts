@@ -135,3 +135,9 @@ for (const outer of ["fetch", "middleware"]) {
     },
   );
 }
+
+clientTest("a path that ends with a slash gets memory", async (app) => {
+  const send = (url, init) => fetch(url.replace(/\/$/, ""), init);
+  await memoryFetch(app.memory, { scope, fetch: send })(`${chatAt(app)}/`, { ...post, body });
+  assertOneBlockEach(app.models.requests);
+});

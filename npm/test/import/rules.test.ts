@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { scope, setUp, textsOf } from "../governance/kit.ts";
+import { clockOf, scope, setUp, textsOf } from "../governance/kit.ts";
 import { linked } from "../server/kit.ts";
 import { between, seeded } from "../support/random.ts";
 import { chat, FILES, fixture } from "./kit.ts";
@@ -189,4 +189,38 @@ test("a long file reports its progress, and a dry run counts a repeat across str
     { stage: "writing", done: 1, total: 2 },
     { stage: "writing", done: 2, total: 2 },
   ]);
+});
+
+test("a long import undoes no erasure that comes while it is under way", async (t) => {
+  const advance = clockOf(t);
+  const later = chat("c2", "2025-01-01", [OBOE, "I keep bees."]);
+  const file = `[${JSON.stringify(data[0])},${" ".repeat(3e6)}${JSON.stringify(later)}]`;
+
+  for (const memory of [setUp().memory, linked().memory]) {
+    const driver = memory[Symbol.for("carryover.driver")];
+    const run = driver.run.bind(driver);
+    let erase: () => Promise<unknown>;
+    t.mock.method(driver, "run", async (name, request) => {
+      const result = await run(name, request);
+      if (name === "import") {
+        advance(1000);
+        await erase();
+        erase = async () => {};
+      }
+      return result;
+    });
+    const stored = async () => textsOf(await memory.export({ scope }));
+
+    erase = async () => memory.forget({ scope, memoryId: (await memory.export({ scope })).memories[0].id });
+    await memory.import({ scope, from, data: file });
+    assert.deepEqual(await stored(), [GHENT, "I keep bees."]);
+
+    erase = () => memory.forgetAll({ scope });
+    await assert.rejects(memory.import({ scope, from, data: file }), { code: "conflict" });
+    assert.deepEqual(await stored(), []);
+
+    erase = async () => {};
+    await memory.import({ scope, from, data: file });
+    assert.deepEqual(await stored(), [GHENT, OBOE, "I keep bees."]);
+  }
 });

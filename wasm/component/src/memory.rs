@@ -295,7 +295,8 @@ impl GuestMemory for Memory {
     ) -> Result<Imported> {
         let data = json::parse(&json::to_string(&contents))?;
         let (from, dry_run) = options.map_or((None, None), |it| (it.from, it.dry_run));
-        Ok(run!(self.fully, Import(ImportRequest { scope, data: data, from, dry_run }))?.into_wit())
+        Ok(run!(self.fully, Import(ImportRequest { scope, data: data, from, dry_run, age_ms: None }))?
+            .into_wit())
     }
 
     fn start_session(&self, scope: Scope) -> Result<Session> {

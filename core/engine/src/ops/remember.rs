@@ -3,7 +3,7 @@ use carryover_model::{Error, Result, limits};
 
 use crate::hooks::mask_memories;
 use crate::runtime::Op;
-use crate::storage::{CachedScope, Since, StoredMemory};
+use crate::storage::{CachedScope, StoredMemory};
 use crate::write::{self, Idempotency, Start};
 
 pub async fn remember(op: &Op, request: &RememberRequest) -> Result<Remembered> {
@@ -45,13 +45,11 @@ pub async fn remember(op: &Op, request: &RememberRequest) -> Result<Remembered> 
         Some(only) => add(only)?,
         None => limits::each("memories", memories, add)?,
     }
-    let start = Start::of(op, &cached).await?;
+    let start = Start::aged(op, &cached, *age_ms).await?;
     mask_memories(op, new.iter_mut().map(|stored| &mut stored.memory).collect()).await?;
     // A mask may be longer than its secret, and what is stored must be fit to import.
     limits::each("memories", &new, |it| limits::short_enough("text", &it.memory.text, limits::TEXT_CHARS))?;
-    if let Some(since) =
-        age_ms.map(|age| Since::queued_at(op.started_at() + -i64::from(age))).or(start.known())
-    {
+    if let Some(since) = start.known() {
         cached.refresh(op).await?;
         new.retain(|stored| !cached.state().bars(stored.marks(), None, since, op.now()));
     }

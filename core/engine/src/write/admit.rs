@@ -64,7 +64,9 @@ pub fn keep(draft: &mut Draft, new: &StoredMemory) -> Rc<StoredMemory> {
     if new.memory.kind == MemoryKind::Profile {
         merged.memory.kind = MemoryKind::Profile;
     }
-    merged.memory.metadata = new.memory.metadata.clone().or(merged.memory.metadata);
+    if let Some(metadata) = new.memory.metadata.clone() {
+        merged.memory.metadata = Some(metadata.over(merged.memory.metadata.take()));
+    }
     merged.memory.expires_at = longer_life(old.memory.expires_at, new.memory.expires_at);
     merged.add_sources(new);
     if merged.memory == old.memory && merged.sources == old.sources && merged.order == old.order {

@@ -22,7 +22,15 @@ impl Start {
         Ok(Self(Some(Since::read(&cached.state())).into()))
     }
 
-    /// The place, if the store has been read.
+    /// The same for a write whose caller may have begun it `age_ms` ago.
+    pub async fn aged(op: &Op, cached: &CachedScope, age_ms: Option<u32>) -> Result<Self> {
+        match age_ms {
+            Some(age) => Ok(Self(Some(Since::queued_at(op.started_at() + -i64::from(age))).into())),
+            None => Self::of(op, cached).await,
+        }
+    }
+
+    /// The place, if it is known.
     pub fn known(&self) -> Option<Since> {
         self.0.get()
     }

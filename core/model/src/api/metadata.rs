@@ -40,6 +40,16 @@ impl Metadata {
             .all(|(key, wanted)| metadata.and_then(|it| it.0.get(key)).unwrap_or(&Value::Null) == wanted)
     }
 
+    /// With the keys of `older` that it lacks, as far as there is room for them.
+    pub fn over(mut self, older: Option<Self>) -> Self {
+        for (key, value) in older.into_iter().flat_map(|it| it.0) {
+            if self.0.len() < limits::METADATA_KEYS {
+                self.0.entry(key).or_insert(value);
+            }
+        }
+        self
+    }
+
     pub fn strings_mut(&mut self) -> impl Iterator<Item = &mut String> {
         self.0
             .values_mut()

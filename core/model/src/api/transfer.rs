@@ -95,6 +95,8 @@ pub struct ImportRequest {
     pub from: Option<ImportSource>,
     /// True counts what would be added, and writes nothing.
     pub dry_run: Option<bool>,
+    /// For one batch of a long file: the milliseconds since its import began. It undoes no erasure since.
+    pub age_ms: Option<u32>,
 }
 
 /// How many of each were added.

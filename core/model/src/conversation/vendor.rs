@@ -30,7 +30,7 @@ pub struct VendorBody {
 impl VendorBody {
     /// `None` for any other endpoint.
     pub fn parse(url: &str, body: &str) -> Result<Option<Self>> {
-        let path = url.split('?').next().unwrap_or(url);
+        let path = url.split('?').next().unwrap_or(url).trim_end_matches('/');
         let mut apis = VENDOR_PATHS.into_iter().zip([Api::Chat, Api::Responses, Api::Messages]);
         let Some((_, api)) = apis.find(|(ending, _)| path.ends_with(ending)) else { return Ok(None) };
         let mut rest: Value = json::parse_input(body)?;

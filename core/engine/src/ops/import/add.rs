@@ -1,5 +1,7 @@
 //! Adds a batch to a scope. Whatever the scope has, by id or as a repeat, stays as it is.
 
+use std::rc::Rc;
+
 use carryover_directives::Directive;
 use carryover_model::api::{Imported, MemoryKind, MemoryRecord, Message, Scope, Session};
 use carryover_model::{Result, SpanName};
@@ -11,7 +13,7 @@ use super::reader::IMPORTED_FROM;
 use super::{Batch, own};
 use crate::hooks::{mask_all, mask_memories};
 use crate::runtime::Op;
-use crate::storage::{CachedScope, Draft, Kept, StoredMemory, Withdrawn, gist};
+use crate::storage::{CachedScope, Draft, Kept, Since, StoredMemory, Withdrawn, gist};
 use crate::write::{self, Start, withdraw};
 
 pub async fn add(op: &Op, scope: &Scope, mut batch: Batch, start: Start, is_dry: bool) -> Result<Imported> {
@@ -28,7 +30,7 @@ pub async fn add(op: &Op, scope: &Scope, mut batch: Batch, start: Start, is_dry:
     cached.settle(op).await?;
     let parts = [Session::key("")];
     let adding = cached.transact_on(op, &parts, |draft| {
-        start.unless_wiped(draft.state).map(|_| batch.add_to(draft, is_dry))
+        start.unless_wiped(draft.state).map(|since| batch.add_to(draft, since, is_dry))
     });
     let (mut imported, ids) = adding.await?;
     if is_dry {
@@ -46,14 +48,16 @@ pub async fn add(op: &Op, scope: &Scope, mut batch: Batch, start: Start, is_dry:
 
 impl Batch {
     /// Gives the counts, and the ids of the new memories.
-    fn add_to(&self, draft: &mut Draft, is_dry: bool) -> (Imported, Vec<String>) {
+    fn add_to(&self, draft: &mut Draft, since: Since, is_dry: bool) -> (Imported, Vec<String>) {
         let (mut imported, mut ids) =
             (Imported { cut_short: self.cut_short, ..Imported::default() }, Vec::new());
         let (is_foreign, taken_back) = (self.origin.is_some(), taken_back(draft, self.origin.is_some()));
+        let has_erasures = draft.state.was_erased_since(since);
         for memory in &self.memories {
             let new = StoredMemory::from(memory.clone());
             let is_known = draft.get::<StoredMemory>(&memory.id).is_some()
                 || draft.get::<Withdrawn>(&memory.id).is_some()
+                || (has_erasures && write::was_forgotten(draft, &new, since))
                 || (!taken_back.is_empty() && taken_back.contains(&wording(memory, &memory.text)));
             match draft.repeated_by(&new) {
                 Some(old) if is_foreign && !is_dry => add_session(draft, &old.memory, new),
@@ -122,17 +126,28 @@ fn add_session(draft: &mut Draft, old: &MemoryRecord, mut new: StoredMemory) {
     }
 }
 
-/// Withdraws the imported memories that these messages ask to forget and that were said before them, and gives
-/// their ids. It takes one commit, since each would write the index again.
+/// The imported memories that this message asks to forget, and that were said before it.
+pub async fn meant_by(op: &Op, cached: &CachedScope, message: &Message) -> Result<Vec<Rc<StoredMemory>>> {
+    let Some(request) = Reader::default().user(&message.content).forget else { return Ok(Vec::new()) };
+    let mut meant = withdraw::meant_by(op, cached, &request, &[], Vec::new()).await?.unwrap_or_default();
+    meant.retain(|stored| {
+        stored.memory.metadata.as_ref().is_some_and(|it| it.0.contains_key(IMPORTED_FROM))
+            && message.at.is_some_and(|asked| stored.memory.at < asked.instant)
+    });
+    Ok(meant)
+}
+
+/// An import withdraws each memory once, so that a second run spares one that the user has restored.
+pub fn done_mark(stored: &StoredMemory) -> Digest {
+    withdraw::done_mark(Digest::of(&[&stored.memory.id]))
+}
+
+/// Withdraws what these messages ask to forget, and gives the ids. It takes one commit, since each would write the
+/// index again.
 async fn carry_out(op: &Op, cached: &CachedScope, messages: &[Message]) -> Result<Vec<String>> {
     let mut meant = Vec::new();
     for message in messages {
-        let Some(request) = Reader::default().user(&message.content).forget else { continue };
-        let found = withdraw::meant_by(op, cached, &request, &[], Vec::new()).await?.unwrap_or_default();
-        meant.extend(found.into_iter().filter(|stored| {
-            stored.memory.metadata.as_ref().is_some_and(|it| it.0.contains_key(IMPORTED_FROM))
-                && message.at.is_some_and(|asked| stored.memory.at < asked.instant)
-        }));
+        meant.extend(meant_by(op, cached, message).await?);
         op.sleep(0).await;
     }
     if meant.is_empty() {
@@ -141,8 +156,7 @@ async fn carry_out(op: &Op, cached: &CachedScope, messages: &[Message]) -> Resul
     let withdrawing = cached.transact_on(op, &[], |draft| {
         let mut ids = Vec::new();
         for stored in &meant {
-            // Once for each memory, so that a second run spares one that the user has restored.
-            let done = withdraw::done_mark(Digest::of(&[&stored.memory.id]));
+            let done = done_mark(stored);
             if !draft.is_gone(done)
                 && withdraw::apply(draft, &withdraw::record(op, stored), draft.moment().version)
             {

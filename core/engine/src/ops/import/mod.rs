@@ -66,11 +66,11 @@ impl Batch {
 /// Reads a whole file as one batch, and adds it.
 pub async fn import(
     op: &Op,
-    ImportRequest { scope, data, from, dry_run }: &ImportRequest,
+    ImportRequest { scope, data, from, dry_run, age_ms }: &ImportRequest,
 ) -> Result<Imported> {
     let is_dry = *dry_run == Some(true);
     let mut reader = Reader::new(op, scope, *from, is_dry, Cursor::default())?;
-    let start = Start::of(op, &*op.cached(scope)?).await?;
+    let start = Start::aged(op, &*op.cached(scope)?, *age_ms).await?;
     let text = json::parse::<String>(data.get()).ok();
     reader.read(text.as_deref().unwrap_or(data.get()), true).await?;
     let foreseen = if is_dry { rehearsal::withdrawals(op, &reader).await? } else { None };

@@ -3,13 +3,13 @@
 use std::rc::Rc;
 
 use carryover_model::Result;
-use carryover_text::Digest;
 use rustc_hash::FxHashSet;
 
-use super::reader::{IMPORTED_FROM, Reader};
+use super::add::{done_mark, meant_by};
+use super::reader::Reader;
 use crate::runtime::Op;
 use crate::storage::{StoredMemory, Withdrawn};
-use crate::write::{self, withdraw};
+use crate::write;
 
 pub async fn withdrawals(op: &Op, Reader { apart, scope, batch, .. }: &Reader<'_>) -> Result<Option<u32>> {
     if batch.forget_requests.is_empty() {
@@ -37,19 +37,8 @@ pub async fn withdrawals(op: &Op, Reader { apart, scope, batch, .. }: &Reader<'_
 
     let mut marks = FxHashSet::default();
     for message in &batch.forget_requests {
-        let Some(request) = carryover_policy::Reader::default().user(&message.content).forget else {
-            continue;
-        };
-        for stored in withdraw::meant_by(apart, &copy, &request, &[], Vec::new()).await?.unwrap_or_default() {
-            let memory = &stored.memory;
-            let mark = withdraw::done_mark(Digest::of(&[&memory.id]));
-            if memory.metadata.as_ref().is_some_and(|it| it.0.contains_key(IMPORTED_FROM))
-                && message.at.is_some_and(|asked| memory.at < asked.instant)
-                && cached.state().tombstone(mark).is_none()
-            {
-                marks.insert(mark);
-            }
-        }
+        let meant = meant_by(apart, &copy, message).await?;
+        marks.extend(meant.iter().map(|stored| done_mark(stored)).filter(|&it| !cached.state().is_gone(it)));
         op.sleep(0).await;
     }
     Ok((!marks.is_empty()).then_some(marks.len() as u32))
