@@ -7,7 +7,7 @@ use carryover_model::api::Message;
 use carryover_model::conversation::{Conversation, Exchange};
 use carryover_model::limits;
 use carryover_policy::{Reader, Reading, Setting, Skip};
-use carryover_text::secrets;
+use carryover_text::{Timestamp, secrets};
 
 /// How many earlier exchanges help to read the latest.
 pub const CONTEXT: usize = 3;
@@ -46,10 +46,15 @@ pub struct Spoken {
 }
 
 /// Where the write policy's state is known.
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 pub struct Resume {
     pub exchange: usize,
     pub setting: Setting,
+}
+
+/// Reads a message of the user's, with its time.
+pub fn read(reader: &mut Reader, message: &Message) -> Reading {
+    reader.user_at(&message.content, message.at.map(|at| at.instant))
 }
 
 /// The first exchange of the user's half, which is at least `earliest`.
@@ -87,8 +92,13 @@ fn reply(question: &str, text: &str, end_bytes: usize) -> Message {
 }
 
 impl Hearing {
-    /// `user_text` stands for the whole half, which starts at the exchange `half`.
-    pub fn of(conversation: &Conversation, resume: Resume, half: usize, user_text: Option<&str>) -> Self {
+    /// `user_text` stands for the whole half, which starts at the exchange `half`. `time_of` dates an exchange.
+    pub fn of(
+        conversation: &Conversation,
+        (resume, half): (Resume, usize),
+        user_text: Option<&str>,
+        time_of: &dyn Fn(usize) -> Option<Timestamp>,
+    ) -> Self {
         let (mut conversation, mut reader) = (conversation.clone(), Reader::new(resume.setting));
         let mut asked = cut("assistant", &conversation.greeting, CONTEXT_END_BYTES).content;
         reader.assistant(&asked);
@@ -103,10 +113,10 @@ impl Hearing {
                 (exchange.own_words, asked) = (Some(String::new()), std::mem::take(&mut exchange.answer));
                 continue;
             }
-            let subject = exchange.speaker.clone();
-            let said = Message { subject, ..reply(&asked, &exchange.said, CONTEXT_END_BYTES) };
+            let (subject, at) = (exchange.speaker.clone(), time_of(index).map(Into::into));
+            let said = Message { subject, at, ..reply(&asked, &exchange.said, CONTEXT_END_BYTES) };
             let answer = cut("assistant", &exchange.answer, CONTEXT_END_BYTES);
-            let (setting, reading) = (reader.setting(), reader.user(&said.content));
+            let (setting, reading) = (reader.setting(), read(&mut reader, &said));
             reader.assistant(&answer.content);
             asked.clone_from(&answer.content);
             if reading.private {
@@ -127,13 +137,14 @@ impl Hearing {
         for (index, exchange) in conversation.exchanges.iter_mut().enumerate().skip(half) {
             let text =
                 user_text.map_or(exchange.said.as_str(), |text| if index == latest { text } else { "" });
-            let message = Message { subject: exchange.speaker.clone(), ..reply(&asked, text, end_bytes) };
+            let (subject, at) = (exchange.speaker.clone(), time_of(index).map(Into::into));
+            let message = Message { subject, at, ..reply(&asked, text, end_bytes) };
             if user_text.is_none() {
                 exchange.said.clone_from(&message.content);
             }
             exchange.own_words = Some(String::new());
             if !message.content.trim().is_empty() {
-                spoken.push(Spoken { exchange: index, reading: reader.user(&message.content), message });
+                spoken.push(Spoken { exchange: index, reading: read(&mut reader, &message), message });
             }
         }
         let own_words: Vec<&str> = spoken.iter().map(|it| it.reading.own_words.as_str()).collect();
@@ -147,7 +158,7 @@ impl Hearing {
 
     /// A conversation that has no record.
     pub fn afresh(conversation: &Conversation) -> Self {
-        Self::of(conversation, Resume::default(), start_of_half(conversation, 0), None)
+        Self::of(conversation, (Resume::default(), start_of_half(conversation, 0)), None, &|_| None)
     }
 
     /// Only the user's own words, told by structure alone. That is enough for a recall which keeps nothing and calls

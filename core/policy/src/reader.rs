@@ -1,7 +1,8 @@
 //! Reads one conversation, in order.
 
 use carryover_classify::{Act, Class};
-use carryover_text::head;
+use carryover_text::time::HOUR;
+use carryover_text::{Timestamp, head};
 use serde::{Deserialize, Serialize};
 
 use crate::answer::Asked;
@@ -14,12 +15,17 @@ use crate::{ForgetRequest, MAX_STATEMENT_BYTES, Skip, Statement, appraise};
 
 /// A longer reply has done the work, and is not waiting for a text.
 const INVITATION_BYTES: usize = 300;
+/// People leave a role-play without a word, and some apps have one endless conversation.
+const END_OF_PLAY: i64 = 6 * HOUR;
 
 /// What lasts from one message to the next: fiction, a draft, and "what follows is off the record".
 #[derive(Clone, Copy, Default, PartialEq, Debug, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Setting {
     frame: Frame,
+    /// When the user last spoke in a role-play.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    played_at: Option<Timestamp>,
     privacy: Privacy,
 }
 
@@ -66,6 +72,18 @@ impl Reader {
         if self.acted && !actions(head(text, MAX_STATEMENT_BYTES)).is_empty() {
             self.setting.frame = Frame::Fiction;
         }
+    }
+
+    /// As [`Self::user`], for a message whose time may be known.
+    pub fn user_at(&mut self, text: &str, at: Option<Timestamp>) -> Reading {
+        if self.setting.played_at.zip(at).is_some_and(|(played_at, at)| at - played_at >= END_OF_PLAY) {
+            self.setting.frame.pause();
+        }
+        let reading = self.user(text);
+        if self.setting.frame == Frame::Fiction || self.acted {
+            self.setting.played_at = at.or(self.setting.played_at);
+        }
+        reading
     }
 
     pub fn user(&mut self, text: &str) -> Reading {

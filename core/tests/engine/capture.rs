@@ -1,6 +1,7 @@
 //! What a turn keeps, where that depends on the conversation. The policy's own tests cover single messages.
 
 use carryover_core::{Effect, Reply, Timestamp};
+use carryover_text::time::DAY;
 use serde_json::json;
 
 use crate::app::{App, Chat, assistant, user};
@@ -79,6 +80,29 @@ fn fiction_lasts_for_its_conversation_and_no_longer() {
     app.say(&mut chat, "I am allergic to penicillin.");
     app.say(&mut Chat::new("b"), "I'm allergic to sesame.");
     assert_eq!(app.stored(), ["I'm allergic to sesame."]);
+}
+
+#[test]
+fn a_role_play_that_nobody_ends_is_over_the_next_day() {
+    for window in [usize::MAX, 6] {
+        let (mut app, mut chat) = (App::new(), Chat::new("a"));
+        let mut say = |days, line| {
+            app = app.other();
+            app.now = app.now + days * DAY;
+            chat.messages.drain(..chat.messages.len().saturating_sub(window));
+            app.say(&mut chat, line);
+            app.stored()
+        };
+        say(0, "Let's role-play. You are a doctor and I am your patient.");
+        say(0, "I have a bad knee. What should I do?");
+        assert!(say(1, "My name is Vera. I am diabetic.").is_empty());
+        let facts = [
+            "What can I cook? I live in Oslo.",
+            "My dog is called Biscuit. Is cod safe for him?",
+            "I work at Acme.",
+        ];
+        assert_eq!(facts.map(|fact| say(0, fact))[2], facts);
+    }
 }
 
 #[test]

@@ -63,7 +63,8 @@ pub async fn plan_here(op: &Op, call: &ModelCall<'_>) -> Result<Plan> {
     let is_recorded = trail.anchor.as_ref().filter(|_| conversation.held_by.is_none());
     let half = start_of_half(conversation, is_recorded.map_or(0, |anchor| anchor.exchange as usize + 1));
     let resume = trail.resume(conversation, half.saturating_sub(CONTEXT));
-    let hearing = Hearing::of(conversation, resume, half, options.user_text.as_deref());
+    let time_of = |exchange| if exchange < half { trail.time_of(exchange) } else { Some(op.started_at()) };
+    let hearing = Hearing::of(conversation, (resume, half), options.user_text.as_deref(), &time_of);
     let op = &op.discreet(hearing.is_private());
 
     let fresh = trail.current.is_none();

@@ -118,6 +118,11 @@ impl Trail {
         Self { anchor, current, resends, thread, records, prefix, take, stem }
     }
 
+    /// When an earlier exchange took place, if it has a record.
+    pub fn time_of(&self, exchange: usize) -> Option<Timestamp> {
+        Some(self.records.get(exchange)?.as_ref()?.used_at)
+    }
+
     /// The last place, at or before the exchange `first`, from which the write policy can read on.
     pub fn resume(&self, conversation: &Conversation, first: usize) -> Resume {
         if conversation.held_by.is_some() {

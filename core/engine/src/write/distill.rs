@@ -8,7 +8,7 @@ use carryover_policy::{Reader, Reading, Skip, Statement, appraise};
 
 use super::proposal::ASSISTANT;
 use super::{Distilled, Proposal, extract, new_memory, withdraw};
-use crate::hearing::plain_words;
+use crate::hearing::{plain_words, read};
 use crate::runtime::{Op, ask};
 use crate::sort::sort_by;
 use crate::storage::{Backdrop, CachedScope, Outline, Since, StoredMemory, said};
@@ -71,7 +71,7 @@ fn hear<'a>(
         let is_private = backdrop.private.contains(&index);
         // The reader must count a private message, which may be the one that an earlier one announced.
         let reading =
-            message.is_user().then(|| reader.user(if is_private { "Hm." } else { &message.content }));
+            message.is_user().then(|| if is_private { reader.user("Hm.") } else { read(reader, message) });
         if message.is_assistant() {
             reader.assistant(&message.content);
         }

@@ -10,6 +10,7 @@ use carryover_text::time::SECOND;
 
 use super::distill::Heard;
 use super::{Changes, Distilled, Proposal, checked_subject, llm, new_memory, withdraw};
+use crate::hearing;
 use crate::hooks::mask_memories;
 use crate::recall;
 use crate::runtime::{Op, ask};
@@ -40,7 +41,7 @@ pub(super) fn as_context(reader: &mut Reader, earlier: &[Message]) -> Vec<Messag
             context.push(message.clone());
             continue;
         }
-        let reading = reader.user(&message.content);
+        let reading = hearing::read(reader, message);
         // Neither fiction nor what was to be forgotten may pass for a fact, nor the answer that goes along with it.
         if reading.forget.is_some() || reading.statements == Err(Skip::Fiction) {
             context.clear();

@@ -7,6 +7,7 @@ use carryover_policy::Reader;
 use carryover_text::time::LocalTime;
 use carryover_text::{Digest, secrets};
 
+use crate::hearing;
 use crate::hooks::mask_all;
 use crate::runtime::Op;
 use crate::storage::{Backdrop, Outline, session_mark};
@@ -41,7 +42,7 @@ pub async fn screen(op: &Op, scope: &Scope, messages: &[Message]) -> Result<(Vec
                 &std::mem::take(&mut answer),
                 &message.content,
             ));
-            is_private = reader.user(&message.content).private;
+            is_private = hearing::read(&mut reader, message).private;
         } else if message.is_assistant() {
             reader.assistant(&message.content);
             answer += &message.content;

@@ -19,6 +19,15 @@ const MADE_UP_AMONG_MANY: f32 = 0.9;
 const REALITY: f32 = 0.3;
 const SUPPOSITION: f32 = 0.6;
 
+impl Frame {
+    /// After a long pause, a role-play goes on only with words that read like a part of it.
+    pub fn pause(&mut self) {
+        if *self == Self::Fiction {
+            *self = Self::Story(STORY_MESSAGES);
+        }
+    }
+}
+
 pub fn follow_fiction(message: &Message, frame: &mut Frame, voices: &mut [Voice]) {
     let mut supposing = false;
     let made_up = if message.has_many_sentences() { MADE_UP_AMONG_MANY } else { MADE_UP };

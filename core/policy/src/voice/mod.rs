@@ -38,7 +38,7 @@ pub enum Voice {
 pub enum Frame {
     #[default]
     Real,
-    /// Until the user ends it.
+    /// Until the user ends it, or stays away.
     Fiction,
     /// The next message is a text to work on.
     Announced,

@@ -27,7 +27,8 @@ pub async fn plan(server: &Server, op: &Op, call: &ModelCall<'_>, is_owed: bool)
     }
 
     let start = start_of_half(conversation, 0);
-    let hearing = Hearing::of(conversation, Resume::default(), start, options.user_text.as_deref());
+    let hearing =
+        Hearing::of(conversation, (Resume::default(), start), options.user_text.as_deref(), &|_| None);
     let messages = half(op, &hearing, options);
     if is_owed && !hearing.is_private() && !messages.is_empty() {
         let body = json!({ "scope": scope, "messages": messages, "idempotencyKey": op.new_id() });
