@@ -240,3 +240,15 @@ test("an id that JSON would drop still isolates, or is refused", async () => {
 test("text that masking takes past the limit is refused, since its export could not be imported", async () => {
   await assert.rejects(setUp().remember("PIN=1234, ".repeat(1500)), { code: "too_large" });
 });
+
+test("a whole number past 2^53 comes back from metadata and from a message", async () => {
+  const [{ memory }, id] = [setUp(), 2 ** 60];
+  await memory.remember({ scope, text: "I like tea.", metadata: { discordId: id } });
+  const { memories } = await memory.list({ scope, where: { discordId: id } });
+  assert.deepEqual(memories[0].metadata, { discordId: id });
+  const begun = await memory.beginTurn({
+    scope,
+    messages: [{ role: "user", content: "What do I drink?", id }],
+  });
+  assert.deepEqual([begun.messages[0].id, begun.context.memoryIds], [id, [memories[0].id]]);
+});

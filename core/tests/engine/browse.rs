@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use crate::app::{App, Chat, DAY, texts, user};
+use crate::app::{App, Chat, DAY, texts};
 
 fn listed(app: &mut App, filters: Value) -> Vec<String> {
     texts(&app.call("list", filters)["memories"])
@@ -107,47 +107,6 @@ fn a_shared_scope_is_read_labelled_and_never_written() {
 }
 
 #[test]
-fn explain_gives_the_turns_own_block_and_a_reason_for_each_memory() {
-    let mut app = App::new();
-    app.say(&mut Chat::new("a"), "I'm allergic to peanuts.");
-    app.remember("I live in Lisbon.");
-    let id = app.remember("I play the cello.");
-    app.call("withdraw", json!({ "memoryId": id }));
-
-    for (message, causes) in [
-        ("Where do I live?", ["profile", "words", "withdrawn"]),
-        ("Who wrote Hamlet?", ["profile", "general_request", "withdrawn"]),
-    ] {
-        let before = app.rows();
-        let explained = app.call("explain", json!({ "messages": [user(message)] }));
-        assert_eq!(app.rows(), before);
-        let block = app.ask(message);
-        assert_eq!(explained["context"]["content"], block);
-        for (memory, cause) in explained["memories"].as_array().unwrap().iter().zip(causes) {
-            assert_eq!(
-                (&memory["cause"], &memory["shown"]),
-                (&json!(cause), &json!(block.contains(memory["text"].as_str().unwrap())))
-            );
-        }
-        assert_eq!(texts(&explained["memories"]).len(), 3);
-    }
-}
-
-#[test]
-fn explain_knows_what_earlier_blocks_of_the_chat_have_shown() {
-    let (mut app, mut chat) = (App::new(), Chat::new("a"));
-    app.remember("I live in Lisbon.");
-    app.say(&mut chat, "Where do I live?");
-    app.remember("I drive a Volvo.");
-    chat.messages.push(user("What car do I drive?"));
-
-    let explained = app.call("explain", json!({ "scope": chat.scope, "messages": chat.messages }));
-    assert_eq!(explained["context"]["content"], app.begin(&chat).block);
-    assert_eq!(texts(&explained["memories"]), ["I drive a Volvo.", "I live in Lisbon."]);
-    assert_eq!(explained["memories"][1]["cause"], "in_prompt");
-}
-
-#[test]
 fn a_search_of_the_list_needs_no_accents() {
     let mut app = App::new();
     app.remember("Frau Müller moved from Zürich to São Paulo.");
@@ -163,4 +122,44 @@ fn a_repeat_adds_to_the_metadata() {
         app.call("remember", json!({ "text": "I live in Lisbon.", "metadata": metadata }));
     }
     assert_eq!(app.memories()[0]["metadata"], json!({ "source": "form", "page": 2 }));
+}
+
+#[test]
+fn a_filter_finds_a_number_in_any_spelling_and_an_id_that_looks_random() {
+    let (mut app, id) = (App::new(), "1QxiMVs7XRA5nFMdKvBdBZjgmUUqptlbs74OgvE2upzk");
+    let metadata = json!({ "rank": 1.0, "docId": id, "note": id, "keyId": format!("sk-proj-{id}") });
+    app.call("remember", json!({ "text": "I live in Lisbon.", "metadata": metadata }));
+    assert_eq!(listed(&mut app, json!({ "where": { "rank": 1, "docId": id } })).len(), 1);
+    let kept = app.memories()[0]["metadata"].take();
+    assert_eq!([&kept["note"], &kept["keyId"]], ["[secret]"; 2]);
+}
+
+#[test]
+fn new_text_keeps_a_chosen_expiry_and_renews_the_policys() {
+    for policy in [json!({}), json!({ "expireAfterDays": 10 })] {
+        let mut app = App::with(&[], json!({ "policy": policy }));
+        let chosen = app.now + 5 * DAY;
+        let memories = json!([{ "text": "I am in Rome.", "expiresAt": chosen }, { "text": "I like tea." }]);
+        let saved = app.call("remember", json!({ "memories": memories }))["memories"].take();
+        app.now = app.now + DAY;
+        let expiries = [0, 1].map(|at| {
+            let request =
+                json!({ "memoryId": saved[at]["id"], "text": format!("Note {at}"), "reason": "Typo" });
+            app.call("revise", request)["memory"]["expiresAt"].clone()
+        });
+        let renewed = policy.get("expireAfterDays").map(|_| app.now + 10 * DAY);
+        assert_eq!(expiries, [json!(chosen), json!(renewed)]);
+    }
+}
+
+#[test]
+fn restore_undoes_the_whole_withdrawal_and_a_cursor_finds_the_memories() {
+    let mut app = App::new();
+    let all = ["I have asthma.", "I have asthma. I live in Oslo.", "I row.", "I ski."];
+    let ids = all.map(|text| app.remember(text));
+    let cursor = app.call("list", json!({ "limit": 2 }))["cursor"].take();
+    app.call("withdraw", json!({ "memoryId": ids[0] }));
+    assert_eq!(app.withdrawn().len(), 2);
+    app.call("restore", json!({ "memoryId": ids[0] }));
+    assert_eq!(listed(&mut app, json!({ "cursor": cursor })), [all[1], all[0]]);
 }

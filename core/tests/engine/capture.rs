@@ -1,10 +1,9 @@
 //! What a turn keeps, where that depends on the conversation. The policy's own tests cover single messages.
 
 use carryover_core::{Effect, Reply, Timestamp};
-use carryover_text::time::DAY;
 use serde_json::json;
 
-use crate::app::{App, Chat, assistant, user};
+use crate::app::{App, Chat, DAY, assistant, user};
 
 #[test]
 fn every_message_since_the_last_answer_is_read() {

@@ -324,3 +324,32 @@ fn a_replaced_text_that_was_said_again_is_not_erased_with_its_old_memory() {
     app.call("forget", json!({ "memoryId": id }));
     assert_eq!(app.stored(), ["I live in Oslo."]);
 }
+
+#[test]
+fn forgetting_one_persons_memory_leaves_the_same_words_of_another() {
+    let note = "Is allergic to peanuts";
+    let quoting = format!("Carol told me: {note}");
+    for (erased, left) in [(0, vec![json!("Carol")]), (1, vec![json!(null)])] {
+        let mut app = App::new();
+        let memories = json!([{ "text": note }, { "text": note, "subject": "Carol" }, { "text": quoting }]);
+        let id = app.call("remember", json!({ "memories": memories }))["memories"][erased]["id"].take();
+        app.call("forget", json!({ "memoryId": id }));
+        let mut memories = app.memories().as_array().unwrap().clone();
+        memories.retain(|it| it["text"].as_str().unwrap().contains(note));
+        assert_eq!(memories.iter().map(|it| it["subject"].clone()).collect::<Vec<_>>(), left);
+    }
+}
+
+#[test]
+fn a_memory_goes_back_to_its_earlier_date_when_the_chat_that_repeated_it_is_erased() {
+    let mut app = App::new();
+    let dates = ["a", "b", "c"].map(|chat| {
+        app.now = app.now + DAY;
+        app.say(&mut Chat::new(chat), "I work at Acme.");
+        json!(app.now)
+    });
+    for (erased, date) in [("b", &dates[2]), ("c", &dates[0])] {
+        app.other().call("forgetSession", json!({ "scope": Chat::new(erased).scope }));
+        assert_eq!(&app.memories()[0]["at"], date);
+    }
+}

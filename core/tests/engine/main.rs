@@ -12,6 +12,7 @@ mod browse;
 mod capture;
 mod cold;
 mod erasure;
+mod explain;
 mod host;
 mod interleaved;
 mod llm;

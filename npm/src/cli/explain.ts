@@ -14,13 +14,21 @@ export const explain: Command = {
     budget: { value: "N", help: "The app's token budget. Default: 1200" },
     recall: { value: "MODE", help: "The app's recall setting, auto or matches. Default: auto" },
     "time-zone": { value: "NAME", help: "The user's time zone, such as Europe/Lisbon" },
+    shared: {
+      value: "IDS",
+      help: "The users whose scopes are shared with this one, such as team:web,team:all",
+    },
     all: { help: `Print more than ${MOST_PER_REASON} withheld memories for each reason` },
     ...SOURCE_OPTIONS,
   },
   async run(args) {
-    const content = args.words.join(" ");
+    const [scope, content] = [scopeOf(args), args.words.join(" ")];
     const request = {
-      scope: scopeOf(args),
+      scope,
+      sharedScopes: args
+        .text("shared")
+        ?.split(",")
+        .map((userId) => ({ ...scope, userId })),
       messages: [{ role: "user", content }],
       tokenBudget: wholeNumber(args, "budget", 0, 1_000_000),
       recall: oneOf(args, "recall", ["auto", "matches"]),

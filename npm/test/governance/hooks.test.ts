@@ -135,3 +135,18 @@ test("every kind of work leaves a span, with ids and no user text", async () => 
   assert.ok(named.block[0].tokens > 0 && spans.every(({ durationMs }) => durationMs >= 0));
   assert.doesNotMatch(JSON.stringify(spans), /canary/);
 });
+
+test("erasing a chat takes back what its `extract` changed in another's memory", async () => {
+  const changes = { kind: "profile", metadata: { from: "b" }, expiresAt: "2999-01-01" };
+  const { memory } = setUp({
+    extract: ({ existing }) => [{ text: "I live in Porto.", supersedes: existing[0].id, ...changes }],
+  });
+  const [before] = (await memory.remember({ scope, text: "I live in Lisbon.", metadata: { from: "a" } }))
+    .memories;
+  const chat = { ...scope, sessionId: "b" };
+  const { memories } = await memory.capture({ scope: chat, messages: [user("I now live in Porto.")] });
+  assert.deepEqual([memories[0].id, memories[0].kind], [before.id, "profile"]);
+
+  await memory.forgetSession({ scope: chat });
+  assert.deepEqual((await memory.get({ scope, memoryId: before.id })).memory, before);
+});

@@ -98,7 +98,9 @@ impl Engine {
         run: impl FnOnce(&mut carryover_core::Engine) -> Result<Progress, Error>,
     ) -> JsValue {
         let progress = self.0.as_mut().map_err(|error| error.clone()).and_then(run);
-        let serializer = serde_wasm_bindgen::Serializer::json_compatible();
-        progress.unwrap_or_else(Progress::failed).serialize(&serializer).unwrap_or_default()
+        let progress = progress.unwrap_or_else(Progress::failed);
+        // The serializer refuses a whole number past 2^53, which an app's own JSON may hold.
+        let value = progress.serialize(&serde_wasm_bindgen::Serializer::json_compatible());
+        value.unwrap_or_else(|_| js_sys::JSON::parse(&json::to_string(&progress)).unwrap_throw())
     }
 }

@@ -8,10 +8,18 @@ use crate::runtime::{Op, ask};
 
 /// Masks each text in place: the built-in rules, then the host's. If the host's fail, the text must not be used.
 pub async fn mask_all(op: &Op, mut texts: Vec<&mut String>) -> Result<()> {
-    texts.retain(|text| !text.is_empty());
-    for text in &mut texts {
+    mask_secrets(&mut texts);
+    mask_by_host(op, texts).await
+}
+
+fn mask_secrets(texts: &mut [&mut String]) {
+    for text in texts {
         **text = secrets::mask(text).into_owned();
     }
+}
+
+async fn mask_by_host(op: &Op, mut texts: Vec<&mut String>) -> Result<()> {
+    texts.retain(|text| !text.is_empty());
     if op.has(Capability::Mask) && !texts.is_empty() {
         let masked = ask!(op, Mask(texts.iter().map(|text| String::clone(text)).collect())).await?;
         if masked.len() != texts.len() {
@@ -26,7 +34,7 @@ pub async fn mask_all(op: &Op, mut texts: Vec<&mut String>) -> Result<()> {
 
 /// Masks everything that a person may have written in these memories.
 pub async fn mask_memories(op: &Op, memories: Vec<&mut MemoryRecord>) -> Result<()> {
-    let mut texts = Vec::new();
+    let (mut texts, mut labels) = (Vec::new(), Vec::new());
     for MemoryRecord { text, subject, history, metadata, .. } in memories {
         texts.push(text);
         texts.extend(subject);
@@ -35,21 +43,26 @@ pub async fn mask_memories(op: &Op, memories: Vec<&mut MemoryRecord>) -> Result<
             texts.extend(revision.evidence.iter_mut().chain(&mut revision.previous_text));
         }
         if let Some(metadata) = metadata {
-            mask_by_key(metadata);
-            texts.extend(metadata.strings_mut());
+            mask_metadata(metadata);
+            labels.extend(metadata.strings_mut());
         }
     }
-    mask_all(op, texts).await
+    mask_secrets(&mut texts);
+    texts.append(&mut labels);
+    mask_by_host(op, texts).await
 }
 
 /// A value may be known for a secret only by its key, and a number may be one too.
-fn mask_by_key(metadata: &mut Metadata) {
+fn mask_metadata(metadata: &mut Metadata) {
     for (key, mut value) in std::mem::take(&mut metadata.0) {
         let plain = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-        let (label, alone) = (secrets::mask(&key), secrets::mask(&plain));
-        let is_labelled = secrets::mask(&format!("{label}: {alone}")) != format!("{label}: {alone}");
+        let (label, alone) = (secrets::mask(&key), secrets::mask_value(&key, &plain));
+        let line = format!("{label}: {}", secrets::mask(&plain));
+        let is_labelled = secrets::mask(&line) != line;
         if (is_labelled || (value.is_number() && alone != plain)) && !value.is_boolean() && !value.is_null() {
             value = secrets::MASK.into();
+        } else if value.is_string() {
+            value = alone.into();
         }
         metadata.0.insert(label.into_owned(), value);
     }

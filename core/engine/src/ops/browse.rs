@@ -133,19 +133,25 @@ pub async fn withdraw(op: &Op, request: &MemoryRequest) -> Result<OneMemory> {
     Ok(OneMemory { memory: withdrawn.stored.view() })
 }
 
-/// A memory that is in use is given as it is, so that a retry succeeds.
+/// What was withdrawn with it comes back too. A memory that is in use is given as it is, so that a retry succeeds.
 pub async fn restore(op: &Op, request: &MemoryRequest) -> Result<OneMemory> {
     let (cached, OneMemory { memory }) = (op.cached(&request.scope)?, get(op, request).await?);
     if memory.withdrawn_at.is_none() {
         return Ok(OneMemory { memory });
     }
     let restoring = cached.transact(op, |draft| {
-        let restored =
-            draft.get::<Withdrawn>(&memory.id).map(|withdrawn| withdraw::restore(draft, &withdrawn));
-        restored.or_else(|| draft.get(&memory.id)).ok_or_else(no_such_memory)
+        let Some(withdrawn) = draft.get::<Withdrawn>(&memory.id) else {
+            return Ok((draft.get::<StoredMemory>(&memory.id).ok_or_else(no_such_memory)?, Vec::new()));
+        };
+        let echoes = withdraw::withdrawn_with(draft, &withdrawn);
+        let restored = withdraw::restore(draft, &withdrawn);
+        let ids: Vec<_> =
+            echoes.iter().map(|echo| withdraw::restore(draft, echo).memory.id.clone()).collect();
+        Ok((restored, ids))
     });
-    let memory = restoring.await?.view();
-    op.trace(SpanName::Restoration, &cached.key, [&memory.id]);
+    let (restored, mut ids) = restoring.await?;
+    ids.insert(0, restored.memory.id.clone());
+    op.trace(SpanName::Restoration, &cached.key, &ids);
     op.later_index(&cached);
-    Ok(OneMemory { memory })
+    Ok(OneMemory { memory: restored.view() })
 }

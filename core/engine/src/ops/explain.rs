@@ -9,10 +9,12 @@ use carryover_search::Reason;
 
 use super::browse::in_time;
 use super::recall::{prepare, wanted};
-use crate::recall::{fit, leave_out};
+use crate::hearing::Hearing;
+use crate::recall::{Why, fit, leave_out};
 use crate::runtime::Op;
-use crate::storage::{Found, StoredMemory};
+use crate::storage::{CachedScope, Found, StoredMemory, said};
 use crate::turn;
+use crate::write::withdraw;
 
 const MOST_WITHHELD: usize = 100;
 
@@ -21,15 +23,21 @@ pub async fn explain(op: &Op, request: &ContextForRequest) -> Result<Explanation
     Conversation::check(&request.messages)?;
     let (sources, hearing) = prepare(op, request).await?;
     let (op, wanted) = (&op.discreet(hearing.is_private()), wanted(op, request, &hearing));
-    let offered = sources.offer(op, &wanted).await?;
     let (conversation, _) = Conversation::read(&request.messages, None);
+    let forgotten = asked_to_forget(op, &sources.own, &conversation).await?;
+    let is_forgotten = |it: &StoredMemory| forgotten.iter().any(|other| other.memory.id == it.memory.id);
+    let mut offered = sources.offer(op, &wanted).await?;
+    offered.retain(|it| !is_forgotten(&it.stored));
     let earlier =
         turn::shown_earlier(op, &sources.own, &conversation, request.scope.session_id.as_deref()).await?;
     let (was_shown, mut unshown) = (|it: &StoredMemory| earlier.contains(&it.memory.id), offered.clone());
     leave_out(&mut unshown, was_shown);
     let context = fit(op, &unshown, wanted.budget, Output::Prompt.into()).await?.context;
-    let against =
-        |it: &Found, why| verdict(it, false, if was_shown(&it.stored) { Cause::InPrompt } else { why });
+    let against = |it: &Found, why| match &it.stored {
+        stored if is_forgotten(stored) => verdict(it, false, Why::ASKED_TO_FORGET),
+        stored if was_shown(stored) => verdict(it, false, Cause::InPrompt.into()),
+        _ => verdict(it, false, why),
+    };
 
     let successors = offered.iter().filter_map(|it| it.successor.clone());
     let successors = successors.map(|stored| Found { reason: Reason::Successor, ..stored.into() });
@@ -41,10 +49,11 @@ pub async fn explain(op: &Op, request: &ContextForRequest) -> Result<Explanation
     }
     let (shown, rest): (Vec<_>, Vec<_>) =
         considered.iter().partition(|it| context.memory_ids.contains(&it.stored.memory.id));
-    let mut withheld: Vec<_> = rest.into_iter().map(|it| against(it, Cause::OverBudget)).collect();
+    let mut withheld: Vec<_> = rest.into_iter().map(|it| against(it, Cause::OverBudget.into())).collect();
     let withdrawn = in_time(op, &sources.own).into_iter().rev().take(MOST_WITHHELD / 4);
-    let withdrawn: Vec<_> =
-        withdrawn.map(|it| verdict(&Rc::new(it.stored.clone()).into(), false, Cause::Withdrawn)).collect();
+    let withdrawn: Vec<_> = withdrawn
+        .map(|it| verdict(&Rc::new(it.stored.clone()).into(), false, Cause::Withdrawn.into()))
+        .collect();
     for cached in sources.all() {
         for (found, why) in wanted.withheld(op, cached, &considered, MOST_WITHHELD).await {
             withheld.extend(sources.show(cached, vec![found]).iter().map(|it| against(it, why)));
@@ -52,25 +61,44 @@ pub async fn explain(op: &Op, request: &ContextForRequest) -> Result<Explanation
     }
     withheld.truncate(MOST_WITHHELD - withdrawn.len());
 
-    let total: usize = sources.all().map(|cached| cached.state().memories.count()).sum();
+    let in_use =
+        |cached: &CachedScope| cached.state().memories.iter().filter(|it| !it.is_expired(op.now())).count();
+    let total: usize = sources.all().map(|cached| in_use(cached)).sum();
     let kind = if wanted.is_personal(op) {
         "The user's circumstances could change the answer to this message."
     } else {
-        "This message reads as a greeting or a general question, so only strong matches count."
+        "This message asks for nothing that depends on who sends it, so only the profile and matches count."
     };
     let (count, tokens, budget) = (shown.len(), context.estimated_tokens, wanted.budget);
     let summary = format!("{kind} Memories shown: {count} of {total}, in {tokens} of {budget} tokens.");
-    let shown = shown.into_iter().map(|it| verdict(it, true, cause_for(it.reason)));
+    let shown = shown.into_iter().map(|it| verdict(it, true, cause_for(it.reason).into()));
     Ok(Explanation { summary, memories: shown.chain(withheld).chain(withdrawn).collect(), context })
 }
 
-fn verdict(found: &Found, shown: bool, cause: Cause) -> Verdict {
-    let (recalled, reason) = (found.recalled(), cause.sentence().to_owned());
+/// The memories that the turn would withdraw.
+async fn asked_to_forget(
+    op: &Op,
+    cached: &CachedScope,
+    conversation: &Conversation,
+) -> Result<Vec<Rc<StoredMemory>>> {
+    let (Hearing { context, half, .. }, mut meant) = (Hearing::afresh(conversation), Vec::new());
+    let previous: Vec<_> = context.last().map(|lead| said(&lead.said.content)).into_iter().collect();
+    for request in half.iter().filter_map(|spoken| spoken.reading.forget.as_ref()) {
+        meant.extend(
+            withdraw::meant_by(op, cached, request, &previous, Vec::new()).await?.unwrap_or_default(),
+        );
+    }
+    Ok(meant)
+}
+
+fn verdict(found: &Found, shown: bool, Why(cause, reason): Why) -> Verdict {
+    let recalled = found.recalled();
     Verdict {
         id: recalled.id,
-        text: recalled.text,
+        text: found.stored.memory.lead().map(|subject| format!("{subject}: ")).unwrap_or_default()
+            + &recalled.text,
         shown,
-        reason,
+        reason: reason.to_owned(),
         cause,
         score: found.score,
         shared_from: recalled.shared_from,

@@ -69,10 +69,13 @@ fn join(draft: &mut Draft, newest: &StoredMemory, duplicates: &[Rc<StoredMemory>
             });
         }
         kept.add_sources(duplicate);
-        let known = kept.memory.clone();
-        kept.set_sessions(known.sessions().chain(duplicate.memory.sessions()));
-        kept.memory.expires_at = write::longer_life(known.expires_at, duplicate.memory.expires_at);
-        kept.memory.metadata = known.metadata.or_else(|| duplicate.memory.metadata.clone());
+        kept.add_teachers(duplicate, false);
+        kept.memory.expires_at = write::longer_life(kept.memory.expires_at, duplicate.memory.expires_at);
+        let older = duplicate.memory.metadata.clone();
+        kept.memory.metadata = match kept.memory.metadata.take() {
+            Some(metadata) => Some(metadata.over(older)),
+            None => older,
+        };
         if duplicate.memory.kind == MemoryKind::Profile {
             kept.memory.kind = MemoryKind::Profile;
         }

@@ -72,7 +72,11 @@ pub(crate) async fn revise_here(op: &Op, cached: &CachedScope, rewrite: Rewrite<
             if changes.text.as_ref().is_some_and(|(new, _)| new.memory.text != old.memory.text) {
                 write::retract(draft, &old);
             }
-            write::revise(draft, &old, &changes);
+            // New text renews the policy's lifetime, and leaves an expiry that the app chose.
+            let renewal = op.config().lifetime().map(|lifetime| old.memory.at + lifetime);
+            let chosen = old.memory.expires_at.filter(|&at| renewal.is_none_or(|renewal| at < renewal));
+            let expires_at = changes.expires_at.or(chosen.map(Some));
+            write::revise(draft, &old, &Changes { expires_at, ..changes.clone() });
             Ok(Captured::default())
         })?;
         draft.get::<StoredMemory>(memory_id).ok_or_else(no_such_memory)

@@ -5,9 +5,9 @@ use std::cmp::Reverse;
 
 use carryover_classify::Facet;
 use carryover_model::Result;
-use carryover_model::api::{Cause, Output, RecallMode};
+use carryover_model::api::{Output, RecallMode};
 use carryover_model::conversation::{Conversation, Exchange};
-use carryover_search::{Breadth, Extent, Query, Reason, RetrievalProfile, Standing};
+use carryover_search::{Breadth, Extent, RetrievalProfile};
 use carryover_text::{Digest, secrets, tokens};
 
 use super::find::{is_current, read_query, search};
@@ -53,44 +53,6 @@ pub async fn candidates(op: &Op, cached: &CachedScope, wanted: &Wanted<'_>) -> V
 }
 
 impl Wanted<'_> {
-    /// Up to `limit` memories that are not `offered`, each with the reason. Matches come first, and then the newest.
-    /// `offered` is what [`gather`] found.
-    pub async fn withheld(
-        &self,
-        op: &Op,
-        cached: &CachedScope,
-        offered: &[Found],
-        limit: usize,
-    ) -> Vec<(Found, Cause)> {
-        let query = read_query(op, cached, self.conversation.recent(), self.profile).await;
-        let matches = search(op, cached, &query, Extent::search(offered.len() + limit), None);
-        let (state, prompt) = (cached.state(), Prompt::of(self.conversation));
-        let is_generous = query.is_personal() && self.mode == RecallMode::Auto;
-        let others = state.memories.iter().rev().filter(|it| !it.is_expired(op.now()) && !has(&matches, it));
-        let others = others.map(|it| Found { reason: Reason::Worth, ..Found::from(it.clone()) });
-        let all = matches.iter().cloned().chain(others).filter(|it| !has(offered, &it.stored));
-        let why = |it: &Found| match state.memories.standing(&it.stored.memory.id, op.now()) {
-            _ if prompt.shows(&it.stored) => Cause::InPrompt,
-            _ if it.is_outdated && it.successor.as_deref().is_some_and(|it| prompt.shows(it)) => {
-                Cause::Outdated
-            }
-            _ if it.reason.is_match() && is_generous => Cause::OverBudget,
-            _ if it.reason.is_match() => Cause::WeakMatch,
-            _ if self.mode == RecallMode::Matches => Cause::NoMatch,
-            _ if !is_generous => Cause::GeneralRequest,
-            Some(Standing::Past) => Cause::Past,
-            Some(Standing::TaskTalk) => Cause::TaskTalk,
-            Some(Standing::Current) | None => Cause::OverBudget,
-        };
-        all.take(limit).map(|it| (it.clone(), why(&it))).collect()
-    }
-
-    /// Whether the answer may depend on who asks.
-    pub fn is_personal(&self, op: &Op) -> bool {
-        let (latest, earlier) = self.conversation.recent();
-        Query::new(latest, &earlier, op.now().0, self.profile.unwrap_or_default()).is_personal()
-    }
-
     fn extent(&self) -> Extent {
         let breadth = match self.mode {
             RecallMode::Auto => Breadth::Helpful,
@@ -108,7 +70,7 @@ fn yield_to_quoting_correction(found: &mut Found) {
     }
 }
 
-fn has(found: &[Found], stored: &StoredMemory) -> bool {
+pub(super) fn has(found: &[Found], stored: &StoredMemory) -> bool {
     found.iter().any(|it| it.stored.memory.id == stored.memory.id)
 }
 
@@ -124,7 +86,7 @@ pub fn leave_out(found: &mut Vec<Found>, is_shown: impl Fn(&StoredMemory) -> boo
 
 /// The profile memories that fit a quarter of the budget: health first, then the name, then the newest. Allergies may
 /// take all of it. True if there are allergies, and the budget is too small for any.
-fn profile(op: &Op, cached: &CachedScope, budget: u32) -> (Vec<Found>, bool) {
+pub(super) fn profile(op: &Op, cached: &CachedScope, budget: u32) -> (Vec<Found>, bool) {
     let queued = cached.queued_memories();
     let mut ranked = cached.state.borrow_mut().memories.with_queued(&queued, |all| all.standing_memories());
     ranked.retain_mut(|(_, it)| is_current(op, it));
@@ -150,7 +112,7 @@ fn profile(op: &Op, cached: &CachedScope, budget: u32) -> (Vec<Found>, bool) {
 }
 
 /// What the conversation itself tells the model.
-struct Prompt<'a> {
+pub(super) struct Prompt<'a> {
     latest: &'a str,
     /// The system prompt and the earlier user messages.
     earlier: String,
@@ -160,7 +122,7 @@ struct Prompt<'a> {
 }
 
 impl<'a> Prompt<'a> {
-    fn of(conversation: &'a Conversation) -> Self {
+    pub fn of(conversation: &'a Conversation) -> Self {
         let exchanges = conversation.exchanges.get(conversation.compacted as usize..).unwrap_or_default();
         let mut texts: Vec<&str> = exchanges.iter().map(|exchange| exchange.said.as_str()).collect();
         let latest = texts.pop().unwrap_or("").trim();
@@ -173,7 +135,7 @@ impl<'a> Prompt<'a> {
     }
 
     /// The latest message may quote a memory in order to ask about it, so containing one is not enough there.
-    fn shows(&self, stored: &StoredMemory) -> bool {
+    pub fn shows(&self, stored: &StoredMemory) -> bool {
         let text = stored.memory.text.as_str();
         text == self.latest
             || stored.sources.iter().any(|source| self.said().contains(source))

@@ -84,7 +84,7 @@ impl Renderer {
             write(source, out);
             out.push_str(") ");
         }
-        if let Some(subject) = &memory.subject {
+        if let Some(subject) = memory.lead() {
             write(subject, out);
             out.push_str(": ");
         }

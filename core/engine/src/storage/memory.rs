@@ -10,7 +10,7 @@ use carryover_policy::{Appraisal, appraise};
 use carryover_text::{Digest, Timestamp, phrase};
 use macro_rules_attribute::apply;
 
-use super::teachers::Lesson;
+use super::teachers::{Lesson, Telling};
 use super::{Embedding, Outline};
 use crate::Stored;
 use crate::sort::sort_by;
@@ -62,6 +62,9 @@ pub struct StoredMemory {
     /// Who taught the texts that later conversations have replaced, the latest last.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub replaced: Vec<Lesson>,
+    /// Empty unless several conversations have taught its text.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tellings: Vec<Telling>,
     pub embedding: Option<Embedding>,
     /// Absent until the text is first written in this format. Read it with [`Self::appraisal`].
     #[serde(rename = "worth")]

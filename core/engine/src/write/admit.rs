@@ -54,12 +54,11 @@ pub fn keep(draft: &mut Draft, new: &StoredMemory) -> Rc<StoredMemory> {
     let mut merged = StoredMemory::clone(&old);
     // Said twice in one batch, it takes the later place.
     let is_of_this_draft = draft.state.memories.get(&old.memory.id).is_none();
-    if new.memory.at > old.memory.at || (is_of_this_draft && new.memory.at == old.memory.at) {
+    let is_later = new.memory.at > old.memory.at || (is_of_this_draft && new.memory.at == old.memory.at);
+    merged.add_teachers(new, is_later);
+    if is_later {
         merged.move_to((new.memory.at, draft.next_order()));
         merged.memory.utc_offset = new.memory.utc_offset;
-        merged.set_sessions(new.memory.sessions().chain(old.memory.sessions()));
-    } else {
-        merged.set_sessions(old.memory.sessions().chain(new.memory.sessions()));
     }
     if new.memory.kind == MemoryKind::Profile {
         merged.memory.kind = MemoryKind::Profile;
@@ -106,6 +105,7 @@ pub fn revise(draft: &mut Draft, old: &StoredMemory, changes: &Changes) -> Rc<St
         revised.memory.text.clone_from(&new.memory.text);
         revised.memory.expires_at = longer_life(old.memory.expires_at, new.memory.expires_at);
         (revised.embedding, revised.appraised) = (None, Some(new.appraisal()));
+        revised.tellings.clear();
         revised.add_sources(new);
         revised.add_revision(Revision { previous_text: Some(old.memory.text.clone()), ..revision.clone() });
         // The policy put it in the profile or kept it out, for the sake of words that it no longer has.

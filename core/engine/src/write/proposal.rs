@@ -82,8 +82,7 @@ impl Proposal {
         let revision = Revision { at: draft.now, reason, evidence: None, previous_text: None };
         let mut old = Rc::unwrap_or_clone(old);
         if old.memory.text == new.memory.text {
-            let known = old.memory.clone();
-            old.set_sessions(new.memory.sessions().chain(known.sessions()));
+            old.add_teachers(new, true);
         } else {
             old.hand_over_to(new);
         }

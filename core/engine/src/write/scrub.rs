@@ -35,15 +35,19 @@ impl<'a> Eraser<'a> {
         stored.memory.origin == Some(Origin::Summary)
     }
 
-    /// Whether `other` says the same words. From two people with names, they are two statements.
+    /// Whether `other` says the same words. From two people, they are two statements.
     pub fn is_repeated_in(&self, other: &StoredMemory) -> bool {
         self.reaches(other) && self.phrases.iter().any(|phrase| phrase.is_in(&other.memory.text))
     }
 
     fn reaches(&self, other: &StoredMemory) -> bool {
-        let speakers = self.erased.memory.subject.as_deref().zip(other.memory.subject.as_deref());
-        other.memory.id != self.erased.memory.id
-            && speakers.is_none_or(|(one, other)| one == other || other == ASSISTANT)
+        let is_of_one_person = match (self.erased.memory.subject.as_deref(), other.memory.subject.as_deref())
+        {
+            (_, Some(ASSISTANT)) => true,
+            (Some(name), None) => Self::is_summary(other) || other.memory.text.contains(name),
+            (one, other) => one == other,
+        };
+        is_of_one_person && other.memory.id != self.erased.memory.id
     }
 
     /// Scrubs sessions and jobs.
@@ -101,7 +105,7 @@ impl<'a> Eraser<'a> {
     fn touches(&self, other: &StoredMemory) -> bool {
         let memory = &other.memory;
         let notes = memory.history.iter().flatten().flat_map(|it| it.evidence.iter().chain([&it.reason]));
-        let labels = memory.metadata.iter().flat_map(|it| it.0.values()).filter_map(|value| value.as_str());
+        let labels = other.all_metadata().flat_map(|it| it.0.values()).filter_map(|value| value.as_str());
         let mut texts = other.texts().into_iter().chain(notes.map(String::as_str)).chain(labels);
         self.is_summed_up_in(other) || texts.any(|text| self.phrases.iter().any(|phrase| phrase.is_in(text)))
     }
@@ -128,7 +132,7 @@ impl<'a> Eraser<'a> {
             self.scrub_note(&mut revision.evidence);
             self.scrub_note(&mut revision.previous_text);
         }
-        for label in rest.memory.metadata.iter_mut().flat_map(|it| it.strings_mut()) {
+        for label in rest.all_metadata_mut().flat_map(|it| it.strings_mut()) {
             self.scrub(label);
         }
         let is_empty = rest.memory.text.is_empty()

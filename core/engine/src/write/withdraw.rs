@@ -109,10 +109,21 @@ pub fn apply(draft: &mut Draft, withdrawn: &Withdrawn, version: u64) -> bool {
 pub fn restore(draft: &mut Draft, withdrawn: &Withdrawn) -> Rc<StoredMemory> {
     let mut stored = withdrawn.stored.clone();
     stored.memory.withdrawn_at = None;
+    // It comes back later in the write order, where a cursor from before would not look.
+    stored.move_to(stored.place());
     draft.delete::<Withdrawn>(&stored.memory.id);
     stored.sources.iter().for_each(|source| draft.delete::<Tombstone>(&source.to_string()));
     unbury(draft, &stored);
     if withdrawn.is_remote { Rc::new(stored) } else { keep(draft, &stored) }
+}
+
+/// The memories that were withdrawn with this one, for holding its words.
+pub fn withdrawn_with(draft: &Draft, Withdrawn { stored, .. }: &Withdrawn) -> Vec<Rc<Withdrawn>> {
+    let (eraser, mut all) = (Eraser::of(stored, &draft.state.memories), draft.all::<Withdrawn>());
+    all.retain(|it| {
+        it.stored.memory.withdrawn_at == stored.memory.withdrawn_at && eraser.is_repeated_in(&it.stored)
+    });
+    all
 }
 
 /// Restores the memory that `new` says again, in whatever case or punctuation.

@@ -16,6 +16,7 @@ pub struct Explanation {
 #[apply(Data!)]
 pub struct Verdict {
     pub id: String,
+    /// After its subject, if it has one.
     pub text: String,
     pub shown: bool,
     /// Why, in a sentence.

@@ -173,6 +173,13 @@ pub struct Cluster {
 }
 
 impl MemoryRecord {
+    /// The subject to put before its text, unless the text has it for a label already.
+    pub fn lead(&self) -> Option<&str> {
+        self.subject
+            .as_deref()
+            .filter(|&subject| !self.text.rsplit(": ").skip(1).any(|label| label == subject))
+    }
+
     /// When it was said, on the speaker's clock if that is known.
     pub fn local_time(&self) -> Timestamp {
         self.at.shifted(self.utc_offset.unwrap_or(0))

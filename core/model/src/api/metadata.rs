@@ -35,9 +35,11 @@ impl Metadata {
 
     /// Whether `metadata` has each of these values. A key that it lacks counts as null.
     pub fn is_met_by(&self, metadata: Option<&Self>) -> bool {
-        self.0
-            .iter()
-            .all(|(key, wanted)| metadata.and_then(|it| it.0.get(key)).unwrap_or(&Value::Null) == wanted)
+        self.0.iter().all(|(key, wanted)| {
+            let value = metadata.and_then(|it| it.0.get(key)).unwrap_or(&Value::Null);
+            // Python writes 1.0 where JavaScript writes 1.
+            value == wanted || (value.is_f64() || wanted.is_f64()) && value.as_f64() == wanted.as_f64()
+        })
     }
 
     /// With the keys of `older` that it lacks, as far as there is room for them.

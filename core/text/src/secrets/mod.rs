@@ -52,6 +52,14 @@ pub fn mask(text: &str) -> Cow<'_, str> {
     mask_with(text, &|_| Vec::new())
 }
 
+/// Masks a value that `key` names. Under a key such as `docId`, looking random does not make it a secret.
+pub fn mask_value<'a>(key: &str, value: &'a str) -> Cow<'a, str> {
+    let names_id = key == "id" || ["Id", "ID", "_id", "-id"].iter().any(|ending| key.ends_with(ending));
+    let is_only_random =
+        keys::find_random(value, 0) == Some(0..value.len()) && keys::find_prefixed(value, 0).is_none();
+    if names_id && is_only_random { Cow::Borrowed(value) } else { mask(value) }
+}
+
 /// Masks what `answer` gives for a secret that the end of `question` asks for: "What is your PIN?", "4821".
 /// If it asks for none, `answer` is not read. Masking the result changes nothing.
 pub fn mask_answer<'a>(question: &str, answer: &'a str) -> Cow<'a, str> {

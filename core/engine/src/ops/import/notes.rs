@@ -109,7 +109,9 @@ fn spelling<'a>(row: &'a Value, name: &'a str) -> &'a str {
 }
 
 fn label(metadata: &mut Metadata, key: &str, value: &str) {
-    metadata.0.insert(key.to_owned(), head(&secrets::mask(value), limits::METADATA_VALUE_CHARS).into());
+    metadata
+        .0
+        .insert(key.to_owned(), head(&secrets::mask_value(key, value), limits::METADATA_VALUE_CHARS).into());
 }
 
 /// The value at a path such as `author/role`, or null.
