@@ -45,9 +45,11 @@ pub fn is_profile_note(text: &str) -> bool {
     if let Some(owned) = ["user's ", "user’s "].iter().find_map(|owner| note.strip_prefix(owner)) {
         return is_profile(&format!("my {owned}"));
     }
-    let predicate = note.strip_prefix("user ").unwrap_or(note);
+    let predicate =
+        ["user ", "person "].iter().find_map(|subject| note.strip_prefix(subject)).unwrap_or(note);
     let (verb, rest) = predicate.split_once(' ').unwrap_or((predicate, ""));
     let is_named = || ["is ", "has ", "takes ", "does"].iter().any(|verb| rest.starts_with(verb));
+    let class = words(verb).iter().find_map(|word| word.class);
     let verb = match verb {
         "is" => "am",
         "has" => "have",
@@ -56,10 +58,10 @@ pub fn is_profile_note(text: &str) -> bool {
         "goes" => "go",
         "name" => return is_profile(&format!("my {predicate}")),
         "can't" | "cannot" | "was" => verb,
+        // "Bob's name is Robert", but not "Crohn's disease".
+        _ if (verb.ends_with("'s") || verb.ends_with("’s")) && class.is_none() => return false,
         _ if predicate.len() == note.len() && is_named() => return verb == "i" && is_profile(text),
-        _ if words(verb).iter().any(|word| word.class.is_some_and(|class| OTHERS.contains(&class))) => {
-            return false;
-        }
+        _ if class.is_some_and(|class| OTHERS.contains(&class)) => return false,
         _ if predicate.len() < note.len() => verb.strip_suffix('s').unwrap_or(verb),
         _ => {
             return is_profile(text)

@@ -79,6 +79,7 @@ fn a_note_is_profile_only_if_it_is_about_the_user() {
         "Sister is allergic to kiwi",
         "User's sister is allergic to kiwi",
         "Tom has asthma",
+        "Bob's name is Robert",
         "Lives in Lisbon",
         "User has a diabetic cat",
         "",

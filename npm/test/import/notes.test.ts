@@ -17,8 +17,8 @@ const profile = async (data: unknown, from?: string) =>
   (await imported(data, from)).filter(({ kind }) => kind === "profile").map(({ text }) => text);
 
 /** A ChatGPT export with nothing but its settings. */
-function settings(about_user_message: string, about_model_message = "") {
-  const conversation = chat("c1", "2024-01-01", ["Hi"]);
+function settings(about_user_message: string, about_model_message = "", date = "2024-01-01") {
+  const conversation = chat(date, date, ["Hi"]);
   const user_context_message_data = { about_user_message, about_model_message };
   conversation.mapping.n0.message.metadata = { user_context_message_data };
   return [conversation];
@@ -145,6 +145,35 @@ test("ChatGPT: both settings are read as pages", async () => {
     "Always reply in Dutch.": "profile",
   });
   assert.equal(Object.keys(kinds).length, 4);
+});
+
+test("ChatGPT: only the latest settings count, wherever they stand in the file", async () => {
+  const [old, latest] = [
+    settings("I am vegan.", "Always answer in French."),
+    settings("I'm a nurse.", "Be concise.", "2025-01-01"),
+  ];
+  for (const file of [
+    [...old, ...latest],
+    [...latest, ...old],
+  ]) {
+    assert.deepEqual(await texts(file, "chatgpt"), ["I'm a nurse.", "Be concise."]);
+    assert.deepEqual(await profile(file, "chatgpt"), ["Be concise."]);
+  }
+});
+
+test("Markdown: forgetting the user's note leaves the same words under another's name", async () => {
+  const { memory } = setUp();
+  await memory.import({
+    scope,
+    from: "markdown",
+    data: "- Allergic to peanuts\n## Daughter Mia\n- Allergic to peanuts",
+  });
+  await memory.forget({ scope, memoryId: (await memory.export({ scope })).memories[0].id });
+  const { content } = await memory.contextFor({
+    scope,
+    messages: [{ role: "user", content: "Can Mia eat peanuts?" }],
+  });
+  assert.match(content, /^- Daughter Mia: Allergic to peanuts$/m);
 });
 
 test("Mem0: keys in camel case count, and what OpenMemory no longer shows stays out", async () => {

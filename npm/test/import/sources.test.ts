@@ -16,9 +16,9 @@ async function imported(t, from, fields: string[], data: unknown = fixture(FILES
 test("ChatGPT: the user's own words on the live branch, with their dates and conversations", async (t) => {
   assert.deepEqual(await imported(t, "chatgpt", ["text", "kind", "at", "sessionId"]), [
     ["I play the cello in a quartet.", "fact", "2024-05-31T09:00:01.500Z", "chat-2"],
-    ["Role: Midwife", "fact", "2024-05-01T09:00:00.000Z", undefined],
     ["I'm allergic to sesame.", "profile", "2024-05-01T09:00:10.500Z", "chat-1"],
     ["I live in Zürich.", "fact", "2024-05-01T09:01:00.000Z", "chat-1"],
+    ["Role: Midwife", "fact", "2024-05-01T09:00:00.000Z", undefined],
   ]);
 });
 
@@ -38,13 +38,88 @@ test("Claude: the live branch with no attachment, in old exports and new", async
   ]);
 });
 
-test("Claude: its own memory is read as notes", async (t) => {
-  const data = [
-    { conversations_memory: "**Work context**\n\nAda repairs lifts.", project_memories: { p: "Uses Go." } },
+test("Claude: its summary knows the user by name, and its projects stay apart", async (t) => {
+  const [home, health] = [`Ada lives in Ghent${", by the canal".repeat(6)}.`, "Ada is allergic to kiwi."];
+  const data = {
+    conversations_memory: `**Personal context**\n\n${home} ${health}\n\n**History**\n\n*Recent months*\n\nBuilt a kiln.`,
+    project_memories: {
+      "0a-1111": "The draft is done.",
+      "0a-2222": "The draft is done.\n\nPrefers short answers.",
+    },
+  };
+  assert.deepEqual(await imported(t, "claude", ["subject", "text", "kind"], [data]), [
+    [undefined, `Personal context: ${home}`, "fact"],
+    [undefined, `Personal context: ${health}`, "profile"],
+    [undefined, "History: Recent months: Built a kiln.", "fact"],
+    ["Project 1111", "The draft is done.", "fact"],
+    ["Project 2222", "The draft is done.", "fact"],
+    ["Project 2222", "Prefers short answers.", "fact"],
+  ]);
+});
+
+test("Claude: a file of notes is about what its path names, and its marks are left out", async (t) => {
+  const file = (path, description, note) => ({
+    path,
+    content: `---\nname: x\ndescription: ${description}\n---\n\n- [stated] ${note} [s:0123abcd]\n`,
+    updated_at: "2026-01-02T03:04:05.678901+00:00",
+  });
+  const memory_files = [
+    file("/people/tomas.md", "A client", "Is allergic to peanuts"),
+    file("/areas/kite-shop.md", "An app for kites", "has four roles"),
+    file("/preferences.md", "How to respond", "Be concise"),
   ];
-  assert.deepEqual(await imported(t, "claude", ["text"], data), [
-    ["Work context: Ada repairs lifts."],
-    ["Uses Go."],
+  assert.deepEqual(await imported(t, "claude", ["subject", "text", "kind"], { memory_files }), [
+    ["tomas", "A client", "fact"],
+    ["tomas", "Is allergic to peanuts", "fact"],
+    [undefined, "kite shop: An app for kites", "fact"],
+    [undefined, "kite shop: has four roles", "fact"],
+    [undefined, "Be concise", "profile"],
+  ]);
+});
+
+test("Claude: a team's export is refused, and an empty memory is not", async () => {
+  const load = (data) => setUp().memory.import({ scope, from: "claude", data });
+  await assert.rejects(
+    load(["a", "b"].map((uuid) => ({ account: { uuid }, chat_messages: [] }))),
+    /more than one `account`/,
+  );
+  await assert.rejects(
+    load(["a", "b"].map((account_uuid) => ({ account_uuid, memory_files: [] }))),
+    /more than one/,
+  );
+  assert.equal((await load({ memory_files: [] })).memories, 0);
+});
+
+test("Mem0: only the user's own words and health reach the profile", async (t) => {
+  const data = [
+    { memory: "Jo has asthma", user_id: "jo_7" },
+    { memory: "Bob prefers short answers" },
+    { memory: "Bob's name is Robert" },
+    { memory: "My name is Sunny.", role: "assistant" },
+    { memory: "I am allergic to shellfish.", actor_id: "Bob" },
+    { memory: "I am vegan.", actor_id: "Jo", replaced_by: "b" },
+    { memory: "I am coeliac.", actor_id: "Jo" },
+  ];
+  assert.deepEqual(await imported(t, "mem0", ["subject", "text", "kind"], { status: "success", data }), [
+    [undefined, "Jo has asthma", "profile"],
+    [undefined, "Bob prefers short answers", "fact"],
+    [undefined, "Bob's name is Robert", "fact"],
+    ["Assistant", "My name is Sunny.", "fact"],
+    ["Bob", "I am allergic to shellfish.", "fact"],
+    [undefined, "I am coeliac.", "profile"],
+  ]);
+});
+
+test("Mem0: a memory lasts through its last day, and sessions and relations come along", async (t) => {
+  const results = [
+    { memory: "Is in Lyon", expiration_date: NOW.slice(0, 10), session_id: "s1" },
+    { memory: "Is in Nice", metadata: { expiration_date: "2026-04-01T10:00:00Z" } },
+  ];
+  const relations = [{ source: "user_id:_ada", relationship: "works_at", target: "acme" }];
+  assert.deepEqual(await imported(t, "mem0", ["text", "expiresAt", "sessionId"], { results, relations }), [
+    ["Is in Lyon", "2026-03-03T00:00:00.000Z", "s1"],
+    ["Is in Nice", "2026-04-01T10:00:00.000Z", undefined],
+    ["User works at acme", undefined, undefined],
   ]);
 });
 

@@ -24,7 +24,7 @@ pub use distill::{ask_veto, distill};
 pub use erase::{bury, bury_memory, erase_memory, retract, wipe};
 pub use job::{release_held_jobs, run_due_jobs};
 pub use pending::{requeue, unsaved};
-pub use proposal::{Distilled, Proposal};
+pub use proposal::{ASSISTANT, Distilled, Proposal};
 pub use receipt::Idempotency;
 pub use screen::{checked_subject, mask_messages, screen};
 pub use scrub::SUMMARY_TITLE;

@@ -9,7 +9,7 @@ use super::{Changes, keep, revise, was_forgotten, withdraw};
 use crate::storage::{Draft, Outline, Since, StoredMemory, Tombstone, Withdrawn};
 
 /// The subject of what the assistant said.
-pub(super) const ASSISTANT: &str = "Assistant";
+pub const ASSISTANT: &str = "Assistant";
 
 #[derive(Default)]
 pub struct Distilled {

@@ -5,22 +5,8 @@ use carryover_text::secrets::MASK;
 use crate::layout::{Span, is_list_item};
 
 const FENCES: [&str; 3] = ["```", "~~~", "\"\"\""];
-const CODE_OPENINGS: [&str; 14] = [
-    "$ ",
-    "//",
-    "/*",
-    "#!",
-    "#include",
-    "|",
-    "│",
-    "{",
-    "}",
-    "<!",
-    "Traceback ",
-    "File \"",
-    "SELECT ",
-    "import ",
-];
+const CODE_OPENINGS: [&str; 13] =
+    ["//", "/*", "#!", "#include", "|", "│", "{", "}", "<!", "Traceback ", "File \"", "SELECT ", "import "];
 const LOG_LEVELS: [&str; 7] = ["INFO", "WARN", "WARNING", "ERROR", "DEBUG", "FATAL", "ERR"];
 
 /// The runs of lines that read as prose, and whether anything else lay around them.
@@ -33,7 +19,7 @@ pub fn passages(text: &str) -> (Vec<Span>, bool) {
         let start = end;
         end += line.len();
         // A shell command's output runs to the next blank line.
-        in_output = line.starts_with("$ ") || (in_output && !line.trim().is_empty());
+        in_output = opens_with_prompt(line) || (in_output && !line.trim().is_empty());
         if line.trim().is_empty() {
             continue;
         }
@@ -83,8 +69,13 @@ fn is_machine_text(line: &str) -> bool {
     let has_code_shape = content.ends_with(';')
         || is_indented(line)
         || is_terse && (content.ends_with(':') || content.contains(" = "));
-    let is_mostly_technical = technical * 2 > tokens && content.is_ascii();
-    CODE_OPENINGS.iter().any(|opening| content.starts_with(opening))
+    let figures = content.split_whitespace().filter(|token| is_figure(token) && !is_technical(token)).count();
+    let is_mostly_technical = (technical + figures) * 2 > tokens && content.is_ascii();
+    let has_columns =
+        content.split("   ").filter(|cell| !cell.trim().is_empty()).count() > 3 && figures + technical > 2;
+    opens_with_prompt(content)
+        || (has_columns && !says_who(content))
+        || CODE_OPENINGS.iter().any(|opening| content.starts_with(opening))
         || content.ends_with(['{', '}'])
         || (content.starts_with('<') && content.ends_with('>'))
         || (is_terse && content.ends_with(';') && !is_list_item(content))
@@ -98,6 +89,23 @@ fn says_who(line: &str) -> bool {
         && !line.ends_with(';')
 }
 
+/// `$ `, `ada@host:~$`, `PS C:\Users>`, `(venv) ➜`.
+fn opens_with_prompt(line: &str) -> bool {
+    line.starts_with("$ ")
+        || line.starts_with("PS>")
+        || line.split_whitespace().take(2).any(|token| {
+            let prompt = token.split_inclusive(['$', '#', '>']).next().unwrap_or(token);
+            let names_place =
+                prompt.contains([':', '~', '─']) && !prompt.contains("://") && !prompt.starts_with('<');
+            ["❯", "➜"].contains(&token)
+                || (names_place && prompt.len() > 3 && prompt.ends_with(['$', '#', '>']))
+        })
+}
+
+fn is_figure(token: &str) -> bool {
+    token.starts_with(|c: char| c.is_ascii_digit())
+}
+
 fn is_log_field(token: &str) -> bool {
     let is_timestamp =
         token.matches(':').count() >= 2 && token.bytes().filter(u8::is_ascii_digit).count() >= 6;
@@ -107,7 +115,13 @@ fn is_log_field(token: &str) -> bool {
 }
 
 fn is_technical(token: &str) -> bool {
-    token.contains(['=', '{', '}', '_', '\\', '<', '|'])
+    let is_path = token.starts_with(['/', '~', '.']) && token.contains('/') && token.len() > 2;
+    let is_flag =
+        token.starts_with('-') && token.trim_start_matches('-').starts_with(|c: char| c.is_ascii_lowercase());
+    let is_file_mode =
+        token.len() >= 10 && token.chars().all(|c| "dlrwxst-.+@".contains(c)) && token.contains('r');
+    (is_path || is_file_mode || (is_flag && (token.len() <= 4 || token.starts_with("--"))))
+        || token.contains(['=', '{', '}', '_', '\\', '<', '|'])
         || token.contains("::")
         || token.contains("://")
         || token.find('(').is_some_and(|at| at > 1)

@@ -2,11 +2,12 @@
 
 use carryover_text::{head, secrets};
 
-/// Headings have the depths 1 to 6. A line in bold ranks below them, then a paragraph, and then items by
-/// their indent.
+/// Headings have the depths 1 to 6. A line in bold ranks below them, then one in italics, a paragraph, and items
+/// by their indent.
 pub const BOLD_DEPTH: usize = 7;
-pub const BLOCK_DEPTH: usize = 8;
-const ITEM_DEPTH: usize = 9;
+const ITALIC_DEPTH: usize = 8;
+pub const BLOCK_DEPTH: usize = 9;
+const ITEM_DEPTH: usize = 10;
 pub const COLONS: [char; 2] = [':', '：'];
 
 pub struct Block {
@@ -20,7 +21,7 @@ pub fn blocks(page: &str) -> Vec<Block> {
         page.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
     // A cut may part a secret from the words that show it to be one.
     let page = secrets::mask(&page);
-    let mut lines = without_front_matter(page.trim_start()).lines();
+    let mut lines = front_matter(page.trim_start()).1.lines();
     let (mut blocks, mut columns) = (Vec::<Block>::new(), String::new());
     // Whether the last block's text may go on in this line.
     let mut is_open = false;
@@ -93,8 +94,11 @@ fn heading(line: &str) -> Option<(usize, &str)> {
     if title.starts_with(char::is_whitespace) {
         return Some(((line.len() - title.len()).min(BOLD_DEPTH - 1), title));
     }
-    let bold = line.strip_prefix("**")?.trim_end_matches(':').strip_suffix("**")?;
-    (!bold.contains("**") && !bold.ends_with(['.', '!'])).then_some((BOLD_DEPTH, bold))
+    let (mark, depth) = if line.starts_with("**") { ("**", BOLD_DEPTH) } else { ("*", ITALIC_DEPTH) };
+    let title = line.strip_prefix(mark)?.trim_end_matches(':').strip_suffix(mark)?;
+    let is_title = !title.contains(mark) && !title.starts_with(' ') && !title.ends_with(['.', '!']);
+    // A longer line in italics is a remark, and not about what follows.
+    (is_title && (depth == BOLD_DEPTH || title.split(' ').count() <= 4)).then_some((depth, title))
 }
 
 /// Each cell after the name of its column: "Job: Tests | Command: make test".
@@ -123,8 +127,9 @@ fn list_item(line: &str) -> Option<&str> {
     after_number.strip_prefix(marks)?.strip_prefix(char::is_whitespace)
 }
 
-fn without_front_matter(page: &str) -> &str {
+/// A page's fields, and the rest of it.
+pub fn front_matter(page: &str) -> (&str, &str) {
     let parts = page.strip_prefix("---").and_then(|rest| rest.split_once("\n---"));
     let is_fields = |head: &str| head.split_whitespace().next().is_some_and(|key| key.ends_with(':'));
-    parts.filter(|(head, _)| is_fields(head)).map_or(page, |(_, body)| body)
+    parts.filter(|(head, _)| is_fields(head)).unwrap_or(("", page))
 }

@@ -1,24 +1,33 @@
 //! Reads the conversations of ChatGPT and Claude through the write policy.
 
 use carryover_model::Result;
-use carryover_model::api::{ImportSource, MemoryKind, Message, Scope, SkipReason};
-use carryover_policy::{Facet, appraise};
+use carryover_model::api::{ImportSource, Message, Scope, SkipReason};
 use carryover_text::{Timestamp, secrets};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::notes::{field, items, missing, text, time};
+use super::fields::{field, items, missing, text, time};
 use super::reader::Reader;
 use crate::{hearing, write};
 
-/// An answer is never kept. Its ends are enough to tell what the user replies to.
+/// The ends of an answer are enough to tell what the user replies to.
 const ANSWER_END_BYTES: usize = 500;
 /// How Claude begins the id that stands for no parent.
 const CLAUDE_ROOT: &str = "00000000-0000-4000";
+
+/// ChatGPT's custom instructions.
+#[derive(Serialize, Deserialize)]
+pub struct Settings {
+    about_user: String,
+    about_replies: String,
+    at: Option<Timestamp>,
+}
 
 impl Reader<'_> {
     pub(super) async fn conversation(&mut self, chat: &Value, from: ImportSource) -> Result<()> {
         let is_chatgpt = from == ImportSource::Chatgpt;
         let mut branch = if is_chatgpt { chatgpt_branch(chat)? } else { claude_branch(chat)? };
+        self.check_owner("account", text(chat, "account/uuid"))?;
         if field(chat, "is_do_not_remember").as_bool() == Some(true) {
             return Ok(());
         }
@@ -26,8 +35,7 @@ impl Reader<'_> {
         let (mut messages, mut at) = (Vec::new(), time(chat, clock)?);
         while let Some(entry) = branch.pop() {
             at = time(entry, clock)?.or(at);
-            // ChatGPT copies what the user wrote in its settings into every conversation.
-            self.settings(field(entry, "metadata/user_context_message_data"), at)?;
+            self.hold_settings(entry, at);
             let (role, words) = if is_chatgpt { chatgpt_words(entry) } else { claude_words(entry) };
             let message = match role {
                 _ if words.trim().is_empty() => continue,
@@ -54,35 +62,23 @@ impl Reader<'_> {
         distilled.proposals.into_iter().try_for_each(|proposal| self.push(proposal.stored.memory))
     }
 
-    fn settings(&mut self, settings: &Value, at: Option<Timestamp>) -> Result<()> {
-        for (key, is_of_replies) in [("about_user_message", false), ("about_model_message", true)] {
-            let Some(page) = text(settings, key).filter(|page| self.is_new(&[key, page])) else { continue };
-            let earlier = self.batch.memories.len();
-            self.markdown(page, at)?;
-            // The field itself says that a wish is a standing one, so its words need not.
-            for memory in self.batch.memories.iter_mut().skip(earlier) {
-                if is_of_replies && appraise(&memory.text).facet == Facet::Replies {
-                    memory.kind = MemoryKind::Profile;
-                }
-            }
+    /// ChatGPT copies what the user wrote in its settings into every conversation, and only the latest still holds.
+    fn hold_settings(&mut self, entry: &Value, at: Option<Timestamp>) {
+        let given = field(entry, "metadata/user_context_message_data");
+        if given.is_object() && self.cursor.settings.as_ref().is_none_or(|held| held.at < at) {
+            let page = |key| secrets::mask(text(given, key).unwrap_or("")).into_owned();
+            let (about_user, about_replies) = (page("about_user_message"), page("about_model_message"));
+            self.cursor.settings = Some(Settings { about_user, about_replies, at });
         }
-        Ok(())
     }
 
-    /// What Claude's own memory has written down.
-    pub(super) fn claude_memory(&mut self, account: &Value) -> Result<()> {
-        let files = items(account, "memory_files");
-        if account.get("conversations_memory").is_none() && files.is_empty() {
-            return Err(missing("chat_messages"));
-        }
-        self.markdown(text(account, "conversations_memory").unwrap_or(""), None)?;
-        for (_, page) in field(account, "project_memories").as_object().into_iter().flatten() {
-            self.markdown(page.as_str().unwrap_or(""), None)?;
-        }
-        for file in files {
-            self.markdown(text(file, "content").unwrap_or(""), time(file, "updated_at")?)?;
-        }
-        Ok(())
+    /// For the end of the file.
+    pub(super) fn add_settings(&mut self) -> Result<()> {
+        let Some(Settings { about_user, about_replies, at }) = self.cursor.settings.take() else {
+            return Ok(());
+        };
+        self.markdown(&about_user, at)?;
+        self.wishes(&about_replies, at)
     }
 }
 

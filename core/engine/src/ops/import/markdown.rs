@@ -18,6 +18,8 @@ use super::reader::Reader;
 const NOTE_BYTES: usize = 500;
 /// A longer block is a note whatever stands under it.
 const LABEL_BYTES: usize = 120;
+/// A longer label says more than who somebody is.
+const PERSON_BYTES: usize = 40;
 
 /// A block that others may stand under.
 struct Parent<'a> {
@@ -99,20 +101,38 @@ impl Reader<'_> {
         let labels = above.iter().map(|it| it.label.trim_end_matches([':', '：', '.']));
         let labels: Vec<_> = labels.filter(|label| !label.is_empty()).collect();
         let is_of_another = above.last().is_some_and(|it| it.is_of_another);
-        for note in notes {
-            let mut memory = self.note(&[&labels, &[note][..]].concat().join(": "), at);
+        for note in notes.into_iter().flat_map(|note| self.around_profile(note)).collect::<Vec<_>>() {
+            let whole = [&labels, &[note][..]].concat().join(": ");
+            let mut memory = self.note(&whole, at);
+            let other = self.label_of_another(&whole).filter(|label| label.len() <= PERSON_BYTES);
             let is_blank_field = note.ends_with(COLONS) && note.len() <= LABEL_BYTES;
-            if is_blank_field
-                || ((is_of_another || self.has_label_of_another(note)) && !opens_with_user(note))
-            {
+            let is_of_another =
+                (is_of_another || self.label_of_another(note).is_some()) && !opens_with_user(note);
+            if is_of_another || is_blank_field {
                 memory.kind = MemoryKind::Fact;
-            } else if !labels.is_empty() && is_profile_note(note) {
+                // Erasing the same words of the user's then leaves this alone.
+                memory.subject = other.filter(|_| is_of_another).map(str::to_owned);
+            } else if !labels.is_empty() && self.is_for_profile(note) {
                 memory.kind = MemoryKind::Profile;
             }
             self.push(memory)?;
             above.iter_mut().for_each(|parent| parent.is_kept = true);
         }
         Ok(())
+    }
+
+    /// Sets the sentences for the profile apart from the rest of a long note, which every chat need not be shown.
+    fn around_profile<'n>(&self, note: &'n str) -> Vec<&'n str> {
+        let (mut pieces, mut start, mut end) = (Vec::new(), 0, 0);
+        for sentence in note.split_inclusive(". ").filter(|_| note.len() > LABEL_BYTES) {
+            end += sentence.len();
+            if self.is_for_profile(sentence) {
+                pieces.extend([note.get(start..end - sentence.len()), Some(sentence)]);
+                start = end;
+            }
+        }
+        pieces.push(note.get(start..));
+        pieces.into_iter().flatten().map(str::trim).filter(|piece| !piece.is_empty()).collect()
     }
 }
 

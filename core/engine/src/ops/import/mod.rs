@@ -7,8 +7,12 @@
 mod add;
 mod blocks;
 mod chats;
+mod claude_memory;
 mod dates;
+mod fields;
 mod markdown;
+mod mcp;
+mod mem0;
 mod notes;
 mod own;
 mod people;

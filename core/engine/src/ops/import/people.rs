@@ -1,7 +1,7 @@
 //! Tells whom a label is about. What stands under somebody else's name stays out of the user's profile.
 
 use carryover_classify::{Class, Facet, words};
-use carryover_policy::appraise;
+use carryover_policy::{appraise, is_profile_note};
 
 use super::blocks::COLONS;
 use super::reader::Reader;
@@ -12,13 +12,26 @@ const NAME_CLOSENESS: f32 = 0.25;
 const NAME_WORDS: usize = 3;
 
 impl Reader<'_> {
-    pub(super) fn is_user_id(&self, name: &str) -> bool {
-        self.scope.user_id.eq_ignore_ascii_case(name)
+    /// An id such as `ada_7` or `ada@example.com` opens with the name.
+    pub(super) fn is_users_name(&self, name: &str) -> bool {
+        let known = [Some(&self.scope.user_id), self.cursor.owner.as_ref(), self.cursor.name.as_ref()];
+        let spellings =
+            known.into_iter().flatten().flat_map(|id| id.split(['_', '@', '.']).take(1).chain([&**id]));
+        spellings.into_iter().any(|it| it.to_lowercase() == name.to_lowercase())
     }
 
-    /// "Daughter Mia: Is allergic to peanuts".
-    pub(super) fn has_label_of_another(&self, note: &str) -> bool {
-        note.rsplit(COLONS).skip(1).any(|label| self.names_another(label))
+    /// Whether a note belongs in the profile. One that opens with a name does so only if that is the user's.
+    pub(super) fn is_for_profile(&self, note: &str) -> bool {
+        let (name, rest) = note.split_at(note.find([' ', '\'', '’']).unwrap_or(0));
+        if !name.is_empty() && self.is_users_name(name) {
+            return is_profile_note(&["User", rest].concat());
+        }
+        is_profile_note(note) && !self.is_near_given_names(name)
+    }
+
+    /// The "Daughter Mia" of "Family: Daughter Mia: Is allergic to peanuts".
+    pub(super) fn label_of_another<'n>(&self, note: &'n str) -> Option<&'n str> {
+        note.rsplit(COLONS).skip(1).map(str::trim).find(|label| self.names_another(label))
     }
 
     /// "Daughter Mia", "My dog", "Bob's diet" and "Bob", but not "Allergic to cats".
@@ -46,14 +59,18 @@ impl Reader<'_> {
         let is_capitalised = text.split_whitespace().all(|word| word.starts_with(char::is_uppercase));
         if !is_capitalised
             || !(1..=NAME_WORDS).contains(&text.split_whitespace().count())
-            || self.is_user_id(text)
+            || self.is_users_name(text)
         {
             return false;
         }
         // "Mia" is also Italian for "my".
         let is_plain = words(text).iter().all(|word| matches!(word.class, None | Some(Class::My)));
+        is_plain && (self.is_near_given_names(text) || appraise(text).facet == Facet::Name)
+    }
+
+    fn is_near_given_names(&self, text: &str) -> bool {
         let closeness = self.table.and_then(|it| Some(it.vector(text)?.cosine(&it.vector(GIVEN_NAMES)?)));
-        is_plain && (closeness >= Some(NAME_CLOSENESS) || appraise(text).facet == Facet::Name)
+        closeness >= Some(NAME_CLOSENESS)
     }
 }
 

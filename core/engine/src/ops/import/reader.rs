@@ -10,7 +10,8 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::notes::{field, items};
+use super::chats::Settings;
+use super::fields::{field, items};
 use super::split::{Piece, Position};
 use super::{Batch, own};
 use crate::hooks::mask_memories;
@@ -24,11 +25,13 @@ pub const IMPORTED_FROM: &str = "importedFrom";
 const MOST_HELD: usize = 10_000;
 
 /// What each kind of JSON file has near its start. It serves only to word an error.
-const SIGNS: [(&str, Option<ImportSource>); 7] = [
+const SIGNS: [(&str, Option<ImportSource>); 9] = [
     ("\"carryover\"", None),
     ("\"mapping\"", Some(ImportSource::Chatgpt)),
     ("\"chat_messages\"", Some(ImportSource::Claude)),
     ("\"conversations_memory\"", Some(ImportSource::Claude)),
+    ("\"project_memories\"", Some(ImportSource::Claude)),
+    ("\"memory_files\"", Some(ImportSource::Claude)),
     ("\"memory\"", Some(ImportSource::Mem0)),
     ("\"entityType\"", Some(ImportSource::Mcp)),
     ("\"relationType\"", Some(ImportSource::Mcp)),
@@ -42,8 +45,11 @@ pub struct Cursor {
     has_begun: bool,
     pub has_format: bool,
     pub has_version: bool,
-    /// The user that a Mem0 file is about.
-    pub user: Option<String>,
+    /// The id under which the other product knows the user.
+    pub owner: Option<String>,
+    /// What the file's notes call the user.
+    pub name: Option<String>,
+    pub settings: Option<Settings>,
     seen: FxHashSet<Digest>,
     pub forget_requests: Vec<Message>,
     /// What a dry run has read. It writes nothing, so the requests to forget can reach only their own batch.
@@ -95,6 +101,7 @@ impl<'a> Reader<'a> {
         let rest =
             rest.map_err(|error| is_first.then(|| self.wrong_kind(text)).flatten().unwrap_or(error))?;
         if is_last {
+            self.add_settings()?;
             self.batch.forget_requests.append(&mut self.cursor.forget_requests);
         }
         if self.from.is_some() {
@@ -133,7 +140,7 @@ impl<'a> Reader<'a> {
     async fn foreign(&mut self, piece: &Piece<'_>, from: ImportSource) -> Result<()> {
         let value: Value = json::parse(piece.json)?;
         let lists: &[&str] = match from {
-            ImportSource::Mem0 => &["results", "memories"],
+            ImportSource::Mem0 => &["results", "memories", "data", "relations"],
             ImportSource::Mcp => &["entities", "relations"],
             _ => &["conversations"],
         };
