@@ -108,6 +108,8 @@ labels! {
         Answer = "answer",
         /// It picks one of several options.
         Choose = "choose",
+        /// It says that somebody else is typing on the user's device.
+        Guest = "guest",
     }
 }
 
@@ -206,5 +208,7 @@ labels! {
         Career = "Career",
         Housing = "Housing",
         Treatment = "Treatment",
+        First = "First",
+        Never = "Never",
     }
 }

@@ -53,7 +53,7 @@ pub struct Statement {
     /// What it is about.
     pub facet: Distribution<Facet, 12>,
     /// What it does to the rest of the conversation.
-    pub act: Distribution<Act, 11>,
+    pub act: Distribution<Act, 12>,
 }
 
 impl Statement {

@@ -7,28 +7,29 @@ use crate::vocabulary::{Bucket, WAYS, find};
 use crate::{Distribution, Label, Question, Request, Statement};
 
 /// The buckets of the vocabulary, which decide the size of the weights.
-pub const BUCKETS: usize = 4608;
+pub const BUCKETS: usize = 5632;
 /// The weights in a feature's row. Each is -1, 0 or 1, and is stored plus one in two bits.
-pub const WIDTH: usize = 16;
+pub const WIDTH: usize = 32;
+const ROW_BYTES: usize = WIDTH / 4;
 /// The sum of the rows, and then the share of the features that have one.
 pub const INPUTS: usize = WIDTH + 1;
 /// The units of the hidden layer.
 pub const HIDDEN: usize = 96;
 /// The scores of all heads.
-pub const OUTPUTS: usize = 44;
+pub const OUTPUTS: usize = 45;
 
 /// The scores of a statement's worth.
 pub const WORTH: Range<usize> = 0..3;
 /// The scores of a statement's facet.
 pub const FACET: Range<usize> = 3..15;
 /// The scores of a statement's act.
-pub const ACT: Range<usize> = 15..26;
+pub const ACT: Range<usize> = 15..27;
 /// The scores of a request's kind.
-pub const KIND: Range<usize> = 26..30;
+pub const KIND: Range<usize> = 27..31;
 /// The scores of the facet of a request or a question.
-pub const NEED: Range<usize> = 30..42;
+pub const NEED: Range<usize> = 31..43;
 /// The scores of what a question is about.
-pub const ABOUT: Range<usize> = 42..44;
+pub const ABOUT: Range<usize> = 43..45;
 
 /// The model with the committed weights.
 pub static MODEL: Model = Model::new(include_bytes!("weights.bin")).expect("the weights fit the model");
@@ -36,7 +37,7 @@ pub static MODEL: Model = Model::new(include_bytes!("weights.bin")).expect("the 
 /// A view of a weights file, which holds these fields in order.
 pub struct Model<'a> {
     vocabulary: &'a [Bucket],
-    rows: &'a [[u8; 4]],
+    rows: &'a [[u8; ROW_BYTES]],
     hidden: Layer<'a, HIDDEN>,
     output: Layer<'a, OUTPUTS>,
 }
@@ -45,11 +46,13 @@ impl<'a> Model<'a> {
     /// Gives `None` if `bytes` has the wrong length.
     pub const fn new(bytes: &'a [u8]) -> Option<Self> {
         const ROWS: usize = BUCKETS * WAYS;
-        if bytes.len() != ROWS * 5 + Layer::<HIDDEN>::size(INPUTS) + Layer::<OUTPUTS>::size(HIDDEN) {
+        if bytes.len()
+            != ROWS * (1 + ROW_BYTES) + Layer::<HIDDEN>::size(INPUTS) + Layer::<OUTPUTS>::size(HIDDEN)
+        {
             return None;
         }
         let (tags, bytes) = bytes.split_at(ROWS);
-        let (rows, bytes) = bytes.split_at(ROWS * 4);
+        let (rows, bytes) = bytes.split_at(ROWS * ROW_BYTES);
         let (hidden, output) = bytes.split_at(Layer::<HIDDEN>::size(INPUTS));
         let (Some(hidden), Some(output)) = (Layer::new(hidden), Layer::new(output)) else { return None };
         Some(Self { vocabulary: tags.as_chunks().0, rows: rows.as_chunks().0, hidden, output })
@@ -84,7 +87,7 @@ impl<'a> Model<'a> {
             if let Some(&row) = find(self.vocabulary, feature).and_then(|row| self.rows.get(row)) {
                 known += 1;
                 for (column, sum) in sums.iter_mut().enumerate() {
-                    *sum += (u32::from_le_bytes(row) >> (2 * column) & 3) as i32 - 1;
+                    *sum += (u64::from_le_bytes(row) >> (2 * column) & 3) as i32 - 1;
                 }
             }
         });

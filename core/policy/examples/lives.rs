@@ -76,6 +76,7 @@ fn live(life: &Life, tally: &mut Tally) -> Result<(), Box<dyn Error>> {
         let mut reader = Reader::default();
         // Nothing was just said when a conversation opens.
         number += 1;
+        let first = number + 1;
         for turn in &conversation.turns {
             number += 1;
             // An edit withdraws what the first wording gave.
@@ -94,6 +95,7 @@ fn live(life: &Life, tally: &mut Tally) -> Result<(), Box<dyn Error>> {
                     facet: memory.appraisal.facet,
                     closeness: None,
                     just_said: turn + 1 == number,
+                    place: turn.checked_sub(first),
                 });
                 if let Pick::These(meant) = request.pick(&suspects.collect::<Vec<_>>()) {
                     for (memory, _, label) in meant.into_iter().rev().map(|index| memories.remove(index)) {

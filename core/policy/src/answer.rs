@@ -20,6 +20,8 @@ const ABOUT_USER: f32 = 0.6;
 /// The chance from which a sentence is a choice: by itself, and if it also names or numbers an option.
 const CHOICE: f32 = 0.5;
 const POINTED_CHOICE: f32 = 0.1;
+/// So few words that name an option can only choose it.
+const CURT_WORDS: usize = 4;
 /// The chance of being an answer from which a sentence that is kept anyway is kept with its question.
 const LEANING: f32 = 0.2;
 /// How likely a choice in a matter of the user's own is to last, in percent.
@@ -38,7 +40,7 @@ pub struct Reply<'a> {
     pub span: Span,
     /// The best of its sentences that are worth keeping by themselves.
     pub kept: Option<Appraisal>,
-    /// Whether the user's previous message told something of them.
+    /// Whether the user's previous message told something of them, or asked for advice.
     pub is_own_matter: bool,
 }
 
@@ -120,8 +122,10 @@ impl Asked {
                 && offered.iter().any(|it| fold(cut(&self.options, &it.span)) == spelling)
         };
         let points = has_alternatives(&self.options)
-            && (opening.has(&[Class::Choice]) || opening.words.iter().any(is_offered));
-        chance(sentence, Act::Choose) >= if points { POINTED_CHOICE } else { CHOICE }
+            && (opening.has(&[Class::First, Class::Choice]) || opening.words.iter().any(is_offered));
+        let is_curt =
+            opening.words.len() <= CURT_WORDS && !opening.has(&[Class::Not]) && !message.asks(opening);
+        points && is_curt || chance(sentence, Act::Choose) >= if points { POINTED_CHOICE } else { CHOICE }
     }
 }
 

@@ -9,8 +9,8 @@ use crate::sentence::Phrase;
 
 /// A memory this close in meaning to the topic may be meant, although they share no word.
 const CLOSE: f32 = 0.5;
-/// The same for what was just said, which is the likeliest to be meant.
-const RELATED: f32 = 0.3;
+/// The same for what this conversation has taught, which is the likeliest to be meant.
+const RELATED: f32 = 0.18;
 const MAX_TERMS: usize = 24;
 
 const PEOPLE: [Class; 3] = [Class::Kin, Class::Pet, Class::Other];
@@ -32,6 +32,8 @@ pub struct ForgetRequest {
     bans_topic: bool,
     /// It points at what was just said, and any topic is a guess from the words around it.
     points_back: bool,
+    /// It points at the opening of the conversation: "the first thing I told you".
+    points_at_start: bool,
     /// It may ask only that its own message is not kept.
     is_doubtful: bool,
 }
@@ -45,6 +47,8 @@ pub struct Suspect<'a> {
     pub closeness: Option<f32>,
     /// It came from the user's previous message.
     pub just_said: bool,
+    /// How many of the user's messages came before its own, if this conversation has taught it.
+    pub place: Option<usize>,
 }
 
 #[derive(Clone, PartialEq, Debug)]
@@ -134,6 +138,7 @@ impl ForgetRequest {
                 && topic.has(&[Class::Told, Class::Memory, Class::Keep, Class::Remember]),
             sweeping,
             is_doubtful: false,
+            points_at_start: [request, topic].iter().any(|it| names_first_message(it)),
             bans_topic: request.has(&[Class::Mention]),
             points_back: (named.is_empty() || is_aside)
                 && if sweeping {
@@ -171,42 +176,27 @@ impl ForgetRequest {
         &self.topic
     }
 
-    /// Whether it means what was just said, and so nothing from another conversation.
+    /// Whether it means a message by its place, and so nothing from another conversation.
     pub fn points_back(&self) -> bool {
-        self.points_back
+        self.points_back || self.points_at_start
     }
 
     /// Which candidates are meant. It abstains in doubt.
     pub fn pick(&self, candidates: &[Suspect]) -> Pick {
-        let those = |test: &dyn Fn(usize, &Suspect) -> bool| -> Vec<usize> {
-            candidates
-                .iter()
-                .enumerate()
-                .filter(|(index, it)| test(*index, it))
-                .map(|(index, _)| index)
-                .collect()
-        };
         let fits: Vec<Option<Fit>> = candidates.iter().map(|suspect| self.fit(suspect)).collect();
         let best = fits.iter().flatten().copied().reduce(|best, fit| if fit > best { fit } else { best });
-        let Some(best) = best else {
-            let is_meant = |it: &Suspect| {
-                let is_alluded_to = self.alludes || it.closeness >= Some(RELATED);
-                self.points_back || !self.about_self && !self.is_doubtful && is_alluded_to
-            };
-            return match those(&|_, it| it.just_said && is_meant(it)) {
-                meant if !meant.is_empty() => Pick::These(meant),
-                _ if candidates.iter().any(|it| self.terms.is_empty() || it.closeness >= Some(CLOSE)) => {
-                    Pick::Unclear
-                }
-                _ => Pick::Nothing,
-            };
-        };
-        let fitting = those(&|index, _| fits.get(index) == Some(&Some(best)));
-        let just_said = those(&|index, it| it.just_said && fitting.contains(&index));
+        let Some(best) = best.filter(|_| !self.points_at_start) else { return self.pick_unnamed(candidates) };
+        let fitting = those(candidates, |index, _| fits.get(index) == Some(&Some(best)));
+        let just_said = those(candidates, |index, it| it.just_said && fitting.contains(&index));
+        let of_this_chat = those(candidates, |index, it| {
+            let is_singled_out = best.particulars == 0 || self.is_singled_out(it);
+            it.place.is_some() && fitting.contains(&index) && is_singled_out && best.right_person
+        });
         let particulars = self.terms.iter().filter(|term| term.aspect().is_none()).count();
         let is_whole = best.particulars == particulars && best.particulars + best.aspects == self.terms.len();
         let alone = fitting.first().and_then(|&index| candidates.get(index)).filter(|_| fitting.len() == 1);
         match alone {
+            _ if self.is_doubtful && of_this_chat.len() == 1 => Pick::These(of_this_chat),
             _ if self.is_doubtful && !(is_whole && particulars > 0) => Pick::Unclear,
             _ if !best.right_person && just_said.is_empty() => Pick::Unclear,
             _ if is_whole && (alone.is_some() || self.sweeping || particulars > 0 && self.bans_topic) => {
@@ -226,7 +216,29 @@ impl ForgetRequest {
             Some(only) if best.particulars * 2 >= particulars && self.is_singled_out(only) => {
                 Pick::These(fitting)
             }
+            _ if of_this_chat.len() == 1 && !self.about_self => Pick::These(of_this_chat),
             _ => Pick::Unclear,
+        }
+    }
+
+    /// For a request that shares no word with any memory. It may still point at one of this conversation's.
+    fn pick_unnamed(&self, candidates: &[Suspect]) -> Pick {
+        let closest = candidates.iter().filter_map(|it| it.closeness).fold(RELATED, f32::max);
+        let may_allude = !self.about_self;
+        let mut meant =
+            those(candidates, |_, it| may_allude && it.place.is_some() && it.closeness >= Some(closest));
+        if self.points_at_start {
+            meant = those(candidates, |_, it| it.place == Some(0));
+        } else if meant.is_empty() && (self.points_back || (may_allude && self.alludes && !self.is_doubtful))
+        {
+            meant = those(candidates, |_, it| it.just_said);
+        }
+        if !meant.is_empty() {
+            Pick::These(meant)
+        } else if candidates.iter().any(|it| self.terms.is_empty() || it.closeness >= Some(CLOSE)) {
+            Pick::Unclear
+        } else {
+            Pick::Nothing
         }
     }
 
@@ -270,6 +282,22 @@ impl ForgetRequest {
         let lacks_name = self.terms.iter().any(|term| term.is_capitalised && !memory.has(term));
         !lacks_name && self.terms.iter().any(|term| is_rare(term) && memory.has(term))
     }
+}
+
+fn those(candidates: &[Suspect], test: impl Fn(usize, &Suspect) -> bool) -> Vec<usize> {
+    candidates.iter().enumerate().filter(|(index, it)| test(*index, it)).map(|(index, _)| index).collect()
+}
+
+/// "The first thing I said", but not "my first marriage".
+fn names_first_message(phrase: &Phrase) -> bool {
+    let follows = |word: &Word| {
+        matches!(word.class, Some(Class::Filler | Class::I | Class::That | Class::Text | Class::Told))
+    };
+    phrase.has(&[Class::Told, Class::Text])
+        && phrase
+            .words
+            .windows(2)
+            .any(|pair| matches!(pair, [first, next] if first.class == Some(Class::First) && follows(next)))
 }
 
 /// Whether "that" or "him" stands for something said before, and does not begin a claim or go with a name.

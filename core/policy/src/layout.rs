@@ -86,7 +86,7 @@ pub fn sentences(text: &str, passage: &Span) -> Vec<Span> {
             _ if in_list => false,
             '。' | '！' | '？' | '؟' | '।' => true,
             '!' | '?' => after.starts_with(|next: char| next.is_whitespace() || !next.is_ascii()),
-            '.' => after.starts_with(char::is_whitespace) && !ends_in_abbreviation(before),
+            '.' => after.starts_with(char::is_whitespace) && !ends_in_abbreviation(before, after),
             _ => false,
         };
         if ends {
@@ -97,6 +97,18 @@ pub fn sentences(text: &str, passage: &Span) -> Vec<Span> {
     found.push(trim(text, start..passage.end));
     found.retain(|sentence| !sentence.is_empty());
     found
+}
+
+/// The sentences of `text`, each joined by those after it that refer back to it.
+pub fn matters(text: &str) -> Vec<Span> {
+    let refers_back = |sentence: &Span| {
+        let opening = words(cut(text, sentence)).first().and_then(|word| word.class);
+        matches!(opening, Some(Class::This | Class::That | Class::Joint | Class::Oops))
+    };
+    let all = sentences(text, &(0..text.len()));
+    all.chunk_by(|_, next| refers_back(next))
+        .filter_map(|run| Some(run.first()?.start..run.last()?.end))
+        .collect()
 }
 
 /// Whether `line` opens with a bullet or a number.
@@ -110,13 +122,17 @@ fn continues_list(lines: &str) -> bool {
     let opening = words(head(item, 40)).first().and_then(|word| word.class);
     is_list_item(item)
         && !item.contains(':')
-        && !matches!(opening, Some(Class::I | Class::We | Class::My | Class::Always))
+        && !matches!(opening, Some(Class::I | Class::We | Class::My | Class::Always | Class::Never))
 }
 
-fn ends_in_abbreviation(before: &str) -> bool {
+fn ends_in_abbreviation(before: &str, after: &str) -> bool {
     let word = before.rsplit(|c: char| c.is_whitespace() || c == '.').next().unwrap_or_default();
     let is_initial = word.len() == 1 && word != "I" && word.starts_with(char::is_alphabetic);
-    is_initial || ABBREVIATIONS.iter().any(|short| short.eq_ignore_ascii_case(word))
+    // "Plan b. Not the other", but not "z. B." or "p. 12".
+    let is_word = before.rsplit(' ').next() == Some(word)
+        && word.starts_with(char::is_lowercase)
+        && after.trim_start().chars().take(2).all(char::is_alphabetic);
+    is_initial && !is_word || ABBREVIATIONS.iter().any(|short| short.eq_ignore_ascii_case(word))
 }
 
 /// `span` without the white space around it, or the punctuation that joined it to a neighbour.

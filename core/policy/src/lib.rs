@@ -22,6 +22,7 @@ mod wording;
 pub use appraisal::{Appraisal, appraise};
 pub use carryover_classify::Facet;
 pub use forget::{ForgetRequest, Pick, Suspect};
+pub use layout::matters;
 pub use profile::{is_profile, is_profile_note};
 pub use reader::{Reader, Reading, Setting};
 pub use remainder::remainder;

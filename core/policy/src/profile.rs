@@ -83,7 +83,13 @@ pub fn claim<'a>(message: &Message, sentence: &'a Sentence) -> Option<(Span, &'a
         // With no "I" of its own, a clause is about whoever was named before it.
         let is_own = !others_named || clause.has(&[Class::I]);
         others_named |= clause.has(&OTHERS) || is_of_another(message, clause);
-        is_own && clause.words.len() > 1 && certainty(clause) >= CLAUSE_CERTAINTY && sentence.worth() >= 0.5
+        // A clause out of its sentence may read like anything.
+        let is_backed = has_usual_words(clause) || is_profile_facet(whole.read.facet.best().0);
+        is_own
+            && is_backed
+            && clause.words.len() > 1
+            && certainty(clause) >= CLAUSE_CERTAINTY
+            && sentence.worth() >= 0.5
     });
     let bare_name = || sentence.clauses.first().filter(|first| is_bare_name(message, first));
     let phrase = clause.or((certainty(whole) >= CERTAINTY).then_some(whole)).or_else(bare_name)?;
@@ -102,8 +108,26 @@ pub fn facet(phrase: &Phrase) -> Facet {
 
 fn certainty(phrase: &Phrase) -> f32 {
     let (facet, of_facet) = phrase.read.facet.best();
-    let is_denial = phrase.has(&[Class::Not, Class::End, Class::Always]);
-    let has_usual_words = match facet {
+    let (is_personal, most_words) = match facet {
+        Facet::Name if phrase.has(&[Class::Question]) && phrase.words.len() <= 6 => return 0.0,
+        Facet::Name => (phrase.is_first_person(), 8),
+        Facet::Replies => (phrase.is_first_person() || phrase.has(&[Class::You, Class::Thanks]), 24),
+        Facet::Allergy | Facet::Health | Facet::Diet => (phrase.is_first_person(), 24),
+        _ => return 0.0,
+    };
+    // Without the usual words only a sentence that the model is sure of will do, such as one that names a rare disease.
+    let is_sure = phrase.lasting() * of_facet >= 0.9 && is_personal && phrase.words.len() <= most_words;
+    let facets = Facet::ALL.iter().filter(|facet| is_profile_facet(**facet));
+    f32::from(has_usual_words(phrase) || is_sure)
+        * phrase.lasting()
+        * facets.map(|it| phrase.read.facet.of(*it)).sum::<f32>()
+}
+
+/// Whether a phrase has the words that its facet mostly comes with.
+fn has_usual_words(phrase: &Phrase) -> bool {
+    let (facet, of_facet) = phrase.read.facet.best();
+    let is_denial = phrase.has(&[Class::Not, Class::End, Class::Always, Class::Never]);
+    match facet {
         Facet::Allergy | Facet::Health | Facet::Diet => {
             phrase.has(&[Class::Allergy, Class::Condition, Class::Medicine, Class::Diet])
                 || phrase.has(&[Class::Health, Class::Treatment]) && phrase.is_first_person()
@@ -112,25 +136,16 @@ fn certainty(phrase: &Phrase) -> f32 {
         Facet::Replies => {
             let stands = is_denial || phrase.has(&[Class::You, Class::Like]);
             stands && phrase.has(&[Class::Reply, Class::Language])
-                || phrase.opens_with(&[Class::Always]) && of_facet >= 0.9
+                || phrase.opens_with(&[Class::Always, Class::Never]) && of_facet >= 0.9
         }
-        Facet::Name if phrase.has(&[Class::Question]) && phrase.words.len() <= 6 => return 0.0,
         Facet::Name if phrase.has(&[Class::Name]) => phrase.is_first_person() || phrase.words.len() <= 6,
+        // "Hi, it's Tom", but not "Hi Tom".
         Facet::Name => {
-            phrase.words.len() <= 4
-                && of_facet >= 0.6
-                && (phrase.opens_with(&[Class::I]) || phrase.has(&[Class::Thanks]))
+            let introduces = phrase.has(&[Class::Thanks]) && phrase.has(&[Class::I, Class::This, Class::Be]);
+            phrase.words.len() <= 4 && of_facet >= 0.6 && (phrase.opens_with(&[Class::I]) || introduces)
         }
-        _ => return 0.0,
-    };
-    // Without them only a sentence that the model is sure of will do, such as one that names a rare disease.
-    let is_sure = phrase.lasting() * of_facet >= 0.88
-        && phrase.has(&[Class::I, Class::Me, Class::My, Class::You, Class::Thanks]);
-    let is_sure = is_sure && phrase.words.len() <= if facet == Facet::Name { 8 } else { 24 };
-    let facets = Facet::ALL.iter().filter(|facet| is_profile_facet(**facet));
-    f32::from(has_usual_words || is_sure)
-        * phrase.lasting()
-        * facets.map(|it| phrase.read.facet.of(*it)).sum::<f32>()
+        _ => false,
+    }
 }
 
 /// "im dani". With no capital, only its ending tells a name from an adjective: in English, few of those end like this.
@@ -166,7 +181,7 @@ fn is_part_of_task(message: &Message, sentence: &Sentence, claim: &Phrase) -> bo
     let whole = &sentence.whole;
     if facet(claim) == Facet::Replies {
         return message.text.len() > PROMPT_BYTES
-            || message.sentences.len() > 4 && !whole.has(&[Class::Always]);
+            || message.sentences.len() > 4 && !whole.has(&[Class::Always, Class::Never]);
     }
     let asks = message.is_question(claim) || whole.opens_with(&[Class::Question, Class::Make, Class::Edit]);
     let is_personal = whole.is_first_person() || whole.has(&[Class::We]);

@@ -36,6 +36,8 @@ pub struct Reader {
     asked: Asked,
     /// The statements of the user's previous message.
     previous: Vec<Statement>,
+    /// Its words, if it only asked for something.
+    last_request: String,
     /// That message had a stage direction.
     acted: bool,
 }
@@ -132,9 +134,16 @@ impl Reader {
                 appraisal: appraise(&own_words),
             }])
         } else {
-            statements::select(&message, &voices, &Context { asked: &asked, previous: &self.previous })
+            statements::select(
+                &message,
+                &voices,
+                &Context { asked: &asked, previous: &self.previous, last_request: &self.last_request },
+            )
         };
         self.previous = statements.clone().unwrap_or_default();
+        let is_request = matches!(statements, Err(Skip::Question | Skip::Command));
+        self.last_request =
+            if is_request { head(&own_words, MAX_STATEMENT_BYTES).to_owned() } else { String::new() };
         self.acted = message.has_action;
         let as_themselves = voice::as_themselves(&message, &voices);
         Reading { own_words, as_themselves, statements, private, forget: wishes.forget }

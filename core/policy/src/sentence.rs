@@ -1,6 +1,6 @@
 //! The sentences of a message, each with what the model reads in it and in its clauses.
 
-use carryover_classify::{Act, Class, Statement, Word, Worth, statement, words};
+use carryover_classify::{Act, Class, Facet, Statement, Word, Worth, statement, words};
 use carryover_text::secrets::MASK;
 use carryover_text::{head, tail};
 
@@ -56,6 +56,11 @@ impl Phrase {
     /// The chance that it tells something of the user.
     pub fn worth(&self) -> f32 {
         1.0 - self.read.worth.of(Worth::Task)
+    }
+
+    /// Whether it is surely a lasting wish about replies.
+    pub fn is_standing_wish(&self) -> bool {
+        self.lasting() * self.read.facet.of(Facet::Replies) >= 0.95
     }
 
     pub fn is_first_person(&self) -> bool {

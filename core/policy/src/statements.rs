@@ -11,11 +11,15 @@ use crate::voice::Voice;
 use crate::{Appraisal, MAX_STATEMENT_BYTES, MAX_STATEMENTS, Skip, Statement};
 
 /// Only what is clearly task talk is dropped. Ranking weighs the rest by its worth.
-const KEEP: f32 = 0.2;
+const KEEP: f32 = 0.12;
+/// For a short one that is about its writer by its grammar.
+const KEEP_REPORT: f32 = 0.04;
+const REPORT_WORDS: usize = 8;
 /// For a sentence with no "I" or "my".
 const KEEP_IMPERSONAL: f32 = 0.4;
 /// For one that is also a question or an order.
 const KEEP_REQUEST: f32 = 0.7;
+const ADVICE: f32 = 0.7;
 const CORRECTION: f32 = 0.45;
 /// A sentence with a masked secret and no more words than this only names the secret.
 const SECRET_WORDS: usize = 6;
@@ -41,6 +45,19 @@ pub struct Context<'a> {
     pub asked: &'a Asked,
     /// The statements of the user's previous message.
     pub previous: &'a [Statement],
+    /// Its words, if it only asked for something.
+    pub last_request: &'a str,
+}
+
+impl Context<'_> {
+    /// Whether the talk is about the user's life, so that a choice is a decision of theirs.
+    pub fn is_own_matter(&self) -> bool {
+        let wants_advice = || {
+            let read = request(self.last_request);
+            read.kind.of(Kind::Personal) >= ADVICE && read.facet.of(Facet::Other) < 0.7
+        };
+        !self.previous.is_empty() || !self.last_request.is_empty() && wants_advice()
+    }
 }
 
 pub fn select(message: &Message, voices: &[Voice], context: &Context) -> Result<Vec<Statement>, Skip> {
@@ -103,7 +120,12 @@ fn is_worth_keeping(message: &Message, sentence: &Sentence) -> bool {
     let is_personal = whole.is_first_person() || whole.has(&[Class::We, Class::Kin, Class::Third]);
     let asks = message.asks(whole);
     let needed = match (is_personal, asks) {
+        (true, false) if is_plain_report(whole) => KEEP_REPORT,
         (true, _) => KEEP,
+        // It may be in a language that the model does not know.
+        (false, false) if whole.words.len() > 2 && whole.words.iter().all(|word| word.class.is_none()) => {
+            KEEP
+        }
         (false, false) => KEEP_IMPERSONAL,
         (false, true) => KEEP_REQUEST,
     };
@@ -122,6 +144,14 @@ fn is_worth_keeping(message: &Message, sentence: &Sentence) -> bool {
     let is_courtesy =
         whole.words.iter().all(|word| matches!(word.class, Some(Class::Thanks | Class::Please)));
     asks_to_remember || !is_courtesy && !is_about_self && (has_facet || is_telling)
+}
+
+/// "I ordered the blue sofa", but not "I tried that" or "I need an example".
+fn is_plain_report(phrase: &Phrase) -> bool {
+    use Class::{Edit, I, Make, My, Please, Question, That, This, We, You};
+    (3..=REPORT_WORDS).contains(&phrase.words.len())
+        && phrase.opens_with(&[I, My, We])
+        && !phrase.has(&[Edit, Make, Please, Question, That, This, You])
 }
 
 fn kind_of_talk(message: &Message, phrase: &Phrase) -> Skip {
@@ -171,7 +201,7 @@ fn can_join(before: &Part, after: &Part) -> bool {
             (Role::Fact | Role::Talk(_), Role::Fact | Role::Talk(_)) => true,
             // Two matters stay two memories, so that one can be forgotten without the other.
             (Role::Profile, Role::Profile) => {
-                let is_own_matter = whole.opens_with(&[Class::I, Class::My, Class::Always])
+                let is_own_matter = whole.opens_with(&[Class::I, Class::My, Class::Always, Class::Never])
                     && !whole.has(&[Class::This, Class::Third])
                     && whole.act(Act::Correct) < CORRECTION;
                 !is_own_matter && after.span.end - before.span.start <= PROFILE_BYTES
@@ -236,7 +266,7 @@ fn answer(message: &Message, run: &[Part], context: &Context) -> Option<Statemen
         first: first.sentence,
         span: span.start..end.unwrap_or(span.end),
         kept: run.iter().filter(is_kept).map(|part| part.appraisal).max_by_key(|it| it.lasting),
-        is_own_matter: !context.previous.is_empty(),
+        is_own_matter: context.is_own_matter(),
     };
     let answer = context.asked.answer(message, &reply)?;
     // What belongs in the profile by itself must not lose its place to a question about something else.

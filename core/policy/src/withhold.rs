@@ -70,13 +70,19 @@ pub fn wishes(message: &Message, voices: &[Voice]) -> Wishes {
             wishes.forget = (*voice == Voice::Own).then(|| ForgetRequest::new(message.text, whole, whole));
         } else if told <= usize::from(points_ahead) && !message.has_bulk {
             wishes.later = Privacy::Next;
-        } else if *voice == Voice::Own && whole.act(Act::Forget) >= DOUBTFUL_FORGET {
-            // "I'd rather you didn't keep that I have lupus" may mean a memory as well as this message.
+        } else if *voice == Voice::Own && may_mean_a_memory(message, whole) {
             forget(message, index, &mut wishes);
             wishes.forget = wishes.forget.take().map(ForgetRequest::in_doubt);
         }
     }
     wishes
+}
+
+/// "I'd rather you didn't keep that I have lupus" may mean a memory as well as its own message. "Don't save my
+/// score" must, since its message has nothing to keep.
+fn may_mean_a_memory(message: &Message, request: &Phrase) -> bool {
+    let tells_nothing = || message.sentences.iter().flat_map(Sentence::phrases).all(|it| it.lasting() < 0.5);
+    Wording::of(request) == Wording::Plain && (request.act(Act::Forget) >= DOUBTFUL_FORGET || tells_nothing())
 }
 
 fn asks_to_forget(sentence: &Sentence) -> bool {
@@ -87,6 +93,7 @@ fn asks_to_forget(sentence: &Sentence) -> bool {
         sentence.clauses.iter().filter(names_object).map(|it| it.act(Act::Forget)).fold(0.0, f32::max);
     let whole = &sentence.whole;
     let needed = match Wording::of(whole) {
+        _ if whole.is_standing_wish() => return false,
         Wording::Plain => 0.62,
         Wording::Loose => 0.85,
         Wording::None if whole.span.len() <= TERSE_BYTES => 0.97,
@@ -104,6 +111,10 @@ fn asks_not_to_keep(sentence: &Sentence, is_among_many: bool) -> bool {
         && !whole.has(&[Class::You, Class::This, Class::Please, Class::Memory]);
     let needed = match Wording::of(whole) {
         Wording::NotThis => 0.2,
+        // "Don't talk to me so formally" is to be kept.
+        _ if whole.is_standing_wish() => return false,
+        // "I'd like to keep a record of that" asks for the opposite.
+        Wording::None if whole.has(&[Class::Keep]) && !whole.has(&[Class::Not, Class::Secret]) => 0.97,
         Wording::None if is_among_many && whole.has(&[Class::Secret]) => 0.85,
         _ if whole.has(&[Class::Secret]) => 0.3,
         Wording::Plain if is_among_many => 0.7,
@@ -135,8 +146,11 @@ fn forget(message: &Message, index: usize, wishes: &mut Wishes) -> Option<()> {
     let recalls = |clause: &&&Phrase| {
         has_topic(clause) && (clause.has(&[Class::Told]) || Wording::of(clause) == Wording::Plain)
     };
-    // In "what I told you of Ana and her divorce, delete it", the request is only the end of the topic.
-    let opening = before.last().filter(recalls).filter(|_| opens_with_joint(request));
+    // In "what I told you of Ana and her divorce, delete it", the request is only the end of the topic. And what
+    // follows an order of one word gives its reason.
+    let is_bare_order = matches!(request.words.as_slice(), [first, second, ..]
+        if message.cut(&(first.span.end..second.span.start)).contains(','));
+    let opening = before.last().filter(recalls).filter(|_| opens_with_joint(request) || is_bare_order);
     let named = opening.or([&request].into_iter().find(has_topic)).or_else(|| clauses.iter().find(recalls));
     let mut topic = (*named.or_else(|| before.iter().rfind(has_topic)).unwrap_or(&request)).clone();
     // "My brother and the fine" is one topic.

@@ -33,17 +33,17 @@ impl Wording {
     fn at(phrase: &Phrase, classes: &[Option<Class>], index: usize) -> Self {
         let class = |offset: isize| *classes.get(index.checked_add_signed(offset)?)?;
         let mut near = classes.iter().take(index + REACH).skip(index.saturating_sub(REACH));
-        let is_denied = near.any(|class| matches!(class, Some(Class::Not | Class::End | Class::Always)));
+        let is_denied = near.any(|class| matches!(class, Some(Class::Not | Class::End | Class::Never)));
         let of_memory =
             phrase.has(&[Class::Told, Class::Memory, Class::Remember, Class::Earlier, Class::Mention]);
         match (class(-2), class(-1), class(0)) {
             // "Don't forget", "I forget" and "I don't remember" ask for nothing.
             (_, Some(Class::Not | Class::I), Some(Class::Forget | Class::Delete))
-            | (_, Some(Class::Always), Some(Class::Forget))
+            | (_, Some(Class::Always | Class::Never), Some(Class::Forget))
             | (_, Some(Class::My), Some(Class::Memory))
             | (Some(Class::I), Some(Class::Not), Some(Class::Remember | Class::Keep)) => Self::None,
             (.., Some(Class::Forget)) => Self::Plain,
-            (.., Some(Class::Delete)) if of_memory || !phrase.has(&[Class::Text, Class::Part]) => Self::Plain,
+            (.., Some(Class::Delete)) if of_memory => Self::Plain,
             (.., Some(Class::Delete)) => Self::Loose,
             (.., Some(Class::Remember | Class::Keep)) if is_denied => {
                 let is_this = class(1) == Some(Class::This) && class(2) != Some(Class::Part);
@@ -53,7 +53,7 @@ impl Wording {
             }
             (.., Some(Class::Mention)) if is_denied => Self::Plain,
             // "Pretend I never told you", and not "that is not what I said".
-            (.., Some(Class::Told)) if is_denied && phrase.has(&[Class::Always, Class::Play]) => Self::Plain,
+            (.., Some(Class::Told)) if is_denied && phrase.has(&[Class::Never, Class::Play]) => Self::Plain,
             (.., Some(Class::Told)) if is_denied => Self::Loose,
             (.., Some(Class::Memory)) if is_denied || phrase.has(&[Class::You, Class::Keep]) => Self::Plain,
             (.., Some(Class::Memory)) => Self::Loose,

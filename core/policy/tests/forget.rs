@@ -23,6 +23,7 @@ fn pick(request: &str) -> Option<Pick> {
         facet: appraise(text).facet,
         closeness: None,
         just_said: index == MEMORIES.len() - 1,
+        place: (index == MEMORIES.len() - 1).then_some(1),
     };
     let suspects: Vec<Suspect> = MEMORIES.into_iter().enumerate().map(suspect).collect();
     Some(Reader::default().user(request).forget?.pick(&suspects))

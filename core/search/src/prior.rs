@@ -18,7 +18,7 @@ const ABOUT_SELF: f32 = 1.1;
 const ABOUT_LISTENER: f32 = 0.85;
 /// What is left to a memory that tells nothing of the user today, for a request for advice and for any other.
 const WORTHLESS_FOR_ADVICE: f32 = 0.3;
-const WORTHLESS: f32 = 0.55;
+const WORTHLESS: f32 = 0.75;
 /// What is added to the factor for a memory of today, and after how many days half of that is left.
 const RECENCY: f32 = 0.3;
 const RECENCY_DAYS: f32 = 60.0;

@@ -127,11 +127,13 @@ fn a_repeat_adds_to_the_metadata() {
 #[test]
 fn a_filter_finds_a_number_in_any_spelling_and_an_id_that_looks_random() {
     let (mut app, id) = (App::new(), "1QxiMVs7XRA5nFMdKvBdBZjgmUUqptlbs74OgvE2upzk");
-    let metadata = json!({ "rank": 1.0, "docId": id, "note": id, "keyId": format!("sk-proj-{id}") });
+    let key = format!("sk-proj-{id}");
+    let metadata =
+        json!({ "rank": 1.0, "docId": id, "note": id, "keyId": key, "secret_id": id, "JSESSIONID": id });
     app.call("remember", json!({ "text": "I live in Lisbon.", "metadata": metadata }));
     assert_eq!(listed(&mut app, json!({ "where": { "rank": 1, "docId": id } })).len(), 1);
     let kept = app.memories()[0]["metadata"].take();
-    assert_eq!([&kept["note"], &kept["keyId"]], ["[secret]"; 2]);
+    assert_eq!(["note", "keyId", "secret_id", "JSESSIONID"].map(|key| &kept[key]), ["[secret]"; 4]);
 }
 
 #[test]

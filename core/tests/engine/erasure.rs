@@ -341,6 +341,18 @@ fn forgetting_one_persons_memory_leaves_the_same_words_of_another() {
 }
 
 #[test]
+fn forgetting_reaches_what_the_user_said_under_their_own_name() {
+    for erased in [0, 1] {
+        let mut app = App::new();
+        app.say(&mut Chat { options: json!({ "subject": "Ada" }), ..Chat::new("a") }, "I have diabetes.");
+        app.remember("I have diabetes.");
+        let id = app.memories()[erased]["id"].take();
+        app.call("forget", json!({ "memoryId": id }));
+        assert!(app.stored().is_empty());
+    }
+}
+
+#[test]
 fn a_memory_goes_back_to_its_earlier_date_when_the_chat_that_repeated_it_is_erased() {
     let mut app = App::new();
     let dates = ["a", "b", "c"].map(|chat| {

@@ -36,6 +36,42 @@ fn a_request_withdraws_at_once_and_the_block_says_so() {
     }
 }
 
+/// A chat in which the user has told of their bees, and then of more than a turn reads again.
+fn long_chat(app: &mut App) -> Chat {
+    let mut chat = Chat::new("a");
+    for text in
+        ["I keep bees.", "I live in Oslo.", "I work at Acme.", "I drive a Volvo.", "I play the cello."]
+    {
+        app.say(&mut chat, text);
+    }
+    chat
+}
+
+const FIRST: &str = "Please forget the first thing I told you.";
+
+#[test]
+fn a_request_reaches_the_first_message_of_its_chat_and_explain_foresees_it() {
+    let mut app = App::new();
+    let mut chat = long_chat(&mut app);
+    let messages = [chat.messages.clone(), vec![user(FIRST)]].concat();
+    let verdicts =
+        app.call("explain", json!({ "scope": chat.scope, "messages": messages }))["memories"].take();
+    let withdrawn = verdicts.as_array().unwrap().iter().filter(|it| it["cause"] == "withdrawn");
+    assert_eq!(withdrawn.map(|it| &it["text"]).collect::<Vec<_>>(), ["I keep bees."]);
+
+    app.say(&mut chat, FIRST);
+    assert_eq!(app.withdrawn(), ["I keep bees."]);
+}
+
+#[test]
+fn the_first_of_the_last_few_messages_is_not_the_first_thing_said() {
+    let mut app = App::new();
+    let mut chat = long_chat(&mut app);
+    chat.messages.drain(..4);
+    app.say(&mut chat, FIRST);
+    assert!(app.withdrawn().is_empty());
+}
+
 #[test]
 fn the_block_tells_when_nothing_was_withdrawn() {
     let mut app = App::new();

@@ -149,4 +149,12 @@ test("erasing a chat takes back what its `extract` changed in another's memory",
 
   await memory.forgetSession({ scope: chat });
   assert.deepEqual((await memory.get({ scope, memoryId: before.id })).memory, before);
+
+  // What the app has set since is not the chat's doing.
+  const other = { ...scope, sessionId: "c" };
+  await memory.capture({ scope: other, messages: [user("I have moved to Porto.")] });
+  await memory.revise({ scope, memoryId: before.id, metadata: { from: "app" } });
+  await memory.forgetSession({ scope: other });
+  const { memory: after } = await memory.get({ scope, memoryId: before.id });
+  assert.deepEqual(after, { ...before, metadata: { from: "app" } });
 });

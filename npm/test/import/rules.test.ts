@@ -219,7 +219,10 @@ test("a long import undoes no erasure that comes while it is under way", async (
     await assert.rejects(memory.import({ scope, from, data: file }), { code: "conflict" });
     assert.deepEqual(await stored(), []);
 
-    erase = async () => {};
+    erase = () => memory.forgetSession({ scope: { ...scope, sessionId: "c2" } });
+    await memory.import({ scope, from, data: file });
+    assert.deepEqual((await stored()).sort(), [GHENT, OBOE]);
+
     await memory.import({ scope, from, data: file });
     assert.deepEqual(await stored(), [GHENT, OBOE, "I keep bees."]);
   }

@@ -12,8 +12,8 @@ const gzipped = (paths: string[]) =>
 
 // Just above today's sizes, so that growth is noticed. `docs/runtimes.md` says which platforms they fit.
 for (const [entry, files, mostBytes] of [
-  ["carryover", bundle, 1_390_000],
-  ["carryover/lite", liteBundle, 905_000],
+  ["carryover", bundle, 1_480_000],
+  ["carryover/lite", liteBundle, 995_000],
 ] as const) {
   test(`${entry}: a minimal Worker fits the size limit, minified and gzipped`, (t) => {
     const [wasm, script] = [gzipped(files.wasm), gzipped([files.script])];

@@ -24,7 +24,8 @@ const OMIT: f32 = 0.03;
 const MISTYPE: f32 = 0.04;
 
 pub struct Lessons<'a> {
-    pub lines: &'a [Line],
+    lines: &'a [Line],
+    files: BTreeMap<&'a str, Vec<&'a str>>,
     languages: BTreeMap<&'a str, Language<'a>>,
 }
 
@@ -38,7 +39,9 @@ struct Language<'a> {
 impl<'a> Lessons<'a> {
     pub fn new(lines: &'a [Line]) -> Self {
         let mut languages = BTreeMap::<_, Language>::new();
+        let mut files = BTreeMap::<_, Vec<_>>::new();
         for line in lines {
+            files.entry(line.file.as_str()).or_default().push(line.text.as_str());
             let language = languages.entry(line.language()).or_default();
             language.words.extend(words(&line.text));
             match line.labels {
@@ -47,7 +50,7 @@ impl<'a> Lessons<'a> {
                 _ => {}
             }
         }
-        Self { lines, languages }
+        Self { lines, files, languages }
     }
 
     /// A text made from `line`, with the probabilities that it should get.
@@ -67,6 +70,14 @@ impl<'a> Lessons<'a> {
             text = if rng.bool() { format!("{text}, {other}") } else { format!("{other}, {text}") };
         }
         (text, target(line))
+    }
+
+    /// The start of `text`, and then the end of another line from the file of `line`.
+    pub fn splice(&self, text: &str, line: &Line, rng: &mut Rng) -> String {
+        let other = *pick(&self.files[line.file.as_str()], rng);
+        let (start, end) = (words(text), words(other));
+        let [until, from] = [&start, &end].map(|words| rng.u32(..=words.len() as u32) as usize);
+        [&start[..until], &[" "], &end[from..]].concat().concat()
     }
 
     /// Stands for an unknown language: mostly non-words, among words that some known language happens to share.
@@ -124,7 +135,8 @@ impl Language<'_> {
 fn target(line: &Line) -> Scores {
     let mut target = [0.0; OUTPUTS];
     let mut state = |worth: Worth, facet: Facet, act: Act, weight| {
-        target[WORTH][worth.index()] = weight;
+        // Losing a fact costs more than keeping some task talk.
+        target[WORTH][worth.index()] = if worth == Worth::Task { weight * 0.8 } else { weight * 1.2 };
         // All task talk has one facet, which would drown the others.
         target[FACET][facet.index()] = if worth == Worth::Task { weight / 4.0 } else { weight * 1.5 };
         target[ACT][act.index()] = weight;

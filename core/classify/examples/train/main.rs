@@ -31,11 +31,12 @@ use report::Outcomes;
 const SEED: u64 = 1;
 const TEACHERS: usize = 4;
 const TEACHER_EPOCHS: usize = 8;
-const STUDENT_EPOCHS: usize = 26;
+const STUDENT_EPOCHS: usize = 40;
 /// The share of an example's features that are hidden, so that no single one is relied on.
-const DROPOUT: f32 = 0.27;
-/// How much of the student's target is the teachers' opinion, and not the label.
-const DISTILLATION: f32 = 0.7;
+const TEACHER_DROPOUT: f32 = 0.27;
+const STUDENT_DROPOUT: f32 = 0.1;
+/// The teachers' scores are divided by this, so that their second thoughts count too.
+const SOFTENING: f32 = 1.4;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let validates = match env::args().nth(1).as_deref() {
@@ -75,15 +76,20 @@ fn print_if_wrong(model: &Model, line: &Line) {
     }
 }
 
-/// Teachers with exact weights for every recurring feature choose the student's features, and then help to train it.
+/// Teachers with exact weights for every recurring feature learn the labels. They then choose the student's features,
+/// and it learns to answer as they do.
 fn train(lines: &[Line]) -> Vec<u8> {
     let rng = &mut Rng::with_seed(SEED);
     let lessons = Lessons::new(lines);
     let recurring = selection::recurring(lines);
 
     let roomy = selection::vocabulary(recurring.clone(), recurring.len() / 2);
-    let teachers =
-        [(); TEACHERS].map(|()| fit(Network::new(roomy.clone(), rng), &lessons, TEACHER_EPOCHS, &[], rng));
+    let teachers = [(); TEACHERS].map(|()| {
+        fit(Network::new(roomy.clone(), rng), lines, TEACHER_EPOCHS, rng, |line, rng| {
+            let (text, target) = lessons.draw(line, rng);
+            (some_features(&text, TEACHER_DROPOUT, rng), target)
+        })
+    });
 
     let [first, ..] = &teachers;
     let mut student = Network::new(selection::most_useful(&recurring, &teachers), rng);
@@ -93,25 +99,28 @@ fn train(lines: &[Line]) -> Vec<u8> {
             student.rows[row] = Row::new(weights);
         }
     }
-    export::weights(fit(student, &lessons, STUDENT_EPOCHS, &teachers, rng))
+    export::weights(fit(student, lines, STUDENT_EPOCHS, rng, |line, rng| {
+        let (text, target) = lessons.draw(line, rng);
+        // The teachers know the lines by heart. What else they know shows only on texts that are new to them.
+        let text = if rng.bool() { lessons.splice(&text, line, rng) } else { text };
+        let features = some_features(&text, STUDENT_DROPOUT, rng);
+        let target = opinion(&teachers, &features, &target);
+        (features, target)
+    }))
 }
 
+/// `example` makes of a line the features to show, and the probabilities that they should get.
 fn fit(
     mut network: Network,
-    lessons: &Lessons,
+    lines: &[Line],
     epochs: usize,
-    teachers: &[Network],
     rng: &mut Rng,
+    example: impl Fn(&Line, &mut Rng) -> (Vec<u32>, Scores),
 ) -> Network {
-    let mut order: Vec<&Line> = (0..epochs).flat_map(|_| lessons.lines).collect();
-    order.chunks_mut(lessons.lines.len()).for_each(|epoch| rng.shuffle(epoch));
+    let mut order: Vec<&Line> = (0..epochs).flat_map(|_| lines).collect();
+    order.chunks_mut(lines.len()).for_each(|epoch| rng.shuffle(epoch));
     for (step, line) in order.iter().enumerate() {
-        let (text, mut target) = lessons.draw(line, rng);
-        let mut features = features(&text);
-        if !teachers.is_empty() {
-            consult(teachers, &features, &mut target);
-        }
-        features.retain(|_| rng.f32() >= DROPOUT);
+        let (features, target) = example(line, rng);
         if !features.is_empty() {
             network.learn(&features, &target, 1.0 - step as f32 / order.len() as f32);
         }
@@ -119,17 +128,22 @@ fn fit(
     network
 }
 
-/// Moves `target` towards the teachers' opinion.
-fn consult(teachers: &[Network], features: &[u32], target: &mut Scores) {
+/// The teachers' probabilities, with the weight that `target` gives to each head.
+fn opinion(teachers: &[Network], features: &[u32], target: &Scores) -> Scores {
     let mut opinion = [0.0; OUTPUTS];
     for teacher in teachers {
-        add(&mut opinion, 1.0 / teachers.len() as f32, &teacher.scores(features));
+        add(&mut opinion, 1.0 / SOFTENING / teachers.len() as f32, &teacher.scores(features));
     }
     for head in HEADS {
         let weight: f32 = target[head.clone()].iter().sum();
         softmax(&mut opinion[head.clone()]);
-        head.for_each(|label| target[label] += DISTILLATION * (weight * opinion[label] - target[label]));
+        opinion[head].iter_mut().for_each(|chance| *chance *= weight);
     }
+    opinion
+}
+
+fn some_features(text: &str, dropout: f32, rng: &mut Rng) -> Vec<u32> {
+    features(text).into_iter().filter(|_| rng.f32() >= dropout).collect()
 }
 
 fn features(text: &str) -> Vec<u32> {

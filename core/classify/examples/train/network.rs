@@ -10,7 +10,9 @@ use crate::lessons::HEADS;
 const ROW_RATE: f32 = 0.25;
 const LAYER_RATE: f32 = 0.004;
 /// What a stored weight of 1 is worth in a row.
-pub const STEP: f32 = 0.7;
+pub const STEP: f32 = 1.1;
+/// A smaller weight is stored as 0. Most are, so that the rows compress well.
+const LEAST: f32 = 0.95;
 
 pub type Scores = [f32; OUTPUTS];
 
@@ -95,7 +97,7 @@ impl Row {
 
     /// Each weight as -1, 0 or 1 steps.
     pub fn levels(&self) -> [f32; WIDTH] {
-        self.weights.map(|weight| f32::from(weight > STEP / 2.0) - f32::from(weight < -STEP / 2.0))
+        self.weights.map(|weight| f32::from(weight > LEAST) - f32::from(weight < -LEAST))
     }
 
     fn learn(&mut self, errors: &[f32; WIDTH], rate: f32) {

@@ -57,6 +57,7 @@ fn mask_metadata(metadata: &mut Metadata) {
     for (key, mut value) in std::mem::take(&mut metadata.0) {
         let plain = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
         let (label, alone) = (secrets::mask(&key), secrets::mask_value(&key, &plain));
+        // With the value masked by itself first, any change to this line is the label's doing.
         let line = format!("{label}: {}", secrets::mask(&plain));
         let is_labelled = secrets::mask(&line) != line;
         if (is_labelled || (value.is_number() && alone != plain)) && !value.is_boolean() && !value.is_null() {

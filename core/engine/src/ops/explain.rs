@@ -12,9 +12,9 @@ use super::recall::{prepare, wanted};
 use crate::hearing::Hearing;
 use crate::recall::{Why, fit, leave_out};
 use crate::runtime::Op;
-use crate::storage::{CachedScope, Found, StoredMemory, said};
+use crate::storage::{CachedScope, Found, StoredMemory};
 use crate::turn;
-use crate::write::withdraw;
+use crate::write::{Earlier, withdraw};
 
 const MOST_WITHHELD: usize = 100;
 
@@ -81,12 +81,11 @@ async fn asked_to_forget(
     cached: &CachedScope,
     conversation: &Conversation,
 ) -> Result<Vec<Rc<StoredMemory>>> {
-    let (Hearing { context, half, .. }, mut meant) = (Hearing::afresh(conversation), Vec::new());
-    let previous: Vec<_> = context.last().map(|lead| said(&lead.said.content)).into_iter().collect();
-    for request in half.iter().filter_map(|spoken| spoken.reading.forget.as_ref()) {
-        meant.extend(
-            withdraw::meant_by(op, cached, request, &previous, Vec::new()).await?.unwrap_or_default(),
-        );
+    let (hearing, mut meant) = (Hearing::afresh(conversation), Vec::new());
+    let earlier = Earlier::of(&hearing, |_| Vec::new());
+    for request in hearing.half.iter().filter_map(|spoken| spoken.reading.forget.as_ref()) {
+        meant
+            .extend(withdraw::meant_by(op, cached, request, &earlier, Vec::new()).await?.unwrap_or_default());
     }
     Ok(meant)
 }

@@ -76,6 +76,8 @@ pub(crate) async fn revise_here(op: &Op, cached: &CachedScope, rewrite: Rewrite<
             let renewal = op.config().lifetime().map(|lifetime| old.memory.at + lifetime);
             let chosen = old.memory.expires_at.filter(|&at| renewal.is_none_or(|renewal| at < renewal));
             let expires_at = changes.expires_at.or(chosen.map(Some));
+            let mut old = StoredMemory::clone(&old);
+            old.label_earlier_texts(&changes);
             write::revise(draft, &old, &Changes { expires_at, ..changes.clone() });
             Ok(Captured::default())
         })?;

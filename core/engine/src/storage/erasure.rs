@@ -158,9 +158,11 @@ impl State {
 
     /// Whether the conversation of a message has been erased since.
     pub fn was_session_erased_since(&self, outline: Option<Outline>, since: Since) -> bool {
-        outline
-            .and_then(|it| self.tombstone(it.0?))
-            .is_some_and(|it| since.precedes(Moment { version: it.version, at: it.at }))
+        outline.and_then(|it| it.0).is_some_and(|mark| self.was_chat_erased_since(mark, since))
+    }
+
+    pub fn was_chat_erased_since(&self, mark: Digest, since: Since) -> bool {
+        self.tombstone(mark).is_some_and(|it| since.precedes(Moment { version: it.version, at: it.at }))
     }
 
     /// Whether anything at all has been erased or withdrawn since.

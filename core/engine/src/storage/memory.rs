@@ -167,7 +167,7 @@ impl StoredMemory {
     pub(super) fn heap_bytes(&self) -> usize {
         const BOOKKEEPING: usize = size_of::<StoredMemory>() + 128;
         let revisions = self.memory.history.as_ref().map_or(0, Vec::len);
-        let labels = self.memory.metadata.iter().flat_map(|it| &it.0);
+        let labels = self.all_metadata().flat_map(|it| &it.0);
         let labels: usize =
             labels.map(|(key, value)| 128 + key.len() + value.as_str().map_or(0, str::len)).sum();
         BOOKKEEPING + (1 + revisions) * self.memory.text.len() + labels

@@ -123,6 +123,12 @@ impl Trail {
         Some(self.records.get(exchange)?.as_ref()?.used_at)
     }
 
+    /// Whether the app seems to send only the last few messages of a conversation.
+    pub fn is_window(&self, conversation: &Conversation) -> bool {
+        let is_unrecorded = self.anchor.is_none() && self.resends.is_empty();
+        conversation.exchanges.len() > 1 && is_unrecorded && !self.thread.is_empty()
+    }
+
     /// The last place, at or before the exchange `first`, from which the write policy can read on.
     pub fn resume(&self, conversation: &Conversation, first: usize) -> Resume {
         if conversation.held_by.is_some() {
@@ -135,13 +141,12 @@ impl Trail {
             self.records.iter().take(first).enumerate().rev().find_map(|(at, it)| Some((at, it.as_ref()?)));
         match recorded {
             Some((at, turn)) => Resume { exchange: at + 1, setting: turn.setting },
-            None if self.anchor.is_some() => Resume::default(),
-            // An app that sends only its last few messages may have cut off the start of a role-play.
-            None => {
-                let is_window = conversation.exchanges.len() > 1 && self.resends.is_empty();
-                let last = self.thread.iter().filter(|_| is_window).max_by_key(|turn| turn.used_at);
+            // The start of a role-play may have been cut off.
+            None if self.is_window(conversation) => {
+                let last = self.thread.iter().max_by_key(|turn| turn.used_at);
                 Resume { exchange: 0, setting: last.map(|turn| turn.setting).unwrap_or_default() }
             }
+            None => Resume::default(),
         }
     }
 }

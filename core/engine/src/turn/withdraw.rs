@@ -11,7 +11,7 @@ use crate::hearing::Hearing;
 use crate::runtime::Op;
 use crate::sort::sort_by;
 use crate::storage::{CachedScope, Kept, Outcome, Since, StoredMemory, Tombstone, Turn, said};
-use crate::write::withdraw;
+use crate::write::{Earlier, withdraw};
 
 /// Without an id, two conversations can open alike. A message is edited soon, and a new chat may come at any time.
 const EDIT_WINDOW: i64 = HOUR;
@@ -24,14 +24,16 @@ pub async fn requested(
     trail: &Trail,
     turn: &Turn,
 ) -> Result<Option<Outcome>> {
+    if hearing.half.iter().all(|spoken| spoken.reading.forget.is_none()) {
+        return Ok(None);
+    }
     let since = turn.since.unwrap_or_default();
-    let mut previous: Vec<Digest> = trail.anchor.iter().flat_map(|anchor| anchor.said.clone()).collect();
-    previous.extend(hearing.context.last().map(|lead| said(&lead.said.content)));
+    let mut earlier = earlier_messages(hearing, trail);
     let mut outcome = None;
     for spoken in &hearing.half {
         let mark = said(&spoken.message.content);
         if let Some(request) = &spoken.reading.forget {
-            let meant = withdraw::meant_by(op, cached, request, &previous, Vec::new()).await?;
+            let meant = withdraw::meant_by(op, cached, request, &earlier, Vec::new()).await?;
             let so_far = if let Some(Outcome::Withdrawn(count)) = outcome { Some(count) } else { None };
             outcome = match meant {
                 Ok(meant) => {
@@ -44,9 +46,24 @@ pub async fn requested(
                 Err(why) => Some(so_far.map_or(why, Outcome::Withdrawn)),
             };
         }
-        previous = vec![mark];
+        earlier.push(mark);
     }
     Ok(outcome)
+}
+
+fn earlier_messages(hearing: &Hearing, trail: &Trail) -> Earlier {
+    let recorded = |place: usize| trail.records.get(place)?.as_ref().map(|it| it.said.clone());
+    let mut earlier = Earlier::of(hearing, |place| recorded(place).unwrap_or_default());
+    // Of a history that the provider holds, only the last turn is known.
+    let is_held = hearing.conversation.held_by.is_some();
+    trail
+        .anchor
+        .iter()
+        .filter(|_| is_held)
+        .flat_map(|it| &it.said)
+        .for_each(|&message| earlier.push(message));
+    earlier.is_midway = is_held || trail.is_window(&hearing.conversation);
+    earlier
 }
 
 /// If the user's message is an edit, queues the withdrawal of what only its old words taught.

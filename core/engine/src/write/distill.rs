@@ -7,7 +7,7 @@ use carryover_model::{Error, ErrorCode, Result};
 use carryover_policy::{Reader, Reading, Skip, Statement, appraise};
 
 use super::proposal::ASSISTANT;
-use super::{Distilled, Proposal, extract, new_memory, withdraw};
+use super::{Distilled, Earlier, Proposal, extract, new_memory, withdraw};
 use crate::hearing::{plain_words, read};
 use crate::runtime::{Op, ask};
 use crate::sort::sort_by;
@@ -40,12 +40,19 @@ pub async fn distill(
     let earlier = extract::as_context(&mut reader, &backdrop.earlier);
     let mut heard = hear(op, cached, &mut reader, (messages, backdrop), &mut distilled);
 
-    let mut previous = backdrop.earlier.iter().rfind(|it| it.is_user());
+    let mut before = Earlier::default();
+    for message in backdrop.earlier.iter().filter(|it| it.is_user()) {
+        // Context may be from the middle of a conversation.
+        before.is_midway = true;
+        before.push(said(&message.content));
+    }
     for it in &mut heard {
         // What else the message says is kept even if the store cannot be read just now.
-        it.is_open_request = op.or_report(distilled.carry_out(op, cached, it, previous).await) != Some(true);
+        it.is_open_request = op.or_report(distilled.carry_out(op, cached, it, &before).await) != Some(true);
         distilled.select(op, scope, it);
-        previous = Some(it.message).filter(|message| message.is_user()).or(previous);
+        if it.message.is_user() {
+            before.push(said(&it.message.content));
+        }
     }
     if op.config().has_extractor() {
         extract::replace(op, cached, scope, (earlier, &heard), &mut distilled).await?;
@@ -150,7 +157,7 @@ impl Distilled {
         op: &Op,
         cached: &CachedScope,
         heard: &Heard<'_>,
-        previous: Option<&Message>,
+        earlier: &Earlier,
     ) -> Result<bool> {
         let Some(request) = heard.reading.as_ref().and_then(|it| it.forget.as_ref()) else { return Ok(true) };
         let mark = said(&heard.message.content);
@@ -160,8 +167,7 @@ impl Distilled {
             return Ok(true);
         }
         let unsaved = self.proposals.iter().map(|it| Rc::new(it.stored.clone())).collect();
-        let previous: Vec<_> = previous.iter().map(|message| said(&message.content)).collect();
-        let Ok(meant) = withdraw::meant_by(op, cached, request, &previous, unsaved).await? else {
+        let Ok(meant) = withdraw::meant_by(op, cached, request, earlier, unsaved).await? else {
             return Ok(false);
         };
         for stored in meant {

@@ -5,6 +5,7 @@
 
 mod admit;
 mod distill;
+mod earlier;
 mod erase;
 mod extract;
 mod job;
@@ -21,6 +22,7 @@ pub mod withdraw;
 
 pub use admit::{Changes, keep, longer_life, new_memory, revise, unbury, was_forgotten};
 pub use distill::{ask_veto, distill};
+pub use earlier::Earlier;
 pub use erase::{bury, bury_memory, erase_memory, retract, wipe};
 pub use job::{release_held_jobs, run_due_jobs};
 pub use pending::{requeue, unsaved};

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use carryover_model::api::{Message, Origin, Session};
+use carryover_model::api::{MemoryRecord, Message, Origin, Session};
 use carryover_text::phrase::Phrase;
 
 use super::erase::bury;
@@ -41,13 +41,18 @@ impl<'a> Eraser<'a> {
     }
 
     fn reaches(&self, other: &StoredMemory) -> bool {
-        let is_of_one_person = match (self.erased.memory.subject.as_deref(), other.memory.subject.as_deref())
-        {
-            (_, Some(ASSISTANT)) => true,
-            (Some(name), None) => Self::is_summary(other) || other.memory.text.contains(name),
-            (one, other) => one == other,
+        let (erased, other) = (&self.erased.memory, &other.memory);
+        // The subject of a captured memory is its speaker, who may be the user under their own name.
+        let is_spoken = |memory: &MemoryRecord| memory.origin == Some(Origin::Capture);
+        let may_be_one_person = match (erased.subject.as_deref(), other.subject.as_deref()) {
+            (None, None) | (_, Some(ASSISTANT)) => true,
+            (Some(one), Some(another)) => one == another,
+            (Some(name), None) => {
+                is_spoken(erased) || other.origin == Some(Origin::Summary) || other.text.contains(name)
+            }
+            (None, Some(_)) => is_spoken(other),
         };
-        is_of_one_person && other.memory.id != self.erased.memory.id
+        may_be_one_person && other.id != erased.id
     }
 
     /// Scrubs sessions and jobs.
@@ -135,7 +140,10 @@ impl<'a> Eraser<'a> {
         for label in rest.all_metadata_mut().flat_map(|it| it.strings_mut()) {
             self.scrub(label);
         }
+        // An imported note opens with the headings that it stood under.
+        let after_rest = other.memory.text.strip_prefix(rest.memory.text.trim_end_matches(['.', ':']));
         let is_empty = rest.memory.text.is_empty()
+            || (other.memory.is_imported() && after_rest.is_some_and(|it| it.starts_with(": ")))
             || (Self::is_summary(other) && SUMMARY_TITLE.starts_with(&rest.memory.text));
         (!is_empty).then_some(rest)
     }

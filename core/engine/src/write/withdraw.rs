@@ -7,6 +7,7 @@ use carryover_model::api::{MemoryRecord, RecallRequest};
 use carryover_policy::{ForgetRequest, Pick, Suspect};
 use carryover_text::{Digest, Timestamp};
 
+use super::earlier::Earlier;
 use super::scrub::Eraser;
 use super::{bury_memory, keep, unbury};
 use crate::recall;
@@ -20,21 +21,20 @@ const MOST_SUSPECTS: usize = 20;
 const RECENT_ROWS: u64 = 200;
 
 /// The memories that a request in chat means, from those of a loaded scope and the `unsaved` ones.
-/// `previous` is the user's message before the request.
 pub async fn meant_by(
     op: &Op,
     cached: &CachedScope,
     request: &ForgetRequest,
-    previous: &[Digest],
+    earlier: &Earlier,
     unsaved: Vec<Rc<StoredMemory>>,
 ) -> Result<Result<Vec<Rc<StoredMemory>>, Outcome>> {
     let search = RecallRequest { query: request.topic().to_owned(), ..RecallRequest::default() };
-    let mirror = op.home().mirror(op, cached, previous).await?;
+    let messages = earlier.within_reach();
+    let mirror = op.home().mirror(op, cached, &messages).await?;
     let cached = mirror.as_ref().unwrap_or(cached);
     let found = recall::answers(op, cached, &search, MOST_SUSPECTS).await;
     let state = cached.state();
-    let is_just_said = |stored: &StoredMemory| stored.sources.iter().any(|source| previous.contains(source));
-    let recent = taught_by(cached, previous, state.version.saturating_sub(RECENT_ROWS));
+    let recent = taught_by(cached, &messages, state.version.saturating_sub(RECENT_ROWS));
     let mut suspects: Vec<Rc<StoredMemory>> = Vec::new();
     for stored in
         found.into_iter().map(|it| it.stored).chain(recent).chain(unsaved).chain(state.memories.profiles())
@@ -51,7 +51,8 @@ pub async fn meant_by(
         text: &stored.memory.text,
         facet: stored.appraisal().facet,
         closeness: topic.and_then(|topic| Some(topic.cosine(&vector(&stored.memory.text)?))),
-        just_said: is_just_said(stored),
+        just_said: earlier.has_just_said(stored),
+        place: earlier.place_of(stored),
     });
     Ok(match request.pick(&described.collect::<Vec<_>>()) {
         Pick::These(places) => {

@@ -173,11 +173,17 @@ pub struct Cluster {
 }
 
 impl MemoryRecord {
-    /// The subject to put before its text, unless the text has it for a label already.
+    /// The key of the metadata that names the product from which a memory was imported.
+    pub const IMPORTED_FROM: &str = "importedFrom";
+
+    pub fn is_imported(&self) -> bool {
+        self.metadata.as_ref().is_some_and(|it| it.0.contains_key(Self::IMPORTED_FROM))
+    }
+
+    /// The subject to put before its text, unless an import has made it one of the text's labels.
     pub fn lead(&self) -> Option<&str> {
-        self.subject
-            .as_deref()
-            .filter(|&subject| !self.text.rsplit(": ").skip(1).any(|label| label == subject))
+        let is_label = |subject| self.text.rsplit(": ").skip(1).any(|label| label == subject);
+        self.subject.as_deref().filter(|&subject| !(self.is_imported() && is_label(subject)))
     }
 
     /// When it was said, on the speaker's clock if that is known.

@@ -9,11 +9,11 @@ use crate::sentence::{Message, Phrase, Sentence};
 /// A wrong guess at fiction costs the rest of the conversation, so it takes more certainty than its end.
 const FICTION: f32 = 0.65;
 /// Talk of a story costs at most a message that reads like one, so it takes less.
-const STORY: f32 = 0.25;
+const STORY: f32 = 0.33;
 /// For how many messages a part of it is expected.
 const STORY_MESSAGES: u8 = 2;
 /// For a sentence that is left out by itself, with no effect on any other.
-const MADE_UP: f32 = 0.6;
+const MADE_UP: f32 = 0.7;
 /// The same in a longer message.
 const MADE_UP_AMONG_MANY: f32 = 0.9;
 const REALITY: f32 = 0.3;
@@ -40,9 +40,11 @@ pub fn follow_fiction(message: &Message, frame: &mut Frame, voices: &mut [Voice]
         // "My game was put off" tells of a game, and starts none.
         let casts = whole.has(&[Class::Play]) && !whole.opens_with(&[Class::My])
             || whole.has(&[Class::You]) && whole.has(&[Class::Be]) && whole.is_first_person();
-        let is_likely =
-            fiction >= FICTION || fiction >= FICTION / 2.0 && whole.act(Act::Draft) + fiction >= 0.9;
-        let opens = casts && is_likely || fiction >= CERTAIN && whole.worth() < 0.1;
+        let is_draft_or_game = whole.has(&[Class::Play]) && whole.act(Act::Draft) + fiction >= 0.9;
+        let is_likely = fiction >= FICTION || fiction >= FICTION / 2.0 && is_draft_or_game;
+        // "Let's write a song" gives the user no part, and is left to `follow_story`.
+        let is_certain = fiction >= CERTAIN && whole.worth() < 0.1 && !whole.has(&[Class::Make]);
+        let opens = casts && is_likely || is_certain;
         if *frame == Frame::Fiction && reality >= REALITY && reality > fiction {
             // An aside in brackets leaves the game running.
             let is_aside = message.cut(&sentence.whole.span).starts_with(['(', '[']);
@@ -51,7 +53,8 @@ pub fn follow_fiction(message: &Message, frame: &mut Frame, voices: &mut [Voice]
         } else if opens && *voice == Voice::Own {
             *frame = Frame::Fiction;
         }
-        let needed = if whole.has(&[Class::If]) { SUPPOSITION } else { 0.85 };
+        let opens_with_if = whole.words.iter().take(8).any(|word| word.class == Some(Class::If));
+        let needed = if opens_with_if { SUPPOSITION } else { 0.85 };
         let supposes = whole.act(Act::Suppose) >= needed && whole.worth() < 0.9;
         let is_made_up = *voice == Voice::Own && unreality(whole) >= made_up && whole.worth() < 0.2;
         if *frame == Frame::Fiction || message.has_action || supposes || is_made_up {

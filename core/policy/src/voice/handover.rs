@@ -15,6 +15,9 @@ const BARE_HANDOVER: f32 = 0.75;
 const INTRODUCTION: f32 = 0.05;
 /// For one that speaks of a text, with the first person right after it.
 const LEAD_IN: f32 = 0.5;
+/// A longer sentence has its text in it, as dictated ones do.
+const ANNOUNCEMENT_WORDS: usize = 26;
+const BRIEF_BYTES: usize = 40;
 
 const TEXT_WORDS: [Class; 5] = [Class::Text, Class::Edit, Class::Play, Class::Add, Class::Language];
 
@@ -28,7 +31,13 @@ pub fn handover(message: &mut Message) -> Option<usize> {
             let (head, body) = (span.start..span.start + length, span.start + length..span.end);
             let lead = Phrase::new(&message.blanked, head.clone());
             let chance = (lead.act(Act::Draft) + lead.act(Act::Fiction)).max(sentence.whole.act(Act::Draft));
-            let needed = if lead.has(&TEXT_WORDS) { HANDOVER } else { BARE_HANDOVER };
+            // "Here's the thing: I quit my job" is too short for a text to work on.
+            let is_brief = message.text.len() - body.start <= BRIEF_BYTES;
+            let needed = match (lead.has(&TEXT_WORDS), is_brief) {
+                (true, _) => HANDOVER,
+                (false, false) => BARE_HANDOVER,
+                (false, true) => CERTAIN,
+            };
             if chance > needed && sentence.act(Act::Private) < HANDOVER {
                 let part = |span| Sentence::new(&message.blanked, trim(message.text, span));
                 let head = Sentence { opens_paragraph: sentence.opens_paragraph, ..part(head) };
@@ -121,6 +130,7 @@ pub fn hand_over(index: usize, message: &Message, voices: &mut [Voice]) -> Frame
     } else if !after.is_empty() {
         disown_from(index + 1, message, voices);
     } else if head.whole.act(Act::Draft) >= BARE_HANDOVER
+        && head.whole.words.len() <= ANNOUNCEMENT_WORDS
         && !message.has_bulk
         && head.whole.span.start < 2 * REMARK_BYTES
     {

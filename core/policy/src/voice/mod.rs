@@ -1,16 +1,18 @@
 //! Tells which sentences are the user speaking as themselves.
 
 mod fiction;
+mod guest;
 mod handover;
 
-use carryover_classify::{Act, Class, Facet};
+use carryover_classify::{Act, Class};
 use serde::{Deserialize, Serialize};
 
 use self::fiction::{follow_fiction, follow_story};
+use self::guest::follow_guest;
 use self::handover::{hand_over, handover};
 use crate::Skip;
 use crate::layout::{QUOTED, cut};
-use crate::sentence::{Message, Phrase, Sentence};
+use crate::sentence::{Message, Sentence};
 
 /// For a sentence with none of the usual words for it.
 const CERTAIN: f32 = 0.97;
@@ -46,6 +48,8 @@ pub enum Frame {
     Draft(u8),
     /// A story, song or game was spoken of, and one of this many more messages may be a part of it.
     Story(u8),
+    /// Somebody else has the user's device, for at most this many messages from the last on.
+    Guest(u8),
 }
 
 /// The voice of each sentence. It moves `frame` on to the next message.
@@ -76,18 +80,15 @@ pub fn attribute(message: &mut Message, frame: &mut Frame) -> Vec<Voice> {
             disown_from(index, message, &mut voices);
             // "And always sign them Jo" is said to the assistant, and is no part of the text.
             let wishes =
-                voices.iter_mut().zip(&message.sentences).filter(|(_, it)| is_standing_wish(&it.whole));
+                voices.iter_mut().zip(&message.sentences).filter(|(_, it)| it.whole.is_standing_wish());
             wishes.for_each(|(voice, _)| *voice = plain);
             *frame = Frame::Draft(DRAFT_MESSAGES);
         }
     }
     follow_fiction(message, frame, &mut voices);
     follow_story(message, before, frame, &mut voices);
+    follow_guest(message, before, frame, &mut voices);
     voices
-}
-
-fn is_standing_wish(phrase: &Phrase) -> bool {
-    phrase.lasting() * phrase.read.facet.of(Facet::Replies) >= CERTAIN
 }
 
 /// The message without its sentences of fiction and of other people's words, unless it has none.

@@ -4,7 +4,7 @@
 use carryover_engine::hooks::mask_all;
 use carryover_engine::runtime::{Op, ask};
 use carryover_engine::storage::StoredMemory;
-use carryover_engine::write::withdraw;
+use carryover_engine::write::{Earlier, withdraw};
 use carryover_engine::{hearing, recall, write};
 use carryover_model::api::{
     Capability, Context, ContextForRequest, MemoryRecord, Placement, Plan, Scope, TurnOptions,
@@ -75,7 +75,9 @@ async fn withdraw_in_private(server: &Server, op: &Op, scope: &Scope, request: &
     let memories: Vec<MemoryRecord> =
         export.get("memories").and_then(|it| json::from_value(it).ok()).ok_or_else(reply::wrong_shape)?;
     let mirror = mirror::of(&*op.cached(scope)?, memories.into_iter().map(StoredMemory::from).collect());
-    for stored in withdraw::meant_by(op, &mirror, request, &[], Vec::new()).await?.unwrap_or_default() {
+    for stored in
+        withdraw::meant_by(op, &mirror, request, &Earlier::default(), Vec::new()).await?.unwrap_or_default()
+    {
         let body = json!({ "scope": scope, "memoryId": stored.memory.id });
         server.call(op, &Route::new("withdraw", Reach::Scope), body).await?;
     }

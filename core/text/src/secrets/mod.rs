@@ -54,7 +54,9 @@ pub fn mask(text: &str) -> Cow<'_, str> {
 
 /// Masks a value that `key` names. Under a key such as `docId`, looking random does not make it a secret.
 pub fn mask_value<'a>(key: &str, value: &'a str) -> Cow<'a, str> {
-    let names_id = key == "id" || ["Id", "ID", "_id", "-id"].iter().any(|ending| key.ends_with(ending));
+    let thing = ["Id", "_id", "-id"].iter().find_map(|ending| key.strip_suffix(ending));
+    // Vault's `secret_id` is a password.
+    let names_id = key == "id" || thing.is_some_and(|thing| labels::labels(thing, 0).next().is_none());
     let is_only_random =
         keys::find_random(value, 0) == Some(0..value.len()) && keys::find_prefixed(value, 0).is_none();
     if names_id && is_only_random { Cow::Borrowed(value) } else { mask(value) }

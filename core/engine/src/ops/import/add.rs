@@ -9,12 +9,11 @@ use carryover_policy::Reader;
 use carryover_text::Digest;
 use rustc_hash::FxHashSet;
 
-use super::reader::IMPORTED_FROM;
 use super::{Batch, own};
 use crate::hooks::{mask_all, mask_memories};
 use crate::runtime::Op;
-use crate::storage::{CachedScope, Draft, Kept, Since, StoredMemory, Withdrawn, gist};
-use crate::write::{self, Start, withdraw};
+use crate::storage::{CachedScope, Draft, Kept, Since, StoredMemory, Withdrawn, gist, said, session_mark};
+use crate::write::{self, Earlier, Start, withdraw};
 
 pub async fn add(op: &Op, scope: &Scope, mut batch: Batch, start: Start, is_dry: bool) -> Result<Imported> {
     let cached = op.cached(scope)?;
@@ -52,12 +51,15 @@ impl Batch {
         let (mut imported, mut ids) =
             (Imported { cut_short: self.cut_short, ..Imported::default() }, Vec::new());
         let (is_foreign, taken_back) = (self.origin.is_some(), taken_back(draft, self.origin.is_some()));
-        let has_erasures = draft.state.was_erased_since(since);
+        let (state, now) = (draft.state, draft.now);
+        let has_erasures = state.was_erased_since(since);
+        let is_erased_chat = |id: &str| state.was_chat_erased_since(session_mark(id), since);
         for memory in &self.memories {
             let new = StoredMemory::from(memory.clone());
             let is_known = draft.get::<StoredMemory>(&memory.id).is_some()
                 || draft.get::<Withdrawn>(&memory.id).is_some()
                 || (has_erasures && write::was_forgotten(draft, &new, since))
+                || memory.session_id.as_deref().is_some_and(is_erased_chat)
                 || (!taken_back.is_empty() && taken_back.contains(&wording(memory, &memory.text)));
             match draft.repeated_by(&new) {
                 Some(old) if is_foreign && !is_dry => add_session(draft, &old.memory, new),
@@ -86,7 +88,10 @@ impl Batch {
             }
         }
         for new in &self.sessions {
-            if draft.get::<Session>(&new.session_id).is_none() {
+            let marks = new.messages.iter().map(|message| said(&message.content));
+            let is_erased =
+                has_erasures && (is_erased_chat(&new.session_id) || state.bars(marks, None, since, now));
+            if !is_erased && draft.get::<Session>(&new.session_id).is_none() {
                 imported.sessions += 1;
                 if !is_dry {
                     draft.put(new.clone());
@@ -129,10 +134,10 @@ fn add_session(draft: &mut Draft, old: &MemoryRecord, mut new: StoredMemory) {
 /// The imported memories that this message asks to forget, and that were said before it.
 pub async fn meant_by(op: &Op, cached: &CachedScope, message: &Message) -> Result<Vec<Rc<StoredMemory>>> {
     let Some(request) = Reader::default().user(&message.content).forget else { return Ok(Vec::new()) };
-    let mut meant = withdraw::meant_by(op, cached, &request, &[], Vec::new()).await?.unwrap_or_default();
+    let mut meant =
+        withdraw::meant_by(op, cached, &request, &Earlier::default(), Vec::new()).await?.unwrap_or_default();
     meant.retain(|stored| {
-        stored.memory.metadata.as_ref().is_some_and(|it| it.0.contains_key(IMPORTED_FROM))
-            && message.at.is_some_and(|asked| stored.memory.at < asked.instant)
+        stored.memory.is_imported() && message.at.is_some_and(|asked| stored.memory.at < asked.instant)
     });
     Ok(meant)
 }

@@ -18,9 +18,6 @@ use crate::hooks::mask_memories;
 use crate::runtime::{Instance, Op};
 use crate::{Local, write};
 
-/// The key of the metadata that names a memory's [`ImportSource`].
-pub const IMPORTED_FROM: &str = "importedFrom";
-
 /// The cursor is copied for each stretch, so it holds no more memories than this.
 const MOST_HELD: usize = 10_000;
 
@@ -171,7 +168,11 @@ impl<'a> Reader<'a> {
     pub fn push(&mut self, mut memory: MemoryRecord) -> Result<()> {
         if let Some(from) = self.from {
             let name = json::to_string(&from).replace('"', "");
-            memory.metadata.get_or_insert_default().0.insert(IMPORTED_FROM.to_owned(), name.into());
+            memory
+                .metadata
+                .get_or_insert_default()
+                .0
+                .insert(MemoryRecord::IMPORTED_FROM.to_owned(), name.into());
         }
         own::check_memory(&mut memory)?;
         // A dry run writes nothing in which a later batch could find its repeats.
