@@ -56,6 +56,9 @@ test("Markdown: every block but a generic title is a note or a label", async () 
     ["<!-- two\nlines --> Rows", "Rows"],
     [`${lead}:\n- saunas`, `${lead}:`, `${lead}: saunas`],
     ["Dislikes:\nfog\nqueues\n\nRows", "Dislikes: fog", "Dislikes: queues", "Rows"],
+    ["**Hobbies:**\n- chess\n\n**Job:** nurse", "Hobbies: chess", "Job: nurse"],
+    ["**Shed** (active)\n- needs a roof", "Shed (active)", "Shed (active): needs a roof"],
+    ["# Read the other file when needed.\n## Food\n- Tea", "Read the other file when needed.", "Food: Tea"],
     ["Wedding:\n- 2019-06-01", "Wedding: 2019-06-01"],
   ]) {
     assert.deepEqual((await texts(page)).sort(), notes.sort());
@@ -100,6 +103,55 @@ test("what stands under somebody else's name stays out of the profile", async ()
     (await imported(people, "mcp")).map(({ kind }) => kind),
     ["fact", "profile", "profile"],
   );
+});
+
+test("a field that gives the user's name is in the profile, and a blank one is not", async () => {
+  const page = "# USER.md\n- **Name:** Ada Byrne\n- **Pronouns:** _(optional)_\n- Project name: Kite";
+  assert.deepEqual(await profile(page), ["Name: Ada Byrne"]);
+  assert.deepEqual((await imported("## Analysis Scripts\n- Run weekly"))[0].subject, undefined);
+});
+
+test("somebody else's section lasts through its fields, and no longer than the next heading", async () => {
+  for (const [page, ...notes] of [
+    ["**Daughter Mia**\n\n**Allergies:** allergic to peanuts\n\n**Name:** Mia Byrne"],
+    ["## Me\n- Rows\n## Notes on my daughter Mia, aged six.\n- Allergic to peanuts"],
+    ["- Her name: Mia"],
+    ["## Daughter Mia\n- Rows\n## Things to know about the user.\n- Allergic to kiwi", "Allergic to kiwi"],
+  ]) {
+    assert.deepEqual(await profile(page), notes);
+  }
+});
+
+test("a long note is cut at no abbreviation, and before no sentence that refers back", async () => {
+  const rest = ", as a test at the hospital showed in the year after we had moved to the north of Spain.";
+  for (const start of [
+    "I am allergic to St. John's wort",
+    "I am allergic to nuts. That is all but almonds",
+  ]) {
+    assert.deepEqual(await texts(`- ${start}${rest} `), [start + rest]);
+  }
+});
+
+test("erasing a note's words leaves no heading behind", async () => {
+  const { memory, stored } = setUp();
+  await memory.import({
+    scope,
+    from: "markdown",
+    data: "- Keeps two hives of bees\n## Hobbies\n- Keeps two hives of bees",
+  });
+  await memory.forget({ scope, memoryId: (await memory.export({ scope })).memories[0].id });
+  assert.deepEqual(await stored(), []);
+});
+
+test("MCP: forks of the server are read, and so is the user under any entity", async () => {
+  const observations = ["The user is allergic to kiwi.", { text: "Is vegan", timestamp: "2025-01-02" }];
+  const lines = [{ type: "_aim" }, { type: "entity", name: "Household", entityType: "notes", observations }];
+  const memories = await imported(lines.map((line) => JSON.stringify(line)).join("\n"), "mcp");
+  assert.deepEqual(
+    memories.map(({ kind }) => kind),
+    ["profile", "fact"],
+  );
+  assert.match(memories[1].at, /^2025-01-02/);
 });
 
 test("Markdown: a date is read as people write it, and an unclear one stays in the text", async () => {

@@ -51,9 +51,9 @@ test("Claude: its summary knows the user by name, and its projects stay apart", 
     [undefined, `Personal context: ${home}`, "fact"],
     [undefined, `Personal context: ${health}`, "profile"],
     [undefined, "History: Recent months: Built a kiln.", "fact"],
-    ["Project 1111", "The draft is done.", "fact"],
-    ["Project 2222", "The draft is done.", "fact"],
-    ["Project 2222", "Prefers short answers.", "fact"],
+    [undefined, "Project 1111: The draft is done.", "fact"],
+    [undefined, "Project 2222: The draft is done.", "fact"],
+    [undefined, "Project 2222: Prefers short answers.", "fact"],
   ]);
 });
 
@@ -74,6 +74,18 @@ test("Claude: a file of notes is about what its path names, and its marks are le
     [undefined, "kite shop: An app for kites", "fact"],
     [undefined, "kite shop: has four roles", "fact"],
     [undefined, "Be concise", "profile"],
+  ]);
+});
+
+test("Claude: marks go wherever they stand, and a summary that opens with a relative names no user", async (t) => {
+  const data = {
+    conversations_memory: "Mia is the user's daughter.\n\nMia is allergic to peanuts.",
+    memory_files: [{ path: "/profile.md", content: "- [stated] Rows [s:0a1b] and skis [s:0c2d]" }],
+  };
+  assert.deepEqual(await imported(t, "claude", ["text", "kind"], data), [
+    ["Mia is the user's daughter.", "fact"],
+    ["Mia is allergic to peanuts.", "fact"],
+    ["Rows and skis", "fact"],
   ]);
 });
 
@@ -117,10 +129,18 @@ test("Mem0: a memory lasts through its last day, and sessions and relations come
   ];
   const relations = [{ source: "user_id:_ada", relationship: "works_at", target: "acme" }];
   assert.deepEqual(await imported(t, "mem0", ["text", "expiresAt", "sessionId"], { results, relations }), [
-    ["Is in Lyon", "2026-03-03T00:00:00.000Z", "s1"],
+    ["Is in Lyon", "2026-03-02T23:59:59.999Z", "s1"],
     ["Is in Nice", "2026-04-01T10:00:00.000Z", undefined],
     ["User works at acme", undefined, undefined],
   ]);
+});
+
+test("Mem0: another user's relation is refused, and the last day of 9999 is not", async () => {
+  const load = (data) => setUp().memory.import({ scope, from: "mem0", data });
+  const results = [{ memory: "Likes tea", user_id: "Ada B", expiration_date: "9999-12-31" }];
+  const relation = (user) => ({ source: `user_id:_${user}`, relationship: "owns", target: "a boat" });
+  assert.equal((await load({ results, relations: [relation("ada_b")] })).memories, 2);
+  await assert.rejects(load({ results, relations: [relation("bob")] }), /more than one `user_id`/);
 });
 
 test("Mem0: metadata and categories come along, and what has expired does not", async (t) => {

@@ -8,12 +8,26 @@ pub const BOLD_DEPTH: usize = 7;
 const ITALIC_DEPTH: usize = 8;
 pub const BLOCK_DEPTH: usize = 9;
 const ITEM_DEPTH: usize = 10;
+pub const TITLE_WORDS: usize = 4;
 pub const COLONS: [char; 2] = [':', '：'];
 
 pub struct Block {
     pub depth: usize,
     pub text: String,
     pub is_code: bool,
+    /// It opens with a label in bold, as in "**Job:** nurse".
+    pub is_labelled: bool,
+}
+
+impl Block {
+    fn new(depth: usize, text: &str, is_code: bool) -> Self {
+        Self {
+            depth,
+            text: plain(text),
+            is_code,
+            is_labelled: depth == BLOCK_DEPTH && text.starts_with("**"),
+        }
+    }
 }
 
 pub fn blocks(page: &str) -> Vec<Block> {
@@ -37,7 +51,7 @@ pub fn blocks(page: &str) -> Vec<Block> {
         if !line.starts_with('|') {
             columns.clear();
         }
-        let mut add = |depth, text: &str, is_code| blocks.push(Block { depth, text: plain(text), is_code });
+        let mut add = |depth, text: &str, is_code| blocks.push(Block::new(depth, text, is_code));
         if let Some(fence) = fence_of(line) {
             let code: Vec<_> = lines
                 .by_ref()
@@ -68,7 +82,7 @@ pub fn blocks(page: &str) -> Vec<Block> {
                     is_listing =
                         item.is_none() && !line.ends_with(COLONS) && (is_led || (was_open && is_listing));
                     let depth = indent + if item.is_some() || is_listing { ITEM_DEPTH } else { BLOCK_DEPTH };
-                    blocks.push(Block { depth, text: plain(item.unwrap_or(line)), is_code: false });
+                    blocks.push(Block::new(depth, item.unwrap_or(line), false));
                 }
             }
         }
@@ -98,7 +112,7 @@ fn heading(line: &str) -> Option<(usize, &str)> {
     let title = line.strip_prefix(mark)?.trim_end_matches(':').strip_suffix(mark)?;
     let is_title = !title.contains(mark) && !title.starts_with(' ') && !title.ends_with(['.', '!']);
     // A longer line in italics is a remark, and not about what follows.
-    (is_title && (depth == BOLD_DEPTH || title.split(' ').count() <= 4)).then_some((depth, title))
+    (is_title && (depth == BOLD_DEPTH || title.split(' ').count() <= TITLE_WORDS)).then_some((depth, title))
 }
 
 /// Each cell after the name of its column: "Job: Tests | Command: make test".

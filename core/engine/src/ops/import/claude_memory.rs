@@ -1,12 +1,14 @@
 //! Reads what Claude's own memory has written down: a summary, a page for each project, and files of notes.
 
 use carryover_model::Result;
+use carryover_model::api::MemoryKind;
 use carryover_text::tail;
 use serde_json::Value;
 
 use super::blocks::{BLOCK_DEPTH, blocks, front_matter};
 use super::fields::{field, items, missing, text, time};
 use super::notes::{attribute, label};
+use super::people::is_user;
 use super::reader::Reader;
 
 const PARTS: [&str; 3] = ["conversations_memory", "project_memories", "memory_files"];
@@ -22,9 +24,9 @@ impl Reader<'_> {
         self.markdown(summary, None)?;
         for (id, page) in field(account, "project_memories").as_object().into_iter().flatten() {
             // The file has no project's name, and every page has the same headings.
-            let project = ["Project ", tail(id, 4)].concat();
             for memory in self.page(page.as_str().unwrap_or(""), None)? {
-                attribute(memory, &project);
+                memory.text = format!("Project {}: {}", tail(id, 4), memory.text);
+                memory.kind = MemoryKind::Fact;
                 label(memory, "projectId", id);
             }
         }
@@ -55,11 +57,14 @@ fn name_in(summary: &str) -> Option<String> {
     let opening = blocks(summary).into_iter().find(|block| block.depth >= BLOCK_DEPTH)?.text;
     let (name, rest) = opening.split_once(' ')?;
     let has_verb = rest.split(' ').next().is_some_and(|word| word.ends_with('s'));
-    (has_verb && name.chars().all(char::is_alphabetic)).then(|| name.to_owned())
+    let (first_sentence, _) = rest.split_once(". ").unwrap_or((rest, ""));
+    let is_of_another = first_sentence.split([' ', '\'', '’']).any(is_user);
+    (has_verb && !is_of_another && name.chars().all(char::is_alphabetic)).then(|| name.to_owned())
 }
 
 /// A line such as "- [stated] Rows [s:0a1b]" says that the user said so, and in which conversation.
 fn without_marks(line: &str) -> String {
-    let line = line.split_once(" [s:").filter(|_| line.trim_end().ends_with(']')).map_or(line, |it| it.0);
-    line.replacen("[stated] ", "", 1)
+    let mut parts = line.split(" [s:");
+    let opening = parts.next().unwrap_or("").replacen("[stated] ", "", 1);
+    parts.fold(opening, |text, part| text + part.split_once(']').map_or(part, |(_, rest)| rest))
 }

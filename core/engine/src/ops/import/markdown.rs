@@ -6,10 +6,10 @@
 use carryover_classify::{Class, words};
 use carryover_model::api::MemoryKind;
 use carryover_model::{Error, Result};
-use carryover_policy::{Facet, appraise, is_profile_note};
+use carryover_policy::{Facet, appraise, is_profile_note, matters};
 use carryover_text::{Timestamp, head};
 
-use super::blocks::{BLOCK_DEPTH, BOLD_DEPTH, Block, COLONS, blocks};
+use super::blocks::{BLOCK_DEPTH, BOLD_DEPTH, Block, COLONS, TITLE_WORDS, blocks};
 use super::dates::dated;
 use super::people::{is_user, opens_with_user};
 use super::reader::Reader;
@@ -45,8 +45,10 @@ impl Reader<'_> {
     pub(super) fn markdown(&mut self, page: &str, at: Option<Timestamp>) -> Result<()> {
         let blocks = blocks(page);
         let mut above: Vec<Parent> = Vec::new();
-        for (place, &Block { depth, ref text, is_code }) in blocks.iter().enumerate() {
-            self.leave(&mut above, depth)?;
+        for (place, &Block { depth, ref text, is_code, is_labelled }) in blocks.iter().enumerate() {
+            // "**Job:** nurse" ends the list under "**Hobbies:**", and goes on with "**Daughter Mia**".
+            let is_of_another = above.iter().any(|it| it.depth == BOLD_DEPTH && it.is_of_another);
+            self.leave(&mut above, if is_labelled && !is_of_another { BOLD_DEPTH } else { depth })?;
             let is_heading = depth < BLOCK_DEPTH;
             let has_children = blocks.get(place + 1).is_some_and(|next| next.depth > depth);
             let (date, text) = match dated(text, is_heading) {
@@ -61,20 +63,23 @@ impl Reader<'_> {
             // People put a wish in bold to stress it, whatever follows.
             let is_wish =
                 depth == BOLD_DEPTH && appraise(text).facet == Facet::Replies && is_profile_note(text);
-            let is_kept = !leads_on || is_wish || text.len() > LABEL_BYTES;
+            let names_another = self.names_another(text);
+            // People also write remarks after a `#`, as in a script.
+            let is_remark =
+                is_heading && !names_another && text.ends_with('.') && words(text).len() > TITLE_WORDS;
+            let is_kept = !leads_on || is_wish || is_remark || text.len() > LABEL_BYTES;
             if is_kept {
                 self.notes(&mut above, pieces(text, is_code), at)?;
             }
-            let names_another = self.names_another(text);
             let label = match leads_on {
-                _ if depth == 1 && !names_another && is_generic(text) => "",
+                _ if is_remark || (depth == 1 && !names_another && is_generic(text)) => "",
                 // "grapefruit" means nothing without its lead-in, however long that is.
                 true => pieces(text, false).pop().unwrap_or(""),
                 false if text.len() <= LABEL_BYTES => text,
                 false => "",
             };
-            // A paragraph is about the list after it only if it says so with a colon.
-            if depth != BLOCK_DEPTH || leads_on {
+            // A paragraph is about the list after it only if it says so, with a colon or a label.
+            if depth != BLOCK_DEPTH || leads_on || is_labelled {
                 let is_of_another = names_another || above.last().is_some_and(|it| it.is_of_another);
                 above.push(Parent { depth, label, at, is_of_another, is_kept });
             }
@@ -100,15 +105,14 @@ impl Reader<'_> {
     fn notes(&mut self, above: &mut [Parent], notes: Vec<&str>, at: Option<Timestamp>) -> Result<()> {
         let labels = above.iter().map(|it| it.label.trim_end_matches([':', '：', '.']));
         let labels: Vec<_> = labels.filter(|label| !label.is_empty()).collect();
-        let is_of_another = above.last().is_some_and(|it| it.is_of_another);
+        let is_under_another = above.last().is_some_and(|it| it.is_of_another);
         for note in notes.into_iter().flat_map(|note| self.around_profile(note)).collect::<Vec<_>>() {
             let whole = [&labels, &[note][..]].concat().join(": ");
             let mut memory = self.note(&whole, at);
             let other = self.label_of_another(&whole).filter(|label| label.len() <= PERSON_BYTES);
-            let is_blank_field = note.ends_with(COLONS) && note.len() <= LABEL_BYTES;
             let is_of_another =
-                (is_of_another || self.label_of_another(note).is_some()) && !opens_with_user(note);
-            if is_of_another || is_blank_field {
+                (is_under_another || self.label_of_another(note).is_some()) && !opens_with_user(note);
+            if is_of_another || is_blank_field(note) {
                 memory.kind = MemoryKind::Fact;
                 // Erasing the same words of the user's then leaves this alone.
                 memory.subject = other.filter(|_| is_of_another).map(str::to_owned);
@@ -123,17 +127,23 @@ impl Reader<'_> {
 
     /// Sets the sentences for the profile apart from the rest of a long note, which every chat need not be shown.
     fn around_profile<'n>(&self, note: &'n str) -> Vec<&'n str> {
-        let (mut pieces, mut start, mut end) = (Vec::new(), 0, 0);
-        for sentence in note.split_inclusive(". ").filter(|_| note.len() > LABEL_BYTES) {
-            end += sentence.len();
-            if self.is_for_profile(sentence) {
-                pieces.extend([note.get(start..end - sentence.len()), Some(sentence)]);
-                start = end;
+        let (mut pieces, mut start) = (Vec::new(), 0);
+        for matter in matters(note).into_iter().filter(|_| note.len() > LABEL_BYTES) {
+            if note.get(matter.clone()).is_some_and(|it| self.is_for_profile(it)) {
+                pieces.extend([note.get(start..matter.start), note.get(matter.clone())]);
+                start = matter.end;
             }
         }
         pieces.push(note.get(start..));
         pieces.into_iter().flatten().map(str::trim).filter(|piece| !piece.is_empty()).collect()
     }
+}
+
+/// "Pronouns:", or a template's "Pronouns: _(optional)_".
+fn is_blank_field(note: &str) -> bool {
+    let value = note.rsplit_once(COLONS).map(|(_, value)| value.trim_matches([' ', '_', '*']));
+    note.len() <= LABEL_BYTES
+        && value.is_some_and(|it| it.is_empty() || (it.starts_with('(') && it.ends_with(')')))
 }
 
 /// Whether a title only says that this is a page of notes: "What I know", "MEMORY.md - Long-term".

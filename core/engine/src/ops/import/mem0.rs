@@ -21,11 +21,12 @@ impl Reader<'_> {
         if let Some(relation) = row.text("relationship") {
             let to = row.text("target").or(row.text("destination")).ok_or_else(|| missing("target"))?;
             let from = row.text("source").ok_or_else(|| missing("source"))?;
-            return self.relation([node(from), relation, node(to)], None);
+            let (from, to) = (self.node(from)?, self.node(to)?);
+            return self.relation([from, relation, to], None);
         }
         let words =
             field(row.0, "memory").as_str().or(row.text("content")).ok_or_else(|| missing("memory"))?;
-        self.check_owner("user_id", row.text("user_id"))?;
+        self.check_owner("user_id", row.text("user_id").map(as_node).as_deref())?;
         let expires_at = row.expiry()?;
         if words.trim().is_empty() || !row.is_in_use() || expires_at.is_some_and(|at| at <= self.apart.now())
         {
@@ -43,6 +44,13 @@ impl Reader<'_> {
         }
         row.copy_labels(&mut memory);
         self.push(memory)
+    }
+
+    /// In its graph, Mem0 names the user as in `user_id:_ada`.
+    fn node<'n>(&mut self, name: &'n str) -> Result<&'n str> {
+        let Some(ids) = name.strip_prefix("user_id:") else { return Ok(name) };
+        let id = ids.split(',').next().map(|id| as_node(id.trim_start_matches(['_', ' '])));
+        self.check_owner("user_id", id.as_deref()).map(|()| "User")
     }
 }
 
@@ -81,7 +89,7 @@ impl<'a> Row<'a> {
             .text(NAME)
             .or(self.metadata().text(NAME))
             .is_some_and(|it| it.len() == "2025-01-31".len() && it.contains('-'));
-        Ok(at.map(|at| if is_day { at + DAY } else { at }))
+        Ok(at.map(|at| if is_day { at + (DAY - 1) } else { at }))
     }
 
     fn speaker(self) -> Option<&'a str> {
@@ -107,7 +115,7 @@ impl<'a> Row<'a> {
     }
 }
 
-/// In its graph, Mem0 names the user as in `user_id:_ada`.
-fn node(name: &str) -> &str {
-    if name.starts_with("user_id:") { "User" } else { name }
+/// An id as Mem0's graph spells it.
+fn as_node(id: &str) -> String {
+    id.to_lowercase().replace(' ', "_")
 }

@@ -1,10 +1,12 @@
 //! What every reader of notes shares. A note is what another memory, or a person, has already chosen to keep.
 
+use carryover_classify::words;
 use carryover_model::api::{MemoryKind, MemoryRecord, Origin};
 use carryover_model::{Error, Result, limits};
 use carryover_policy::{Facet, appraise};
 use carryover_text::{Timestamp, head, secrets};
 
+use super::people::is_name_field;
 use super::reader::Reader;
 use crate::write;
 
@@ -13,7 +15,7 @@ impl Reader<'_> {
     pub(super) fn note(&self, text: &str, at: Option<Timestamp>) -> MemoryRecord {
         let (text, at) = (text.trim(), at.map(Into::into));
         let mut memory = write::new_memory(&self.apart, self.scope, Origin::Remember, text.to_owned(), at);
-        if self.is_for_profile(text) && self.label_of_another(text).is_none() {
+        if is_name_field(text) || (self.is_for_profile(text) && self.label_of_another(text).is_none()) {
             memory.kind = MemoryKind::Profile;
         }
         memory
@@ -29,7 +31,12 @@ impl Reader<'_> {
     /// Reads a page that is known to say how the user wants to be answered, so that its words need not.
     pub(super) fn wishes(&mut self, page: &str, at: Option<Timestamp>) -> Result<()> {
         for memory in self.page(page, at)? {
-            if matches!(appraise(&memory.text).facet, Facet::Replies | Facet::Other) {
+            // A word or two is an empty heading, unless it reads like a wish.
+            let is_wish = match appraise(&memory.text).facet {
+                Facet::Other => words(&memory.text).len() > 2,
+                facet => facet == Facet::Replies,
+            };
+            if is_wish && memory.subject.is_none() {
                 memory.kind = MemoryKind::Profile;
             }
         }

@@ -1,13 +1,14 @@
 //! Tells whom a label is about. What stands under somebody else's name stays out of the user's profile.
 
-use carryover_classify::{Class, Facet, words};
-use carryover_policy::{appraise, is_profile_note};
+use carryover_classify::{Class, words};
+use carryover_policy::is_profile_note;
 
 use super::blocks::COLONS;
 use super::reader::Reader;
 
 /// In the table of word vectors, other given names lie near these.
-const GIVEN_NAMES: &str = "John Mary David Sarah Michael Anna Peter Laura";
+const GIVEN_NAMES: [&str; 2] =
+    ["John Mary David Sarah Michael Anna Peter Laura", "Ali Ahmed Omar Raj Chen Kim Maria Jose"];
 const NAME_CLOSENESS: f32 = 0.25;
 const NAME_WORDS: usize = 3;
 
@@ -53,7 +54,7 @@ impl Reader<'_> {
         has_person || label.split(['(', '（', ',', '–', '—', ':']).next().is_some_and(|it| self.is_name(it))
     }
 
-    /// Whether these words are a name and no more. No class of words holds names, so two models are asked.
+    /// Whether these words are a name and no more. A heading that the word table lacks counts as one.
     fn is_name(&self, text: &str) -> bool {
         let text = text.trim_matches(|c: char| !c.is_alphanumeric());
         let is_capitalised = text.split_whitespace().all(|word| word.starts_with(char::is_uppercase));
@@ -65,12 +66,13 @@ impl Reader<'_> {
         }
         // "Mia" is also Italian for "my".
         let is_plain = words(text).iter().all(|word| matches!(word.class, None | Some(Class::My)));
-        is_plain && (self.is_near_given_names(text) || appraise(text).facet == Facet::Name)
+        let is_unknown = self.table.and_then(|table| table.vector(text)).is_none();
+        is_plain && (is_unknown || self.is_near_given_names(text))
     }
 
     fn is_near_given_names(&self, text: &str) -> bool {
-        let closeness = self.table.and_then(|it| Some(it.vector(text)?.cosine(&it.vector(GIVEN_NAMES)?)));
-        closeness >= Some(NAME_CLOSENESS)
+        let closeness = |names| Some(self.table?.vector(text)?.cosine(&self.table?.vector(names)?));
+        GIVEN_NAMES.into_iter().any(|names| closeness(names) >= Some(NAME_CLOSENESS))
     }
 }
 
@@ -79,11 +81,29 @@ pub fn is_user(name: &str) -> bool {
     name.eq_ignore_ascii_case("default_user") || name.eq_ignore_ascii_case("user")
 }
 
-/// Such a note is about the user under any heading.
+/// "User is vegan" and "The user's name is Ada" are about the user wherever they stand.
+pub fn names_user(note: &str) -> bool {
+    let first = note.split([' ', '\'', '’']).find(|word| !word.eq_ignore_ascii_case("the"));
+    first.is_some_and(is_user) && !note.contains(COLONS)
+}
+
+/// The same for a page that the user has written, where "I" means them too.
 pub fn opens_with_user(note: &str) -> bool {
-    words(note)
-        .into_iter()
-        .next()
-        .is_some_and(|first| first.class == Some(Class::I) || note.get(first.span).is_some_and(is_user))
-        && !note.contains(COLONS)
+    let says_i = words(note).first().is_some_and(|first| first.class == Some(Class::I));
+    names_user(note) || (says_i && !note.contains(COLONS))
+}
+
+/// "Name: Ada Byrne" and "What to call them: Ada", but not "Project name: Kite" or "Her name: Mia".
+pub fn is_name_field(note: &str) -> bool {
+    use Class::{Choice, Filler, First, Like, Me, My, Name, Question, Third};
+    let Some((label, value)) = note.split_once(COLONS) else { return false };
+    let classes: Vec<_> = words(label).into_iter().map(|word| word.class).collect();
+    let has = |class| classes.contains(&Some(class));
+    has(Name)
+        && (has(Question) || !has(Third))
+        && classes
+            .iter()
+            .all(|it| matches!(it, Some(Choice | Filler | First | Like | Me | My | Name | Question | Third)))
+        && value.trim_start().starts_with(char::is_uppercase)
+        && words(value).len() <= 2 * NAME_WORDS
 }
