@@ -15,6 +15,8 @@ pub const PROFILE_BYTES: usize = 400;
 
 /// A longer message is a prompt for one task.
 const PROMPT_BYTES: usize = 1_000;
+/// So is a longer order, unless it says that it stands.
+const ORDER_WORDS: usize = 14;
 /// Only a short sentence is about the user without saying so: "shellfish allergy, so no prawns".
 const IMPERSONAL_BYTES: usize = 80;
 
@@ -180,8 +182,10 @@ fn is_time_limited(message: &Message, sentence: &Sentence, claim: &Phrase) -> bo
 fn is_part_of_task(message: &Message, sentence: &Sentence, claim: &Phrase) -> bool {
     let whole = &sentence.whole;
     if facet(claim) == Facet::Replies {
+        let is_long_order = whole.words.len() > ORDER_WORDS && whole.has(&[Class::Make]);
+        let stands = whole.has(&[Class::Always, Class::Never]);
         return message.text.len() > PROMPT_BYTES
-            || message.sentences.len() > 4 && !whole.has(&[Class::Always, Class::Never]);
+            || !stands && (is_long_order || message.sentences.len() > 4);
     }
     let asks = message.is_question(claim) || whole.opens_with(&[Class::Question, Class::Make, Class::Edit]);
     let is_personal = whole.is_first_person() || whole.has(&[Class::We]);

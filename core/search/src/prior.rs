@@ -28,9 +28,9 @@ const IN_PERIOD: f32 = 2.0;
 const NEAR_PERIOD: f32 = 0.5;
 const LONG_PERIOD: f32 = 0.2;
 /// A long memory matches more words by chance, and takes more of the budget.
-const LENGTH_COST: f32 = 0.015;
+const LENGTH_COST: f32 = 0.018;
 /// Where a block is filled to the budget, each token of a memory also keeps another's out.
-const TOKEN_COST: f32 = 0.005;
+const TOKEN_COST: f32 = 0.004;
 
 /// The factor for a memory with these flags and this many terms, whatever the query.
 pub(super) fn appeal(flags: Flags, length: u8) -> f32 {

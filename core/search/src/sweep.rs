@@ -11,7 +11,7 @@ use super::{DocId, Reason, Standing};
 // Scores are in the unit of words, where one that a single memory in a hundred has is worth about 4.
 
 /// The score for each unit of cosine above a floor. Advice rests on meaning most, since tastes are seldom named in it.
-const CLOSENESS: f32 = 10.0;
+const CLOSENESS: f32 = 11.0;
 const CLOSENESS_FOR_ADVICE: f32 = 25.0;
 /// That floor, for a request about the user and for any other.
 const PERSONAL_FLOOR: f32 = 0.08;
@@ -19,7 +19,7 @@ const GENERAL_FLOOR: f32 = 0.3;
 /// The score for a lasting memory of the facet that a request needs.
 const FACET: f32 = 4.0;
 /// The score for being worth knowing, whatever is asked.
-const WORTH: f32 = 3.0;
+const WORTH: f32 = 2.0;
 /// The cosine from which meaning alone makes a match, for a personal request and for any other.
 const PERSONAL_MATCH: f32 = 0.33;
 const GENERAL_MATCH: f32 = 0.6;

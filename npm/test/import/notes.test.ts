@@ -108,6 +108,8 @@ test("what stands under somebody else's name stays out of the profile", async ()
 test("a field that gives the user's name is in the profile, and a blank one is not", async () => {
   const page = "# USER.md\n- **Name:** Ada Byrne\n- **Pronouns:** _(optional)_\n- Project name: Kite";
   assert.deepEqual(await profile(page), ["Name: Ada Byrne"]);
+  assert.deepEqual(await profile("- **What to call them:** Sam"), ["What to call them: Sam"]);
+  assert.deepEqual(await profile([{ memory: "Name is Alex" }], "mem0"), ["Name is Alex"]);
   assert.deepEqual((await imported("## Analysis Scripts\n- Run weekly"))[0].subject, undefined);
 });
 

@@ -27,7 +27,7 @@ impl Reader<'_> {
         if !name.is_empty() && self.is_users_name(name) {
             return is_profile_note(&["User", rest].concat());
         }
-        is_profile_note(note) && !self.is_near_given_names(name)
+        is_profile_note(note) && !(is_plain(name) && self.is_near_given_names(name))
     }
 
     /// The "Daughter Mia" of "Family: Daughter Mia: Is allergic to peanuts".
@@ -64,16 +64,19 @@ impl Reader<'_> {
         {
             return false;
         }
-        // "Mia" is also Italian for "my".
-        let is_plain = words(text).iter().all(|word| matches!(word.class, None | Some(Class::My)));
         let is_unknown = self.table.and_then(|table| table.vector(text)).is_none();
-        is_plain && (is_unknown || self.is_near_given_names(text))
+        is_plain(text) && (is_unknown || self.is_near_given_names(text))
     }
 
     fn is_near_given_names(&self, text: &str) -> bool {
         let closeness = |names| Some(self.table?.vector(text)?.cosine(&self.table?.vector(names)?));
         GIVEN_NAMES.into_iter().any(|names| closeness(names) >= Some(NAME_CLOSENESS))
     }
+}
+
+/// Whether no class of words has these. "Mia" is also Italian for "my".
+fn is_plain(text: &str) -> bool {
+    words(text).iter().all(|word| matches!(word.class, None | Some(Class::My)))
 }
 
 /// The MCP memory server's own prompt calls the user `default_user`.
@@ -93,17 +96,15 @@ pub fn opens_with_user(note: &str) -> bool {
     names_user(note) || (says_i && !note.contains(COLONS))
 }
 
-/// "Name: Ada Byrne" and "What to call them: Ada", but not "Project name: Kite" or "Her name: Mia".
+/// "Name: Ada Byrne" and a common template's "What to call them: Ada", but not "Project name: Kite" or "Her name: Mia".
 pub fn is_name_field(note: &str) -> bool {
-    use Class::{Choice, Filler, First, Like, Me, My, Name, Question, Third};
+    use Class::{Choice, Filler, First, Like, My, Name};
     let Some((label, value)) = note.split_once(COLONS) else { return false };
     let classes: Vec<_> = words(label).into_iter().map(|word| word.class).collect();
-    let has = |class| classes.contains(&Some(class));
-    has(Name)
-        && (has(Question) || !has(Third))
-        && classes
-            .iter()
-            .all(|it| matches!(it, Some(Choice | Filler | First | Like | Me | My | Name | Question | Third)))
+    let asks_name = classes.contains(&Some(Name))
+        && classes.iter().all(|it| matches!(it, Some(Choice | Filler | First | Like | My | Name)));
+    (asks_name || label.eq_ignore_ascii_case("what to call them"))
         && value.trim_start().starts_with(char::is_uppercase)
         && words(value).len() <= 2 * NAME_WORDS
+        && !names_user(value.trim_start())
 }
