@@ -76,8 +76,9 @@ pub fn is_profile_note(text: &str) -> bool {
 /// The part of `sentence` that belongs in the profile, and the phrase that shows it.
 pub fn claim<'a>(message: &Message, sentence: &'a Sentence) -> Option<(Span, &'a Phrase)> {
     let whole = &sentence.whole;
-    if whole.read.worth.of(Worth::Passing) >= 0.5 || sentence.act(Act::Suppose) + whole.act(Act::Amend) >= 0.5
-    {
+    let made_up =
+        sentence.act(Act::Suppose) + whole.act(Act::Amend) + whole.act(Act::Fiction) + whole.act(Act::Draft);
+    if whole.read.worth.of(Worth::Passing) >= 0.5 || made_up >= 0.45 {
         return None;
     }
     let mut others_named = false;
