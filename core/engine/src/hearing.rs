@@ -45,6 +45,16 @@ pub struct Spoken {
     pub reading: Reading,
 }
 
+/// What a conversation's records add to its text.
+#[derive(Default)]
+pub struct Known {
+    /// The first exchange of the user's half.
+    pub half: usize,
+    pub resume: Resume,
+    /// When each exchange was said.
+    pub times: Vec<Option<Timestamp>>,
+}
+
 /// Where the write policy's state is known.
 #[derive(Default)]
 pub struct Resume {
@@ -92,13 +102,10 @@ fn reply(question: &str, text: &str, end_bytes: usize) -> Message {
 }
 
 impl Hearing {
-    /// `user_text` stands for the whole half, which starts at the exchange `half`. `time_of` dates an exchange.
-    pub fn of(
-        conversation: &Conversation,
-        (resume, half): (Resume, usize),
-        user_text: Option<&str>,
-        time_of: &dyn Fn(usize) -> Option<Timestamp>,
-    ) -> Self {
+    /// `user_text` stands for the whole half.
+    pub fn of(conversation: &Conversation, user_text: Option<&str>, known: &Known) -> Self {
+        let (half, resume) = (known.half, &known.resume);
+        let time_of = |exchange: usize| known.times.get(exchange).copied().flatten();
         let (mut conversation, mut reader) = (conversation.clone(), Reader::new(resume.setting));
         let mut asked = cut("assistant", &conversation.greeting, CONTEXT_END_BYTES).content;
         reader.assistant(&asked);
@@ -157,8 +164,8 @@ impl Hearing {
     }
 
     /// A conversation that has no record.
-    pub fn afresh(conversation: &Conversation) -> Self {
-        Self::of(conversation, (Resume::default(), start_of_half(conversation, 0)), None, &|_| None)
+    pub fn afresh(conversation: &Conversation, user_text: Option<&str>) -> Self {
+        Self::of(conversation, user_text, &Known { half: start_of_half(conversation, 0), ..Known::default() })
     }
 
     /// Only the user's own words, told by structure alone. That is enough for a recall which keeps nothing and calls

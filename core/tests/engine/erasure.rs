@@ -222,6 +222,15 @@ fn a_merge_keeps_the_longer_life() {
 }
 
 #[test]
+fn a_merge_keeps_the_metadata_of_both_and_the_newer_value_of_a_key() {
+    let mut app = App::new();
+    app.call("remember", json!({ "text": "I love green tea", "metadata": { "app": "web", "stars": 4 } }));
+    app.call("remember", json!({ "text": "I love green tea!", "metadata": { "app": "ios" } }));
+    let merged = app.call("merge", json!({ "dryRun": false }));
+    assert_eq!(merged["clusters"][0]["kept"]["metadata"], json!({ "app": "ios", "stars": 4 }));
+}
+
+#[test]
 fn a_tenant_or_a_user_is_erased_by_calls_that_each_run_out_of_queries() {
     for (name, whose) in [
         ("forgetTenant", json!({ "tenantId": "t" })),

@@ -72,6 +72,14 @@ test("a call gets the memory of the scope in its headers, and the vendor's key i
   assert.deepEqual([stored.includes("Biscuit"), stored.includes(KEY)], [true, false]);
 });
 
+test("a path that ends with a slash gets memory too, and goes on as it was", async () => {
+  const userId = randomUUID();
+  await memory.remember({ scope: { userId }, text: FACT });
+  await call(`${CHAT}/`, { body: saying(QUESTION), headers: { "carryover-user": userId } });
+  const [{ url, body }] = upstream.requests;
+  assert.deepEqual([url, /Biscuit/.test(body)], ["/base/v1/chat/completions/", true]);
+});
+
 test("a wrong token is 401 and a missing user 400, and the upstream hears of neither", async () => {
   for (const [headers, status, cause] of [
     [{ "carryover-token": "another" }, 401, /credentials/],

@@ -81,7 +81,7 @@ async fn asked_to_forget(
     cached: &CachedScope,
     conversation: &Conversation,
 ) -> Result<Vec<Rc<StoredMemory>>> {
-    let (hearing, mut meant) = (Hearing::afresh(conversation), Vec::new());
+    let (hearing, mut meant) = (Hearing::afresh(conversation, None), Vec::new());
     let earlier = Earlier::of(&hearing, |_| Vec::new());
     for request in hearing.half.iter().filter_map(|spoken| spoken.reading.forget.as_ref()) {
         meant

@@ -54,7 +54,10 @@ pub(super) async fn prepare(op: &Op, request: &ContextForRequest) -> Result<(Sou
     sources.load(op).await?;
     let (conversation, _) = Conversation::read(&request.messages, None);
     let leaves_the_core = op.has(Capability::Embed) || op.home().extracts();
-    Ok((sources, if leaves_the_core { Hearing::afresh(&conversation) } else { Hearing::skim(conversation) }))
+    Ok((
+        sources,
+        if leaves_the_core { Hearing::afresh(&conversation, None) } else { Hearing::skim(conversation) },
+    ))
 }
 
 pub(super) fn wanted<'a>(op: &Op, request: &ContextForRequest, hearing: &'a Hearing) -> Wanted<'a> {

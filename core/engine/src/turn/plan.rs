@@ -11,7 +11,7 @@ use carryover_text::time::LocalTime;
 use super::prompt::Prompt;
 use super::trail::{Names, Trail};
 use super::{capture, withdraw};
-use crate::hearing::{CONTEXT, Hearing, Spoken, start_of_half};
+use crate::hearing::{CONTEXT, Hearing, Known, Spoken, start_of_half};
 use crate::recall::Sources;
 use crate::runtime::Op;
 use crate::storage::{CachedScope, Kept, MEMORIES, Outcome, Since, Turn, said};
@@ -64,7 +64,8 @@ pub async fn plan_here(op: &Op, call: &ModelCall<'_>) -> Result<Plan> {
     let half = start_of_half(conversation, is_recorded.map_or(0, |anchor| anchor.exchange as usize + 1));
     let resume = trail.resume(conversation, half.saturating_sub(CONTEXT));
     let time_of = |exchange| if exchange < half { trail.time_of(exchange) } else { Some(op.started_at()) };
-    let hearing = Hearing::of(conversation, (resume, half), options.user_text.as_deref(), &time_of);
+    let times = (0..conversation.exchanges.len()).map(time_of).collect();
+    let hearing = Hearing::of(conversation, options.user_text.as_deref(), &Known { half, resume, times });
     let op = &op.discreet(hearing.is_private());
 
     let fresh = trail.current.is_none();

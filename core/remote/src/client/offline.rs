@@ -1,6 +1,6 @@
 //! A turn while the server is out of reach. It gets no memory, and owes the server the user's half.
 
-use carryover_engine::hearing::{self, Hearing, Resume, start_of_half};
+use carryover_engine::hearing::{self, Hearing};
 use carryover_engine::recall::{self, Renderer};
 use carryover_engine::runtime::Op;
 use carryover_engine::storage::Outcome;
@@ -26,9 +26,7 @@ pub async fn plan(server: &Server, op: &Op, call: &ModelCall<'_>, is_owed: bool)
         return Ok(plan);
     }
 
-    let start = start_of_half(conversation, 0);
-    let hearing =
-        Hearing::of(conversation, (Resume::default(), start), options.user_text.as_deref(), &|_| None);
+    let hearing = Hearing::afresh(conversation, options.user_text.as_deref());
     let messages = half(op, &hearing, options);
     if is_owed && !hearing.is_private() && !messages.is_empty() {
         let body = json!({ "scope": scope, "messages": messages, "idempotencyKey": op.new_id() });
