@@ -7,8 +7,8 @@ use carryover_engine::recall::Sources;
 use carryover_engine::runtime::Op;
 use carryover_engine::write;
 use carryover_model::api::{
-    BuildContextRequest, Candidate, Capability, MemoryKind, MemoryRequest, MemoryToolCall, MemoryToolRequest,
-    MemoryToolResult, NewMemory, RecallRequest, RecalledMemory, RememberRequest, Scope, ToolMemory,
+    BuildContextRequest, Candidate, Capability, MemoryKind, MemoryRecord, MemoryRequest, MemoryToolCall,
+    MemoryToolRequest, MemoryToolResult, NewMemory, RecallRequest, RememberRequest, Scope, ToolMemory,
 };
 use carryover_model::{Error, ErrorCode, Result, limits};
 use carryover_text::time::LocalTime;
@@ -45,19 +45,13 @@ async fn search(
     };
     let recall = answer!(Recall, Request::Recall(searching).run(&op).await)?;
     let packing = BuildContextRequest { recall, token_budget: request.token_budget, output: None };
-    let fitting = recall::build_context(&op, &packing).await?.memory_ids;
-    let memories = fitting.iter().filter_map(|id| packing.recall.memories.iter().find(|it| it.id == *id));
-    let shown =
-        memories.cloned().map(|RecalledMemory { id, text, at, utc_offset, subject, shared_from, .. }| {
-            let offset_minutes = utc_offset.or(zone.map(|zone| zone.offset_minutes(at)));
-            ToolMemory {
-                id,
-                text,
-                at: LocalTime { instant: at, offset_minutes },
-                subject,
-                shared: shared_from.map(|_| true),
-            }
-        });
+    let fitted = recall::fit_recall(&op, &packing).await?;
+    let shown = fitted.memories.iter().map(|stored| {
+        let MemoryRecord { id, text, at, utc_offset, subject, .. } = stored.memory.clone();
+        let offset_minutes = utc_offset.or(zone.map(|zone| zone.offset_minutes(at)));
+        let shared = stored.shared_from.as_ref().map(|_| true);
+        ToolMemory { id, text, at: LocalTime { instant: at, offset_minutes }, subject, shared }
+    });
     Ok(shown.collect())
 }
 

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use crate::app::{App, Chat, DAY, texts};
+use crate::app::{App, Chat, DAY, ada, texts, user};
 
 fn listed(app: &mut App, filters: Value) -> Vec<String> {
     texts(&app.call("list", filters)["memories"])
@@ -104,6 +104,30 @@ fn a_shared_scope_is_read_labelled_and_never_written() {
     assert!(!app.say(&mut removed, "Thanks again").prompt().contains("Zyxflow"));
     app.other().call("forget", json!({ "scope": team, "memoryId": shared["memories"][0]["id"] }));
     assert!(!app.rows().contains("Zyxflow") && !app.say(&mut chat, "Cheers").prompt().contains("Zyxflow"));
+}
+
+#[test]
+fn memories_with_one_id_in_two_scopes_do_not_hide_each_other() {
+    let (mut app, team) = (App::new(), json!({ "userId": "team-ops" }));
+    for (scope, text) in
+        [(ada(), "My tortoise is called Quillon."), (team.clone(), "We deploy with Zyxflow.")]
+    {
+        let memories = json!([{ "id": "1", "text": text, "kind": "fact", "at": "2026-01-01" }]);
+        let data = json!({ "format": "carryover", "version": 1, "memories": memories, "directives": [] });
+        app.call("import", json!({ "scope": scope, "data": data }));
+    }
+    let options = json!({ "sharedScopes": [team], "recall": "matches" });
+    let mut chat = Chat { options, ..Chat::new("a") };
+
+    let first = app.say(&mut chat, "What does my tortoise eat?").block;
+    assert_eq!([first.contains("Quillon"), first.contains("Zyxflow")], [true, false]);
+    assert!(app.say(&mut chat, "What do we deploy with?").block.contains("Zyxflow"));
+
+    let messages = [user("What does my tortoise eat?")];
+    let asked = json!({ "messages": messages, "sharedScopes": [team], "recall": "matches" });
+    let verdicts = app.call("explain", asked)["memories"].take();
+    assert_eq!(texts(&verdicts), ["My tortoise is called Quillon.", "We deploy with Zyxflow."]);
+    assert_eq!([&verdicts[0]["shown"], &verdicts[1]["shown"]], [true, false]);
 }
 
 #[test]

@@ -97,6 +97,25 @@ test("a search reads shared scopes, which the model cannot change, and tells the
   assert.equal((await memory.list({ scope })).memories[0].utcOffset, -420);
 });
 
+test("a search tells apart the memories that have one id in two scopes", async () => {
+  const { memory } = testMemory();
+  const texts = ["My cat is called Miso.", "The office cat is called Rex."];
+  for (const [at, owner] of [scope, bob].entries()) {
+    const memories = [{ id: "1", text: texts[at], kind: "fact", at: "2026-01-01" }];
+    await memory.import({
+      scope: owner,
+      data: { format: "carryover", version: 1, memories, directives: [] },
+    });
+  }
+  const { searchMemory } = memoryTools(memory, { scope, sharedScopes: [bob] });
+
+  const { memories } = await searchMemory.execute({ query: "cat" }, call);
+  assert.deepEqual(
+    memories.map(({ text }) => text),
+    texts,
+  );
+});
+
 test("what the model forgets can be restored", async () => {
   const { memory } = testMemory();
   const [{ id, text }] = (await memory.remember({ scope, text: "My cat is called Miso." })).memories;

@@ -137,6 +137,16 @@ test("list pages and filters, and get, withdraw, restore and explain tell a pers
   assert.equal(JSON.parse((await run(["get", "m9", "--json"])).stderr).error.code, "not_found");
 });
 
+test("explain reads the scopes that --shared names, and no others", async (t) => {
+  const { db, run } = workplace(t);
+  for (const [team, day] of Object.entries({ web: "Tuesdays", ios: "Fridays", ops: "Sundays" })) {
+    const input = exportOf([`We deploy on ${day}.`]);
+    await carryover(["import", "-", "--db", db, "--user", `team:${team}`], { input });
+  }
+  const { stdout } = await run(["explain", "--shared", "team:web,team:ios", "When do we deploy?"]);
+  assert.deepEqual(stdout.match(/\w+days/g).sort(), ["Fridays", "Tuesdays"]);
+});
+
 test("an export that the disk cannot hold fails, and leaves the one before it whole", async (t) => {
   const { folder, run } = workplace(t);
   const notes = Array.from({ length: 20 }, (_, at) => `Note ${at}: ${"tea ".repeat(3900)}`);

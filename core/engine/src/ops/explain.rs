@@ -12,7 +12,7 @@ use super::recall::{prepare, wanted};
 use crate::hearing::Hearing;
 use crate::recall::{Why, fit, leave_out};
 use crate::runtime::Op;
-use crate::storage::{CachedScope, Found, StoredMemory};
+use crate::storage::{Block, CachedScope, Found, StoredMemory};
 use crate::turn;
 use crate::write::{Earlier, withdraw};
 
@@ -25,14 +25,15 @@ pub async fn explain(op: &Op, request: &ContextForRequest) -> Result<Explanation
     let (op, wanted) = (&op.discreet(hearing.is_private()), wanted(op, request, &hearing));
     let (conversation, _) = Conversation::read(&request.messages, None);
     let forgotten = asked_to_forget(op, &sources.own, &conversation).await?;
-    let is_forgotten = |it: &StoredMemory| forgotten.iter().any(|other| other.memory.id == it.memory.id);
+    let is_forgotten = |it: &StoredMemory| forgotten.iter().any(|other| other.address() == it.address());
     let mut offered = sources.offer(op, &wanted).await?;
     offered.retain(|it| !is_forgotten(&it.stored));
     let earlier =
         turn::shown_earlier(op, &sources.own, &conversation, request.scope.session_id.as_deref()).await?;
-    let (was_shown, mut unshown) = (|it: &StoredMemory| earlier.contains(&it.memory.id), offered.clone());
+    let earlier: Vec<_> = earlier.iter().flat_map(Block::addresses).collect();
+    let (was_shown, mut unshown) = (|it: &StoredMemory| earlier.contains(&it.address()), offered.clone());
     leave_out(&mut unshown, was_shown);
-    let context = fit(op, &unshown, wanted.budget, Output::Prompt.into()).await?.context;
+    let fitted = fit(op, &unshown, wanted.budget, Output::Prompt.into()).await?;
     let against = |it: &Found, why| match &it.stored {
         stored if is_forgotten(stored) => verdict(it, false, Why::ASKED_TO_FORGET),
         stored if was_shown(stored) => verdict(it, false, Cause::InPrompt.into()),
@@ -43,19 +44,21 @@ pub async fn explain(op: &Op, request: &ContextForRequest) -> Result<Explanation
     let successors = successors.map(|stored| Found { reason: Reason::Successor, ..stored.into() });
     let mut considered: Vec<Found> = Vec::new();
     for found in offered.iter().cloned().chain(successors) {
-        if !considered.iter().any(|other| other.stored.memory.id == found.stored.memory.id) {
+        if !considered.iter().any(|other| other.stored.address() == found.stored.address()) {
             considered.push(found);
         }
     }
-    let (shown, rest): (Vec<_>, Vec<_>) =
-        considered.iter().partition(|it| context.memory_ids.contains(&it.stored.memory.id));
+    let (shown, rest): (Vec<_>, Vec<_>) = considered.iter().partition(|it| fitted.holds(&it.stored));
     let mut withheld: Vec<_> = rest.into_iter().map(|it| against(it, Cause::OverBudget.into())).collect();
     let withdrawn = in_time(op, &sources.own).into_iter().rev().take(MOST_WITHHELD / 4);
     let withdrawn: Vec<_> = withdrawn
         .map(|it| verdict(&Rc::new(it.stored.clone()).into(), false, Cause::Withdrawn.into()))
         .collect();
     for cached in sources.all() {
-        for (found, why) in wanted.withheld(op, cached, &considered, MOST_WITHHELD).await {
+        let is_its =
+            |it: &&Found| *it.stored.shared_from.as_deref().unwrap_or(&sources.own.key) == cached.key;
+        let offered: Vec<Found> = considered.iter().filter(is_its).cloned().collect();
+        for (found, why) in wanted.withheld(op, cached, &offered, MOST_WITHHELD).await {
             withheld.extend(sources.show(cached, vec![found]).iter().map(|it| against(it, why)));
         }
     }
@@ -69,6 +72,7 @@ pub async fn explain(op: &Op, request: &ContextForRequest) -> Result<Explanation
     } else {
         "This message asks for nothing that depends on who sends it, so only the profile and matches count."
     };
+    let context = fitted.context;
     let (count, tokens, budget) = (shown.len(), context.estimated_tokens, wanted.budget);
     let summary = format!("{kind} Memories shown: {count} of {total}, in {tokens} of {budget} tokens.");
     let shown = shown.into_iter().map(|it| verdict(it, true, cause_for(it.reason).into()));

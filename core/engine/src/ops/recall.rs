@@ -5,7 +5,7 @@ use carryover_model::conversation::Conversation;
 use carryover_model::{Result, limits};
 
 use crate::hearing::Hearing;
-use crate::recall::{self, Sources, Wanted};
+use crate::recall::{self, Fitted, Sources, Wanted};
 use crate::runtime::Op;
 use crate::storage::Found;
 
@@ -28,10 +28,14 @@ pub async fn build_context(op: &Op, request: &BuildContextRequest) -> Result<Con
     limits::each("memories", &request.recall.memories, |memory| {
         memory.metadata.iter().try_for_each(|metadata| metadata.check_flat("metadata"))
     })?;
+    Ok(fit_recall(op, request).await?.context)
+}
+
+pub async fn fit_recall(op: &Op, request: &BuildContextRequest) -> Result<Fitted> {
     let (found, budget) = (recall::from_recall(&request.recall)?, op.config().budget(request.token_budget));
     let fitted = recall::fit(op, &found, budget, request.output.unwrap_or_default().into()).await?;
     op.trace_block(None, &fitted.context);
-    Ok(fitted.context)
+    Ok(fitted)
 }
 
 pub async fn context_for(op: &Op, request: &ContextForRequest) -> Result<Context> {

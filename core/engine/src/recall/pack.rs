@@ -9,7 +9,7 @@ use carryover_text::{secrets, tokens};
 use super::render::Renderer;
 use crate::runtime::{Op, ask};
 use crate::sort::sort_by;
-use crate::storage::{Found, StoredMemory};
+use crate::storage::{Address, Found, StoredMemory};
 
 /// How often the host's `countTokens` is asked about one block, at most.
 const COUNTS: u32 = 8;
@@ -22,6 +22,12 @@ pub struct Fitted {
     pub context: Context,
     pub memories: Vec<Rc<StoredMemory>>,
     weight: u32,
+}
+
+impl Fitted {
+    pub fn holds(&self, stored: &Rc<StoredMemory>) -> bool {
+        holds(&self.memories, stored)
+    }
 }
 
 /// Fits recalled memories into `budget` tokens by the built-in estimate.
@@ -41,10 +47,10 @@ pub fn from_recall(recall: &Recall) -> Result<Vec<Found>> {
         Rc::new(StoredMemory { order, shared_from, ..memory.into() })
     });
     let stored: Vec<_> = stored.collect();
-    let by_id = |id: &String| stored.iter().find(|other| other.memory.id == *id).cloned();
+    let at = |address: Address| stored.iter().find(|other| other.address() == address).cloned();
     let found = recall.memories.iter().zip(&stored).filter(|(it, _)| !it.text.trim().is_empty()).map(
         |(it, stored)| {
-            let successor = it.replaced_by.as_ref().and_then(by_id);
+            let successor = it.replaced_by.as_ref().and_then(|id| at((stored.shared_from.as_deref(), id)));
             Found { score: it.score, successor, ..Rc::clone(stored).into() }
         },
     );

@@ -9,7 +9,7 @@ use carryover_text::{Digest, Timestamp};
 
 use super::render::Renderer;
 use super::{Fitted, Sources};
-use crate::storage::{Block, Outcome, Recipe, StoredMemory};
+use crate::storage::{Address, Block, Outcome, Recipe, StoredMemory};
 
 impl Fitted {
     /// Its record, unless it is empty. With `is_remote`, its memories are not in the store, so it keeps their text.
@@ -40,20 +40,18 @@ impl Fitted {
 impl Sources {
     /// The text of a recorded block, unless one of its memories has changed or may no longer be shown.
     pub fn replay(&self, block: &Block, outcome: Option<Outcome>, now: Timestamp) -> Option<String> {
-        let Some(Recipe { days, shared, digest }) = &block.recipe else {
+        let Some(Recipe { days, digest, .. }) = &block.recipe else {
             let is_withdrawn = |id: &String| self.own.withdraws(id);
             let is_intact = block.is_intact(now, |it| self.own.state().is_gone(it));
             return block.content.clone().filter(|_| is_intact && !block.memory_ids.iter().any(is_withdrawn));
         };
-        let line = |(place, (id, day)): (u32, (&String, &i64))| {
-            let source = shared.iter().find(|(_, places)| places.contains(&place)).map(|(key, _)| key);
-            let stored = self.memory(source, id, now)?;
+        let line = |(address, day): (Address, &i64)| {
+            let stored = self.memory(address, now)?;
             let (text, subject) = (stored.memory.text.clone(), stored.memory.subject.clone());
             let memory = MemoryRecord { text, subject, at: Timestamp(day * DAY), ..MemoryRecord::default() };
             Some(Rc::new(StoredMemory { shared_from: stored.shared_from.clone(), ..memory.into() }))
         };
-        let memories: Vec<_> =
-            (0..).zip(block.memory_ids.iter().zip(days)).map(line).collect::<Option<_>>()?;
+        let memories: Vec<_> = block.addresses().zip(days).map(line).collect::<Option<_>>()?;
         let content = Renderer { output: Output::Prompt, outcome }.render(&memories);
         (Digest::of(&[&content]) == *digest).then_some(content)
     }

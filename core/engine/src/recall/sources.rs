@@ -11,7 +11,7 @@ use carryover_text::zone::Zone;
 
 use super::{Wanted, gather};
 use crate::runtime::Op;
-use crate::storage::{CachedScope, Found, StoredMemory};
+use crate::storage::{Address, CachedScope, Found, StoredMemory};
 
 pub struct Sources {
     pub own: Rc<CachedScope>,
@@ -56,8 +56,8 @@ impl Sources {
         }
     }
 
-    /// The memory with this id, in the user's own scope or in the `shared` one, if it may be shown.
-    pub fn memory(&self, shared: Option<&ScopeKey>, id: &str, now: Timestamp) -> Option<Rc<StoredMemory>> {
+    /// The memory at this address, if it may be shown.
+    pub fn memory(&self, (shared, id): Address, now: Timestamp) -> Option<Rc<StoredMemory>> {
         let find = |key: &ScopeKey| self.shared.iter().find(|cached| cached.key == *key);
         let cached = shared.map_or(Some(&self.own), find)?;
         Some(self.as_shown(cached, cached.shown_memory(id, now)?))

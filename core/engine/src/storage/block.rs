@@ -5,6 +5,7 @@ use carryover_text::{Digest, Timestamp};
 use macro_rules_attribute::apply;
 use serde::{Deserialize, Serialize};
 
+use super::Address;
 use crate::Stored;
 
 /// It has either a `recipe`, or the `content` itself where its memories are not in the store.
@@ -48,6 +49,14 @@ pub enum Outcome {
 }
 
 impl Block {
+    /// Of its memories, in the order of their lines.
+    pub fn addresses(&self) -> impl Iterator<Item = Address<'_>> {
+        (0..).zip(&self.memory_ids).map(|(place, id)| {
+            let mut shared = self.recipe.iter().flat_map(|recipe| &recipe.shared);
+            (shared.find(|(_, places)| places.contains(&place)).map(|(key, _)| key), id.as_str())
+        })
+    }
+
     /// Whether its own copy of the text, if it has one, may still be kept.
     pub fn is_intact(&self, now: Timestamp, is_gone: impl Fn(Digest) -> bool) -> bool {
         self.expires_at.is_none_or(|at| at > now) && !self.shown.iter().copied().any(is_gone)

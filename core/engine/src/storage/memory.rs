@@ -77,6 +77,9 @@ pub struct StoredMemory {
     pub line_weight: Memo,
 }
 
+/// The shared scope that a memory is from, if any, and its id. An import keeps ids, so two scopes may have the same.
+pub type Address<'a> = (Option<&'a ScopeKey>, &'a str);
+
 /// A derived value that a clone forgets, since a memory is cloned in order to be changed.
 #[derive(Default)]
 pub struct Memo(pub Cell<Option<u32>>);
@@ -94,6 +97,10 @@ impl From<MemoryRecord> for StoredMemory {
 }
 
 impl StoredMemory {
+    pub fn address(&self) -> Address<'_> {
+        (self.shared_from.as_deref(), &self.memory.id)
+    }
+
     /// The same for exact repeats, and for nothing else.
     pub fn identity(&self) -> Digest {
         Digest::of(&["memory", self.memory.subject.as_deref().unwrap_or(""), &self.memory.text])

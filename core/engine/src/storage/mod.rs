@@ -30,7 +30,7 @@ pub use erasure::{Moment, Outline, Since, Tombstone, Wiped, Withdrawn, id_mark, 
 pub use expire::{NEVER, blank_blocks};
 pub use job::{Backdrop, FinishedJob, Setback, StoredJob};
 pub use memories::{Found, Memories};
-pub use memory::{Place, StoredMemory, gist, said};
+pub use memory::{Address, Place, StoredMemory, gist, said};
 pub use pending::Queued;
 pub use record::{Advised, Kept, Meta, Model, RETENTION, Receipt, Record};
 pub use state::State;

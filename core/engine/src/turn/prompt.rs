@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use super::plan::{Loaded, ModelCall};
 use crate::recall::{Fitted, Renderer, Sources, Wanted, fit, leave_out};
 use crate::runtime::Op;
-use crate::storage::{Found, Turn};
+use crate::storage::{Block, Found, Turn};
 
 /// The replay budget, divided by this, is the least that a later block may shrink to.
 const SMALLEST_SHARE: u32 = 64;
@@ -164,8 +164,7 @@ impl<'a> Prompt<'a> {
         let mut allowed = allowance(budget, used, limit);
         let mut fitted = self.pack(&unshown, allowed).await?;
         // A block that is too small for its best memory would answer nothing.
-        let best = unshown.first().map(|best| &best.stored.memory.id);
-        while allowed < budget && best.is_some_and(|id| !fitted.context.memory_ids.contains(id)) {
+        while allowed < budget && unshown.first().is_some_and(|best| !fitted.holds(&best.stored)) {
             allowed = allowed.saturating_mul(2).min(budget);
             fitted = self.pack(&unshown, allowed).await?;
         }
@@ -189,9 +188,9 @@ impl<'a> Prompt<'a> {
         let in_view =
             self.carried.iter().filter(|(turn, _)| turn.exchange >= self.call.conversation.compacted);
         let blocks = in_view.filter_map(|(turn, _)| turn.block.as_ref());
-        let shown: FxHashSet<&String> = blocks.flat_map(|block| &block.memory_ids).collect();
+        let shown: FxHashSet<_> = blocks.flat_map(Block::addresses).collect();
         let mut found = found.to_vec();
-        leave_out(&mut found, |stored| shown.contains(&stored.memory.id));
+        leave_out(&mut found, |stored| shown.contains(&stored.address()));
         found
     }
 

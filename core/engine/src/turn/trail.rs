@@ -9,7 +9,7 @@ use carryover_text::{Digest, Timestamp};
 
 use crate::hearing::Resume;
 use crate::runtime::Op;
-use crate::storage::{CachedScope, Turn, session_mark};
+use crate::storage::{Block, CachedScope, Turn, session_mark};
 
 /// After this, the same request is a new turn and not a retry.
 const RETRY_WINDOW: i64 = 5 * MINUTE;
@@ -151,19 +151,19 @@ impl Trail {
     }
 }
 
-/// The ids of the memories in the blocks that a conversation's earlier turns were given.
+/// The blocks that a conversation's earlier turns were given.
 pub async fn shown_earlier(
     op: &Op,
     cached: &CachedScope,
     conversation: &Conversation,
     session: Option<&str>,
-) -> Result<Vec<String>> {
+) -> Result<Vec<Block>> {
     let names = Names::of(conversation, session);
     cached.load_parts(op, &[names.part()]).await?;
     let anchor = Trail::find(cached, conversation, &names, op.now()).anchor;
     let turns =
         anchor.iter().flat_map(|it| it.carried_on()).filter_map(|(_, id)| cached.turns(op.now(), &id).pop());
-    Ok(turns.filter_map(|turn| turn.block.clone()).flat_map(|block| block.memory_ids).collect())
+    Ok(turns.filter_map(|turn| turn.block.clone()).collect())
 }
 
 /// Of the turns that began alike, the one whose reply this exchange shows.
