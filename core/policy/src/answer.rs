@@ -40,8 +40,8 @@ pub struct Reply<'a> {
     pub span: Span,
     /// The best of its sentences that are worth keeping by themselves.
     pub kept: Option<Appraisal>,
-    /// Whether the user's previous message told something of them, or asked for advice.
-    pub is_own_matter: bool,
+    /// Whether the user's previous message told something of them, or asked for advice. It may run the model.
+    pub is_own_matter: &'a dyn Fn() -> bool,
 }
 
 impl Asked {
@@ -78,7 +78,7 @@ impl Asked {
         let chooses = self.is_chosen_from(message, reply.first);
         let asked = Some(if chooses { &self.options } else { &self.question }).filter(|it| !it.is_empty())?;
         let (about, answers) = (question(asked), chance(reply.first, Act::Answer));
-        let decides = chooses && (reply.is_own_matter || reply.kept.is_some());
+        let decides = chooses && (reply.kept.is_some() || (reply.is_own_matter)());
         // "Please don't. I pick it out of every cake" is kept anyway, and means nothing without its question.
         let leans = reply.kept.is_some() && (answers >= LEANING || whole.has(&[Class::This, Class::That]));
         let is_telling = decides || leans || about.about.of(About::User) >= ABOUT_USER;

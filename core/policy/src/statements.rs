@@ -51,7 +51,7 @@ pub struct Context<'a> {
 
 impl Context<'_> {
     /// Whether the talk is about the user's life, so that a choice is a decision of theirs.
-    pub fn is_own_matter(&self) -> bool {
+    fn is_own_matter(&self) -> bool {
         let wants_advice = || {
             let read = request(self.last_request);
             read.kind.of(Kind::Personal) >= ADVICE && read.facet.of(Facet::Other) < 0.7
@@ -266,7 +266,7 @@ fn answer(message: &Message, run: &[Part], context: &Context) -> Option<Statemen
         first: first.sentence,
         span: span.start..end.unwrap_or(span.end),
         kept: run.iter().filter(is_kept).map(|part| part.appraisal).max_by_key(|it| it.lasting),
-        is_own_matter: context.is_own_matter(),
+        is_own_matter: &|| context.is_own_matter(),
     };
     let answer = context.asked.answer(message, &reply)?;
     // What belongs in the profile by itself must not lose its place to a question about something else.
