@@ -56,12 +56,9 @@ fn earlier_messages(hearing: &Hearing, trail: &Trail) -> Earlier {
     let mut earlier = Earlier::of(hearing, |place| recorded(place).unwrap_or_default());
     // Of a history that the provider holds, only the last turn is known.
     let is_held = hearing.conversation.held_by.is_some();
-    trail
-        .anchor
-        .iter()
-        .filter(|_| is_held)
-        .flat_map(|it| &it.said)
-        .for_each(|&message| earlier.push(message));
+    if is_held && let Some(anchor) = &trail.anchor {
+        anchor.said.iter().for_each(|&message| earlier.push(message));
+    }
     earlier.is_midway = is_held || trail.is_window(&hearing.conversation);
     earlier
 }
