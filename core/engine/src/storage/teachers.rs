@@ -20,12 +20,12 @@ pub struct Lesson {
     at: Timestamp,
     sessions: Vec<Option<String>>,
     /// Absent in a row from before these were kept.
-    labels: Option<Labels>,
+    traits: Option<Traits>,
 }
 
 /// What a new text may have changed with it.
 #[apply(Stored!)]
-struct Labels {
+struct Traits {
     kind: MemoryKind,
     metadata: Option<Metadata>,
     expires_at: Option<Timestamp>,
@@ -71,21 +71,21 @@ impl StoredMemory {
 
     /// Its own metadata, and that of its earlier texts.
     pub fn all_metadata(&self) -> impl Iterator<Item = &Metadata> {
-        let earlier = self.replaced.iter().filter_map(|it| it.labels.as_ref()?.metadata.as_ref());
+        let earlier = self.replaced.iter().filter_map(|it| it.traits.as_ref()?.metadata.as_ref());
         earlier.chain(&self.memory.metadata)
     }
 
     pub fn all_metadata_mut(&mut self) -> impl Iterator<Item = &mut Metadata> {
-        let earlier = self.replaced.iter_mut().filter_map(|it| it.labels.as_mut()?.metadata.as_mut());
+        let earlier = self.replaced.iter_mut().filter_map(|it| it.traits.as_mut()?.metadata.as_mut());
         earlier.chain(&mut self.memory.metadata)
     }
 
     /// Makes what the app has set hold for the earlier texts too, should one of them come back.
     pub fn label_earlier_texts(&mut self, changes: &Changes) {
-        for labels in self.replaced.iter_mut().filter_map(|it| it.labels.as_mut()) {
-            labels.kind = changes.kind.unwrap_or(labels.kind);
-            labels.metadata = changes.metadata.clone().or(labels.metadata.take());
-            labels.expires_at = changes.expires_at.unwrap_or(labels.expires_at);
+        for traits in self.replaced.iter_mut().filter_map(|it| it.traits.as_mut()) {
+            traits.kind = changes.kind.unwrap_or(traits.kind);
+            traits.metadata = changes.metadata.clone().or(traits.metadata.take());
+            traits.expires_at = changes.expires_at.unwrap_or(traits.expires_at);
         }
     }
 
@@ -93,8 +93,8 @@ impl StoredMemory {
     pub fn hand_over_to(&mut self, new: &Self) {
         let sessions = self.memory.sessions().map(|it| it.map(str::to_owned)).collect();
         let MemoryRecord { ref text, at, kind, ref metadata, expires_at, .. } = self.memory;
-        let labels = Some(Labels { kind, metadata: metadata.clone(), expires_at });
-        self.replaced.push(Lesson { text: said(text), at, sessions, labels });
+        let traits = Some(Traits { kind, metadata: metadata.clone(), expires_at });
+        self.replaced.push(Lesson { text: said(text), at, sessions, traits });
         keep_last(&mut self.replaced, limits::REVISIONS);
         self.set_sessions(new.memory.sessions());
     }
@@ -135,7 +135,7 @@ impl StoredMemory {
         rest.memory.history = (!history.is_empty()).then_some(history);
         rest.set_sessions(lesson.sessions.iter().map(Option::as_deref));
         rest.move_to((lesson.at, rest.order));
-        if let Some(Labels { kind, metadata, expires_at }) = lesson.labels {
+        if let Some(Traits { kind, metadata, expires_at }) = lesson.traits {
             (rest.memory.kind, rest.memory.metadata, rest.memory.expires_at) = (kind, metadata, expires_at);
         }
         (rest.embedding, rest.appraised, rest.sources, rest.outlines, rest.tellings) = Default::default();
